@@ -1,0 +1,1 @@
+"""An analyzer for card games with hidden cards."""

@@ -1,0 +1,1 @@
+"""What every other package builds on: the two seams, errors, statistics and the parallel runner."""

@@ -1,0 +1,27 @@
+"""The one error that bad input raises."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class CardsearchError(ValueError):
+    """Input that cannot be used. The message says where, why and what to do."""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put `place` (a file, a line, a key) in front of any `CardsearchError` raised inside."""
+    try:
+        yield
+    except CardsearchError as error:
+        raise CardsearchError(f"{place}: {error}") from None
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The cure for an unknown word: the nearest choice, or all of them where none is near."""
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    nearest = get_close_matches(word.lower(), by_lower_case, n=1)
+    if nearest:
+        return f"Did you mean '{by_lower_case[nearest[0]]}'?"
+    return f"Use one of: {', '.join(by_lower_case.values())}."

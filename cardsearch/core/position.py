@@ -1,0 +1,100 @@
+"""What the pipeline asks of a position. Averaging, stopping and output are written once, above this seam."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsearch.core.runner import Runner, StopFlag
+
+Deals: TypeAlias = NDArray[Any]
+"""Ways that the hidden things may lie, one along the first axis. Only the position looks inside one."""
+
+Floats: TypeAlias = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What a position's values measure."""
+
+    objective: str
+    step: float
+    """A typical difference between two outcomes of one deal: a made contract, a trick."""
+    margin: float
+    """A difference between two averages that is too small to keep sampling for."""
+
+
+@dataclass(frozen=True)
+class Solved:
+    """Deals, and the minimax value of each action (a column) in each deal (a row)."""
+
+    deals: Deals
+    weights: Floats
+    values: Floats
+    enumerated: bool
+    """Whether these are all the deals that fit. If not, they are a random sample."""
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """What is known of a belief value. A bound that was not computed is None."""
+
+    low: float | None = None
+    high: float | None = None
+    stderr: float | None = None
+    """The standard error of `high`, where that rests on sampling."""
+
+    @property
+    def exact(self) -> bool:
+        return self.low is not None and self.low == self.high
+
+
+@dataclass(frozen=True)
+class Belief:
+    """The value of the player's best single strategy after each action."""
+
+    bounds: tuple[Bounds, ...]
+    notes: tuple[str, ...] = ()
+    """Sentences for the reader: what the values assume, or why there are none."""
+
+
+class Position(Protocol):
+    """One player's decision. It holds only what that player can see; values are for that player's side."""
+
+    @property
+    def player(self) -> str: ...
+
+    @property
+    def actions(self) -> Sequence[str]: ...
+
+    @property
+    def scale(self) -> Scale: ...
+
+    @property
+    def count(self) -> int | None:
+        """The exact number of deals that fit, or None where they cannot be counted."""
+
+    @property
+    def small(self) -> bool:
+        """Whether to solve every deal when the user names no number of deals."""
+
+    @property
+    def batch_size(self) -> int:
+        """How many deals are worth one task: some tens of milliseconds of work."""
+
+    def every_deal(self) -> tuple[Deals, Floats]:
+        """All the deals that fit, and their weights."""
+
+    def sample(self, seed: int) -> Iterator[Deals]:
+        """Blocks of deals without end, drawn in proportion to their weights; deal i depends on the seed alone."""
+
+    def values(self, deals: Deals, stop: StopFlag) -> Floats:
+        """Each action's minimax value in each deal. Once `stop` is set, only the first rows may come back."""
+
+    def belief(self, solved: Solved, runner: Runner, seed: int) -> Belief:
+        """Belief values, or such bounds on them as the runner's time allows."""
+
+    def describe(self, deals: Deals) -> dict[str, list[str]]:
+        """The deals as columns of text."""

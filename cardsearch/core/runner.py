@@ -1,0 +1,101 @@
+"""All parallel work goes through here: joblib threads, a time limit, and a flag that stops compiled code."""
+
+import math
+import threading
+import time
+import warnings
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+
+Progress: TypeAlias = Callable[[str, int, int | None], None]
+"""Called with a stage's name, the work done in it, and its total where that is known."""
+
+
+class StopFlag:
+    """One word of memory that compiled searches poll, since they cannot see Python's signals."""
+
+    def __init__(self) -> None:
+        self._word = np.zeros(1, np.int64)
+
+    def set(self) -> None:
+        self._word[0] = 1
+
+    def __bool__(self) -> bool:
+        return bool(self._word[0])
+
+    @property
+    def address(self) -> int:
+        """Where the word lies. It is valid only while this flag is alive."""
+        return int(self._word.ctypes.data)
+
+
+def _silent(stage: str, done: int, total: int | None) -> None:
+    """The progress callback of a caller who wants none."""
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Runs tasks on `jobs` workers (None: every core) until `deadline`, a time on the monotonic clock."""
+
+    jobs: int | None = None
+    deadline: float = math.inf
+    progress: Progress = field(default=_silent)
+
+    @property
+    def workers(self) -> int:
+        from joblib import cpu_count
+
+        return self.jobs or int(cpu_count())
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0.0, self.deadline - time.monotonic())
+
+    def within(self, seconds: float) -> "Runner":
+        """The same workers, with at most `seconds` from now."""
+        return Runner(self.jobs, min(self.deadline, time.monotonic() + seconds), self.progress)
+
+    def map(
+        self, work: Callable[[Task, StopFlag], Outcome], tasks: Iterable[Task]
+    ) -> Generator[Outcome, None, None]:
+        """Yield `work(task, stop)` for each task, in order. `tasks` may be endless.
+
+        At the deadline no more tasks start, and `stop` tells those under way to return what they have. It is
+        also set on Ctrl-C and when the caller closes this generator.
+        """
+        from joblib import Parallel, delayed
+
+        stop = StopFlag()
+        alarm = threading.Timer(min(self.seconds_left, threading.TIMEOUT_MAX), stop.set)
+        alarm.daemon = True
+        if not self.seconds_left:
+            return
+        alarm.start()
+        # With n_jobs=1 joblib would work in this thread, which then could not hear Ctrl-C. So one worker is
+        # a pool of two that is given one task at a time.
+        pool = Parallel(
+            n_jobs=max(self.workers, 2),
+            pre_dispatch=1 if self.workers == 1 else 2 * self.workers,
+            batch_size=1,
+            prefer="threads",
+            return_as="generator",
+        )
+        outcomes = None
+        try:
+            outcomes = pool(delayed(work)(task, stop) for task in takewhile(lambda _: not stop, tasks))
+            for outcome in outcomes:  # noqa: UP028 - `yield from` would close the pool before `stop` is set
+                yield outcome
+        finally:
+            stop.set()
+            alarm.cancel()
+            if outcomes is not None:
+                with warnings.catch_warnings():
+                    warnings.simplefilter("ignore")  # joblib warns of the tasks that we chose to abandon
+                    outcomes.close()

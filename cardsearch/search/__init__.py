@@ -1,0 +1,1 @@
+"""Plain search algorithms on any `Game`."""

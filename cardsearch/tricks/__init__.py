@@ -1,0 +1,1 @@
+"""Bridge and whist: cards, rules, scoring, evidence, dealing and the compiled searches."""

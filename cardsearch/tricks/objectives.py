@@ -1,0 +1,71 @@
+"""From tricks taken to values: the five objectives, always for the mover's side."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsearch.core.errors import CardsearchError
+from cardsearch.core.position import Floats, Scale
+from cardsearch.tricks.scoring import BOOK, imps
+from cardsearch.tricks.view import Objective, View
+
+SCALES = {
+    Objective.CONTRACT: Scale("contract", step=1, margin=0.02),
+    Objective.TRICKS: Scale("tricks", step=1, margin=0.05),
+    Objective.SCORE: Scale("score", step=100, margin=10),
+    Objective.IMPS: Scale("imps", step=3, margin=0.25),
+    Objective.MATCHPOINTS: Scale("matchpoints", step=0.5, margin=0.02),
+}
+
+COMPARATIVE = (Objective.IMPS, Objective.MATCHPOINTS)
+"""These value a card against the other legal cards, and so have no belief value."""
+
+
+def target(view: View) -> int:
+    """The tricks, out of those shown, with which the mover's side makes the contract or beats it."""
+    return view.stakes.need if view.declaring else view.layout.size - view.stakes.need + 1
+
+
+def payoffs(view: View) -> Floats:
+    """What it is worth to the mover's side to take 0, 1, ... of the tricks shown. It never falls.
+
+    For IMPs and matchpoints, this is the figure that cards are compared by.
+    """
+    tricks = np.arange(view.layout.size + 1, dtype=np.float64)
+    if view.objective is Objective.CONTRACT:
+        return (tricks >= target(view)).astype(np.float64)
+    if view.objective in (Objective.TRICKS, Objective.MATCHPOINTS):
+        return tricks
+    scores = np.array(_declarer_scores(view), dtype=np.float64)
+    return scores if view.declaring else -scores[::-1]
+
+
+def card_values(view: View, tricks: NDArray[np.int64]) -> Floats:
+    """Values from the tricks that the mover's side takes in all: a row a deal, a column a legal card."""
+    payoff = payoffs(view)
+    if view.objective not in COMPARATIVE:
+        return payoff[tricks]
+    lead = payoff[:, None] - payoff[None, :]
+    duel = np.vectorize(imps)(lead) if view.objective is Objective.IMPS else (np.sign(lead) + 1) / 2
+    draw = duel[0, 0]
+    rivals = tricks.shape[1] - 1
+    if not rivals:
+        return np.full(tricks.shape, draw, dtype=np.float64)
+    against_all: Floats = duel[tricks[:, :, None], tricks[:, None, :]].sum(axis=2)
+    return (against_all - float(draw)) / rivals
+
+
+def _declarer_scores(view: View) -> list[int]:
+    stakes = view.stakes
+    taken = range(view.layout.size + 1)
+    if stakes.contract is not None:
+        earlier = stakes.contract.tricks - stakes.need
+        vulnerable = stakes.declarer.side in stakes.vulnerable
+        return [stakes.contract.score(earlier + tricks, vulnerable) for tricks in taken]
+    if stakes.whist:
+        # The side with more tricks scores a point for each over six. In an ending, `need` is the seventh.
+        earlier = BOOK + 1 - stakes.need if view.layout.size < 13 else 0
+        return [earlier + tricks - BOOK - (earlier + tricks <= BOOK) for tricks in taken]
+    raise CardsearchError(
+        f"the objective '{view.objective}' needs a contract to score. "
+        'Add one beside `need`, such as contract = "4S", or use the objective contract or tricks.'
+    )

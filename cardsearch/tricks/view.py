@@ -1,0 +1,100 @@
+"""What the player to move can see. Analysis receives only this, so hidden cards cannot leak into advice."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from cardsearch.tricks.cards import Hand, Seat, hand_of
+from cardsearch.tricks.evidence import Evidence
+from cardsearch.tricks.rules import Play, legal_cards
+from cardsearch.tricks.scoring import Contract
+
+
+class Objective(StrEnum):
+    CONTRACT = "contract"
+    TRICKS = "tricks"
+    SCORE = "score"
+    IMPS = "imps"
+    MATCHPOINTS = "matchpoints"
+
+
+@dataclass(frozen=True)
+class Stakes:
+    """What the two sides play for."""
+
+    declarer: Seat
+    """In whist, this only names the side that `need` is about."""
+    need: int
+    """The tricks that declarer's side must take, out of those shown."""
+    contract: Contract | None = None
+    """In an ending, declarer's side has won `contract.tricks - need` before the cards shown."""
+    vulnerable: frozenset[int] = frozenset()
+    """The vulnerable sides."""
+    whist: bool = False
+
+    @property
+    def dummy(self) -> Seat | None:
+        return None if self.whist else self.declarer.partner
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The cards that are placed and those that are not: all that dealing needs. Hands are before `play`."""
+
+    hands: tuple[Hand | None, ...]
+    """For each seat, North first; None where the hand is hidden."""
+    unseen: Hand
+    """The cards that the hidden hands shared, those that they have since played included."""
+    play: Play
+    evidence: Evidence
+
+    @property
+    def size(self) -> int:
+        """Cards a hand before `play`."""
+        return self.pack.bit_count() // 4
+
+    @property
+    def pack(self) -> Hand:
+        return self.unseen | sum(hand or 0 for hand in self.hands)
+
+    @property
+    def hidden(self) -> tuple[Seat, ...]:
+        return tuple(seat for seat in Seat if self.hands[seat] is None)
+
+    @property
+    def tricks_left(self) -> int:
+        """The trick under way included."""
+        return self.size - len(self.play.cards) // 4
+
+    def held(self, seat: Seat) -> Hand:
+        """What a visible hand holds now; nothing for a hidden one."""
+        return (self.hands[seat] or 0) & ~hand_of(self.play.cards)
+
+
+@dataclass(frozen=True)
+class View:
+    """A decision: the layout as the player to move sees it, and what they play for."""
+
+    layout: Layout
+    stakes: Stakes
+    objective: Objective
+
+    @property
+    def mover(self) -> Seat:
+        """The hand to play from. Where that is dummy, declarer chooses the card."""
+        return self.layout.play.mover
+
+    @property
+    def declaring(self) -> bool:
+        """Whether the mover is on declarer's side."""
+        return self.mover.side == self.stakes.declarer.side
+
+    @property
+    def controlled(self) -> tuple[Seat, ...]:
+        """The hands whose cards the player chooses."""
+        if self.declaring and not self.stakes.whist:
+            return (self.stakes.declarer, self.stakes.declarer.partner)
+        return (self.mover,)
+
+    @property
+    def legal(self) -> Hand:
+        return legal_cards(self.layout.held(self.mover), self.layout.play.trick)
