@@ -1,6 +1,6 @@
 """What the pipeline asks of a position. Averaging, stopping and output are written once, above this seam."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
@@ -24,6 +24,8 @@ class Scale:
     """A typical difference between two outcomes of one deal: a made contract, a trick."""
     margin: float
     """A difference between two averages that is too small to keep sampling for."""
+    percent: bool = False
+    """Whether the values are shares of one, which people read as percentages."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Bounds:
 
     @property
     def exact(self) -> bool:
-        return self.low is not None and self.low == self.high
+        return self.low is not None and self.low == self.high and self.stderr is None
 
 
 @dataclass(frozen=True)
@@ -60,17 +62,8 @@ class Belief:
     """Sentences for the reader: what the values assume, or why there are none."""
 
 
-class Position(Protocol):
-    """One player's decision. It holds only what that player can see; values are for that player's side."""
-
-    @property
-    def player(self) -> str: ...
-
-    @property
-    def actions(self) -> Sequence[str]: ...
-
-    @property
-    def scale(self) -> Scale: ...
+class DealSource(Protocol):
+    """The deals that fit what someone has seen."""
 
     @property
     def count(self) -> int | None:
@@ -78,23 +71,48 @@ class Position(Protocol):
 
     @property
     def small(self) -> bool:
-        """Whether to solve every deal when the user names no number of deals."""
-
-    @property
-    def batch_size(self) -> int:
-        """How many deals are worth one task: some tens of milliseconds of work."""
+        """Whether to use every deal when the user names no number of deals."""
 
     def every_deal(self) -> tuple[Deals, Floats]:
         """All the deals that fit, and their weights."""
 
     def sample(self, seed: int) -> Iterator[Deals]:
-        """Blocks of deals without end, drawn in proportion to their weights; deal i depends on the seed alone."""
+        """Endless blocks of deals, drawn in proportion to their weights. Deal i depends on the seed alone."""
+
+    def describe(self, deals: Deals) -> dict[str, list[str]]:
+        """The deals as columns of text."""
+
+
+class Position(DealSource, Protocol):
+    """One player's decision. It holds only what that player can see; values are for that player's side."""
+
+    @property
+    def player(self) -> str: ...
+
+    @property
+    def actions(self) -> Sequence[str]:
+        """As scripts read them."""
+
+    @property
+    def labels(self) -> Sequence[str]:
+        """The actions as people read them."""
+
+    @property
+    def equals(self) -> Sequence[Sequence[int]]:
+        """The actions' numbers, in groups that the rules make equally good in every deal."""
+
+    @property
+    def scale(self) -> Scale: ...
+
+    @property
+    def batch_size(self) -> int:
+        """How many deals are worth one task: some tens of milliseconds of work."""
+
+    def prepare(self, belief: bool, compiling: Callable[[], None]) -> None:
+        """Load the code behind `values`, and `belief` if asked. Call `compiling` where that will be slow."""
 
     def values(self, deals: Deals, stop: StopFlag) -> Floats:
         """Each action's minimax value in each deal. Once `stop` is set, only the first rows may come back."""
 
     def belief(self, solved: Solved, runner: Runner, seed: int) -> Belief:
         """Belief values, or such bounds on them as the runner's time allows."""
-
-    def describe(self, deals: Deals) -> dict[str, list[str]]:
-        """The deals as columns of text."""

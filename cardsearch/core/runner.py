@@ -68,34 +68,52 @@ class Runner:
         """Yield `work(task, stop)` for each task, in order. `tasks` may be endless.
 
         At the deadline no more tasks start, and `stop` tells those under way to return what they have. It is
-        also set on Ctrl-C and when the caller closes this generator.
+        also set on Ctrl-C and when the caller closes this generator. Workers draw on `tasks` from their own
+        threads and do not wait for the caller, so close the generator as soon as you have enough.
         """
         from joblib import Parallel, delayed
 
+        if not self.seconds_left:
+            return
+        workers = self.workers
         stop = StopFlag()
         alarm = threading.Timer(min(self.seconds_left, threading.TIMEOUT_MAX), stop.set)
         alarm.daemon = True
-        if not self.seconds_left:
-            return
-        alarm.start()
-        # With n_jobs=1 joblib would work in this thread, which then could not hear Ctrl-C. So one worker is
-        # a pool of two that is given one task at a time.
+        # With n_jobs=1 joblib would work in this thread, which then could not hear Ctrl-C. So the pool has
+        # at least two threads, and a task runs only while it holds one of `workers` permits.
+        permits = threading.Semaphore(workers)
         pool = Parallel(
-            n_jobs=max(self.workers, 2),
-            pre_dispatch=1 if self.workers == 1 else 2 * self.workers,
+            n_jobs=max(workers, 2),
+            pre_dispatch=2 * workers - 1,
             batch_size=1,
-            prefer="threads",
+            require="sharedmem",
             return_as="generator",
         )
-        outcomes = None
+
+        def attempt(task: Task) -> list[Outcome]:
+            with permits:
+                return [] if stop else [work(task, stop)]
+
+        attempts = None
+        interrupted = False
         try:
-            outcomes = pool(delayed(work)(task, stop) for task in takewhile(lambda _: not stop, tasks))
-            for outcome in outcomes:  # noqa: UP028 - `yield from` would close the pool before `stop` is set
-                yield outcome
+            alarm.start()
+            attempts = pool(delayed(attempt)(task) for task in takewhile(lambda _: not stop, tasks))
+            for outcome in takewhile(bool, attempts):
+                yield from outcome
+        except KeyboardInterrupt:
+            interrupted = True
+            raise
         finally:
             stop.set()
             alarm.cancel()
-            if outcomes is not None:
+            if attempts is not None:
                 with warnings.catch_warnings():
                     warnings.simplefilter("ignore")  # joblib warns of the tasks that we chose to abandon
-                    outcomes.close()
+                    attempts.close()
+            # joblib leaves abandoned threads running, so wait for them. Ctrl-C does not wait: a task that
+            # is compiling cannot look at `stop`.
+            if not interrupted:
+                for _ in range(workers):
+                    permits.acquire()
+                permits.release(workers)
