@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsearch.core.errors import CardsearchError
-from cardsearch.tricks.cards import Hand, Seat, Suit, card_symbol, cards_in, suit_of
+from cardsearch.tricks.cards import PACK, Seat, Suit, card_symbol, cards_in, suit_of
 from cardsearch.tricks.counting import PACK_POINTS, Bools, Census, Demand, Ints
 from cardsearch.tricks.evidence import ANY_LENGTH, ANY_POINTS, Constraint
 from cardsearch.tricks.view import Layout
@@ -146,10 +146,11 @@ def _facts(layout: Layout) -> Iterator[_Fact]:
 
 
 def _source(layout: Layout, facts: Sequence[_Fact]) -> Census | _Pooled:
-    """A visible hand is one that must have all its cards, so the census checks facts about it too."""
+    """A visible hand is one that has its cards and lacks the rest, so facts about it are checked too."""
+    shown = [Constraint(has=hand, lacks=PACK & ~hand) if hand else Constraint() for hand in layout.hands]
     demands = [
-        _demand(layout.size, [Constraint(has=hand or 0), *(f.constraint for f in facts if f.seat == seat)])
-        for seat, hand in enumerate(layout.hands)
+        _demand(layout.size, [shown[seat], *(fact.constraint for fact in facts if fact.seat == seat)])
+        for seat in Seat
     ]
     return _Pooled(layout.pack, demands) if len(layout.hidden) == 4 else Census(layout.pack, demands)
 
