@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsearch.core.errors import CardsearchError
-from cardsearch.tricks.cards import PACK, Seat, Suit, card_symbol, cards_in, suit_of
+from cardsearch.tricks.cards import PACK, Hand, Seat, Suit, card_symbol, cards_in, suit_of
 from cardsearch.tricks.counting import PACK_POINTS, Bools, Census, Demand, Ints
 from cardsearch.tricks.evidence import ANY_LENGTH, ANY_POINTS, Constraint
 from cardsearch.tricks.view import Layout
