@@ -1,0 +1,168 @@
+"""Cards, hands, seats and contracts, in the ways that players type them.
+
+An `x` cannot be named until every other card is placed. So text is first read as a *sketch*: a list of cards
+in which an `x` is the rank below the two. `fill` then turns a sketch into a hand.
+"""
+
+import re
+from collections.abc import Sequence
+
+from cardsearch.core.errors import CardsearchError
+from cardsearch.formats.text import plain, quoted
+from cardsearch.tricks.cards import (
+    PACK,
+    RANKS,
+    SUIT_BITS,
+    Card,
+    Hand,
+    Seat,
+    Suit,
+    card_name,
+    place_of,
+    suit_of,
+)
+from cardsearch.tricks.scoring import Contract
+
+_PLACES = {rank: place for place, rank in enumerate(RANKS + "X")}
+_RANK = f"[{RANKS}X]"
+_SYMBOLS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC")
+
+_SEATS = {name: seat for seat in Seat for name in (seat.name, seat.word.upper())}
+_STRAINS: dict[str, Suit | None] = {
+    **{name: suit for suit in Suit for name in (suit.name, suit.word.upper(), suit.word.upper()[:-1])},
+    **dict.fromkeys(("N", "NT", "NOTRUMP", "NOTRUMPS", "NONE")),
+}
+_DOUBLES = {"": 0, "X": 1, "*": 1, "DBL": 1, "DOUBLED": 1, "XX": 2, "**": 2, "RDBL": 2, "REDOUBLED": 2}
+_CONTRACT = re.compile(f"([1-7])({'|'.join(_STRAINS)})({'|'.join(map(re.escape, _DOUBLES))})")
+_VULNERABLE: dict[str, tuple[int, ...]] = {
+    **dict.fromkeys(("NONE", "LOVE", "LOVEALL", "NEITHER", "NIL", ""), ()),
+    **dict.fromkeys(("NS", "NORTHSOUTH"), (0,)),
+    **dict.fromkeys(("EW", "EASTWEST"), (1,)),
+    **dict.fromkeys(("ALL", "BOTH", "GAMEALL"), (0, 1)),
+}
+
+
+def parse_seat(text: str) -> Seat:
+    if (word := _word(text)) not in _SEATS:
+        raise CardsearchError(f"{quoted(text)} is not a seat. Use N, E, S or W.")
+    return _SEATS[word]
+
+
+def parse_strain(text: str) -> Suit | None:
+    """The trump suit, or None for no trumps."""
+    if (word := _word(text)) not in _STRAINS:
+        raise CardsearchError(f"{quoted(text)} is not a trump suit. Use S, H, D, C or NT.")
+    return _STRAINS[word]
+
+
+def parse_contract(text: str) -> Contract:
+    if not (match := _CONTRACT.fullmatch(_word(text))):
+        raise CardsearchError(
+            f"{quoted(text)} is not a contract. Write a level from 1 to 7 and a strain: 3NT, 4S, 5DX."
+        )
+    return Contract(int(match[1]), _STRAINS[match[2]], _DOUBLES[match[3]])
+
+
+def parse_vulnerable(text: str) -> frozenset[int]:
+    """The vulnerable sides."""
+    if (word := _word(text)) not in _VULNERABLE:
+        raise CardsearchError(f"{quoted(text)} does not say who is vulnerable. Use none, ns, ew or all.")
+    return frozenset(_VULNERABLE[word])
+
+
+def parse_card(text: str) -> Card:
+    cards = parse_cards(text)
+    if len(cards) != 1:
+        raise CardsearchError(f"{quoted(text)} is not one card. Write its suit and then its rank: SA, DT.")
+    return cards[0]
+
+
+def parse_cards(text: str) -> list[Card]:
+    """Named cards, in the order written."""
+    cards = sketch_cards(text)
+    if any(map(is_small, cards)):
+        raise CardsearchError(f"an x in {quoted(text)} could be any small card. Name the card.")
+    return cards
+
+
+def parse_hand(text: str, placed: Hand = 0) -> Hand:
+    """A hand, in which each `x` is the lowest card that is neither in it nor in `placed`."""
+    return fill(sketch_hand(text), placed)
+
+
+def sketch_cards(text: str) -> list[Card]:
+    """Cards in the order written: `HQ H2`, `hq,h2`, `♥Q♥2`, `QH 2H` or `HQ2`."""
+    cards = []
+    for word in re.findall(r"[^\s,;|/-]+", _capitals(text)):
+        if re.fullmatch(f"(?:{_RANK}[SHDC])+", word):
+            word = re.sub("(.)(.)", r"\2\1", word)
+        if not re.fullmatch(f"(?:[SHDC]{_RANK}+)+", word):
+            raise CardsearchError(f"{quoted(word)} is not a card. Write its suit and then its rank: SA, DT.")
+        cards += _labelled(word)
+    return cards
+
+
+def sketch_hand(text: str) -> list[Card]:
+    """Four holdings, spades first (`AQ.K4.-.92`), holdings after their suits (`S AQ H K4`), or cards."""
+    written = _capitals(text).replace("VOID", "-")
+    if stray := re.search(rf"[^{RANKS}XSHDC\s.,;:|/-]", written):
+        raise CardsearchError(f"{quoted(text)} is not a hand: {stray[0]!r} is no rank. Use {RANKS} or x.")
+    if written.startswith(tuple("SHDC")):
+        return _labelled(written)
+    if re.search("[SHDC]", written):
+        return sketch_cards(text)
+    holdings = re.split("[.,;|/]", written) if re.search("[.,;|/]", written) else written.split()
+    if len(holdings) != 4 or ":" in written:
+        raise CardsearchError(
+            f"{quoted(text)} is not a hand of four suits. Write spades.hearts.diamonds.clubs, "
+            "with nothing or - for a void: AQJ85.K42..Q9752."
+        )
+    return [card for suit, holding in zip(Suit, holdings, strict=True) for card in _holding(suit, holding)]
+
+
+def is_small(card: Card) -> bool:
+    """Whether a sketch has an `x` here."""
+    return place_of(card) == _PLACES["X"]
+
+
+def named(sketch: Sequence[Card]) -> Hand:
+    """The cards of a sketch that are not an `x`."""
+    hand = 0
+    for card in sketch:
+        if hand >> card & 1:
+            raise CardsearchError(f"{card_name(card)} is given twice. Remove one.")
+        hand |= 1 << card & PACK
+    return hand
+
+
+def fill(sketch: Sequence[Card], placed: Hand = 0) -> Hand:
+    hand = named(sketch)
+    for card in filter(is_small, sketch):
+        hand |= 1 << lowest(suit_of(card), ~(placed | hand))
+    return hand
+
+
+def lowest(suit: Suit, free: Hand) -> Card:
+    """The card that an `x` stands for."""
+    if not free & suit.cards:
+        raise CardsearchError(
+            f"no card is left for an x in {suit.word}. Check how many {suit.word} there are."
+        )
+    return (free & suit.cards).bit_length() - 1
+
+
+def _capitals(text: str) -> str:
+    return plain(text).upper().translate(_SYMBOLS).replace("10", "T").strip()
+
+
+def _word(text: str) -> str:
+    return re.sub(r"[\s/-]", "", _capitals(text))
+
+
+def _holding(suit: Suit, ranks: str) -> list[Card]:
+    return [SUIT_BITS * suit + _PLACES[rank] for rank in ranks if rank in _PLACES]
+
+
+def _labelled(text: str) -> list[Card]:
+    holdings = re.findall("([SHDC])([^SHDC]*)", text)
+    return [card for suit, ranks in holdings for card in _holding(Suit[suit], ranks)]

@@ -1,0 +1,109 @@
+"""The syntax of PBN: text to games, each a set of tags. What the tags mean is read in `pbn`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from cardsearch.formats.text import plain
+
+_TAG = r'\[\s*(?P<name>\w+)\s*"(?P<value>[^\n]{0,2000}?)"\s*\]'
+_TOKEN = re.compile(
+    rf"""{_TAG}
+    | \[[ \t]*(?P<broken>[A-Za-z]+)[^\]\n]*\]?
+    | (?P<blank>\n[^\S\n]*(?=\n))
+    | (?P<brace>\{{)
+    | ^[ \t]*%.* | ;.* | "[^"\n]*"
+    | (?P<word>[^\s\[{{}};"]+)""",
+    re.MULTILINE | re.VERBOSE,
+)
+_BRACE = re.compile(rf"{_TAG}|^%.*|[{{}}]", re.MULTILINE)
+_TAG_LINE = r'^[ \t]*\[\s*\w+\s*"'
+_COMMENT_END = re.compile(rf"\}}|(?={_TAG_LINE})|\Z", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Tag:
+    name: str
+    """In lower case."""
+    value: str | None
+    """None where the tag's quotes or brackets are broken."""
+    line: int
+    words: list[tuple[int, str]] = field(default_factory=list)
+    """The bare words that follow it, each with its line: calls, cards or a table."""
+
+
+Game = dict[str, Tag]
+
+
+def is_pbn(text: str) -> bool:
+    return bool(re.search(rf"{_TAG_LINE}|^% *PBN", plain(text), re.MULTILINE))
+
+
+def read_games(text: str) -> Iterator[Game]:
+    """Each game's tags by name, with `#` and `##` replaced by the values that they stand for."""
+    previous: dict[str, str | None] = {}
+    standing: Game = {}
+    for game in (game for paragraph in _paragraphs(plain(text)) for game in _games(paragraph)):
+        for name, tag in game.items():
+            if tag.value == "#":
+                game[name] = replace(tag, value=previous.get(name, ""))
+            elif tag.value and tag.value.startswith("##"):
+                game[name] = standing[name] = replace(tag, value=tag.value[2:])
+            previous[name] = game[name].value
+        yield standing | game
+
+
+def _games(paragraph: list[Tag]) -> Iterator[Game]:
+    """Of two equal tags the first counts, unless the second begins another deal without a blank line."""
+    last_deal = max((index for index, tag in enumerate(paragraph) if tag.name == "deal"), default=-1)
+    game: Game = {}
+    for index, tag in enumerate(paragraph):
+        repeats = tag.name in game and tag.name != "note" and not (tag.name == "deal" and _numbered(game))
+        if repeats and "deal" in game and index <= last_deal:
+            yield game
+            game = {}
+        game.setdefault(tag.name, tag)
+    yield game
+
+
+def _numbered(game: Game) -> bool:
+    """Whether a Board tag came before the deal, so that another would come before the next deal."""
+    return "board" in game and list(game).index("board") < list(game).index("deal")
+
+
+def _paragraphs(text: str) -> Iterator[list[Tag]]:
+    """The runs of tags between blank lines, without comments."""
+    closers = _closers(text)
+    tags: list[Tag] = []
+    ended = False
+    line, counted, position = 1, 0, 0
+    while token := _TOKEN.search(text, position):
+        line += text.count("\n", counted, token.start())
+        counted, position = token.span()
+        if name := token["name"] or token["broken"]:
+            if ended and tags:
+                yield tags
+                tags = []
+            tags.append(Tag(name.lower(), token["value"] and token["value"].strip(), line))
+            ended = False
+        elif token["word"] and tags:
+            tags[-1].words.append((line, token["word"]))
+        elif token["blank"]:
+            ended = True
+        elif token["brace"]:
+            # A brace with no partner must not swallow the boards that follow it.
+            position = closers.get(counted) or next(_COMMENT_END.finditer(text, position)).end()
+    if tags:
+        yield tags
+
+
+def _closers(text: str) -> dict[int, int]:
+    """Where the comment ends that each brace opens, for the braces that have a partner."""
+    closers = {}
+    opened = []
+    for token in _BRACE.finditer(text):
+        if token[0] == "{":
+            opened.append(token.start())
+        elif token[0] == "}" and opened:
+            closers[opened.pop()] = token.end()
+    return closers

@@ -1,0 +1,49 @@
+"""Bytes to text, however an editor saved them."""
+
+import codecs
+import re
+
+from cardsearch.core.errors import CardsearchError
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\u00a0\u2009\u202f\u3000", " ")
+    | dict.fromkeys("\u200b\ufe0e\ufe0f", "")  # unseen: a break, and the marks that make a suit an emoji
+)
+
+
+def decode(raw: bytes) -> str:
+    """The text of a file, with Unix line ends and no byte-order mark."""
+    for encoding in _encodings(raw):
+        try:
+            text = raw.decode(encoding).replace("\ufeff", "").rstrip("\x1a")  # DOS ends a file with ^Z
+        except UnicodeDecodeError:
+            continue
+        if not _CONTROL.search(text):
+            return re.sub(r"\r\r?\n|\r", "\n", text)
+    raise CardsearchError("this is not a text file. Save it as plain text, in UTF-8.")
+
+
+def plain(text: str) -> str:
+    """Undo a word processor's typography: curly quotes, long dashes and fixed spaces."""
+    return text if text.isascii() else text.translate(_PLAIN)
+
+
+def quoted(text: str) -> str:
+    """The user's words for a message, cut short where they are long."""
+    return repr(text if len(text) <= 80 else text[:77] + "...")
+
+
+def _encodings(raw: bytes) -> tuple[str, ...]:
+    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return ("utf-32",)
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return ("utf-16",)
+    # Without a mark, UTF-16 shows itself by the zero byte beside each ASCII character.
+    for encoding, high_bytes in (("utf-16-le", raw[1:200:2]), ("utf-16-be", raw[:200:2])):
+        if 2 * high_bytes.count(0) > len(high_bytes):
+            return (encoding,)
+    return ("utf-8", "cp1252", "latin-1")

@@ -1,0 +1,226 @@
+"""All that a source says about a position, checked once, and the part of it that the mover can see."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import multimode
+
+from cardsearch.core.errors import CardsearchError, located
+from cardsearch.tricks.cards import (
+    PACK,
+    Hand,
+    Seat,
+    Suit,
+    card_name,
+    cards_in,
+    hand_name,
+    hand_of,
+    points_of,
+    suit_of,
+)
+from cardsearch.tricks.evidence import Evidence
+from cardsearch.tricks.rules import Play
+from cardsearch.tricks.view import Layout, Objective, Stakes, View
+
+FULL_HAND = 13
+
+NO_TARGET = 0
+"""`Stakes.need` where the source names no number of tricks. Only objectives that count tricks allow it."""
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """A position as its source gives it. It may hold hands that the mover cannot see; `view` drops them."""
+
+    title: str
+    hands: tuple[Hand | None, ...]
+    """For each seat, North first, as they were before `play`; None where the source does not give one."""
+    unseen: Hand
+    """The cards shared by the hands that are not given."""
+    play: Play
+    stakes: Stakes | None
+    """None where the source is evidence alone, to deal from."""
+    objective: Objective
+    evidence: Evidence
+    source: str
+    """Where this came from, for messages."""
+
+    def __post_init__(self) -> None:
+        with located(self.source):
+            check_hands(self.hands, self.unseen)
+            for _, fault in misplays(self.hands, self.unseen, self.play):
+                raise CardsearchError(f"play: {fault}")
+            if len(self.play.cards) == 4 * self.size:
+                raise CardsearchError("every card has been played. Stop the play earlier, as with --after.")
+            self._check_voids()
+            if self.stakes is not None:
+                self._check_stakes(self.stakes)
+
+    @property
+    def size(self) -> int:
+        """Cards a hand before `play`."""
+        return self._given.size
+
+    def view(self) -> View:
+        """The mover's decision, with only the hands that the mover can see."""
+        with located(self.source):
+            if self.stakes is None:
+                raise CardsearchError('there is no contract. Add one, such as contract = "4S", or a `trump`.')
+            for seat in self._visible(self.stakes):
+                if self._known[seat] is None:
+                    raise CardsearchError(self._missing(seat))
+        return View(self.layout(), self.stakes, self.objective)
+
+    def layout(self) -> Layout:
+        """What to deal from: the mover's view where there is one, and otherwise the hands as given."""
+        layout = self._given
+        visible = self._visible(self.stakes) if self.stakes else ()
+        if visible and all(self._known[seat] for seat in visible):
+            hands = tuple(self._known[seat] if seat in visible else None for seat in Seat)
+            layout = Layout(hands, layout.pack & ~_union(hands), self.play, self.evidence)
+        # A hidden hand may contradict the evidence: players do get misled.
+        for seat, hand in zip(Seat, layout.hands, strict=True):
+            if hand is not None and not self.evidence.constraints[seat].allows(hand):
+                raise CardsearchError(
+                    f"{self.source}: constraints.{seat.name} contradicts {seat.word}'s hand, which is in "
+                    f"view: {hand_name(hand)}, with {points_of(hand)} points. Remove or correct it."
+                )
+        return layout
+
+    def deal(self) -> tuple[Hand, ...]:
+        """All four hands before `play`, North first."""
+        with located(self.source):
+            return whole_deal(self._known)
+
+    @property
+    def _given(self) -> Layout:
+        return Layout(self.hands, self.unseen, self.play, self.evidence)
+
+    @property
+    def _known(self) -> tuple[Hand | None, ...]:
+        return with_fourth_hand(self.hands, self.unseen)
+
+    def _visible(self, stakes: Stakes) -> tuple[Seat, ...]:
+        """The hands that the mover sees, the mover's own first."""
+        mover = self.play.mover
+        if stakes.dummy is None:
+            return (mover,)
+        if mover.side == stakes.declarer.side:
+            return (mover, mover.partner)
+        return (mover, stakes.dummy) if self.play.cards or self.size < FULL_HAND else (mover,)
+
+    def _missing(self, seat: Seat) -> str:
+        mover = self.play.mover
+        if seat == mover:
+            return (
+                f"{seat.word} is to play, but that hand is not given. "
+                "Give it, or set the play or the leader so that it is the turn of a hand that is given."
+            )
+        return f"{mover.word} is to play and {seat.word}'s hand is in view, but it is not given. Add it."
+
+    def _check_voids(self) -> None:
+        """Hall's condition: any set of suits must fit into the hidden hands that may still hold them."""
+        left = self.unseen & ~hand_of(self.play.cards)
+        room = {seat: self.size - self.play.seats.count(seat) for seat in self._given.hidden}
+        voids = {seat: self.play.voids(seat) for seat in room}
+        for suits in (suits for count in (1, 2, 3) for suits in combinations(Suit, count)):
+            cards = sum((left & suit.cards).bit_count() for suit in suits)
+            places = sum(room[seat] for seat in room if not voids[seat].issuperset(suits))
+            if cards > places:
+                out = " and ".join(seat.word for seat in room if voids[seat].issuperset(suits))
+                raise CardsearchError(
+                    f"play: {out} showed out of {' and '.join(suit.word for suit in suits)}, but {cards} "
+                    f"are still unseen and the other hidden hands have room for {places}. "
+                    "That is a revoke: check the play and the hands."
+                )
+
+    def _check_stakes(self, stakes: Stakes) -> None:
+        if stakes.need == NO_TARGET:
+            if self.objective not in (Objective.TRICKS, Objective.MATCHPOINTS):
+                raise CardsearchError(
+                    f"the objective '{self.objective}' depends on how many tricks declarer's side needs. "
+                    f"Add `need` (1 to {self.size}), or use the objective tricks."
+                )
+        elif not 1 <= stakes.need <= self.size:
+            raise CardsearchError(f"need is {stakes.need}, out of {self.size} tricks. Use 1 to {self.size}.")
+        elif stakes.contract and not 0 <= stakes.contract.tricks - stakes.need <= FULL_HAND - self.size:
+            raise CardsearchError(
+                f"{stakes.contract} takes {stakes.contract.tricks} tricks, so need = {stakes.need} means "
+                f"{stakes.contract.tricks - stakes.need} are already won, out of {FULL_HAND - self.size} "
+                "played before the cards shown. Correct `need` or `contract`."
+            )
+
+
+def hand_size(hands: Sequence[Hand | None], unseen: Hand) -> int:
+    """How many cards a hand is meant to have: where the hands disagree, what most of them say."""
+    if _union(hands) | unseen == PACK:
+        return FULL_HAND
+    share = round(unseen.bit_count() / max(1, hands.count(None)))
+    return min(FULL_HAND, max(multimode(share if hand is None else hand.bit_count() for hand in hands)))
+
+
+def with_fourth_hand(hands: Sequence[Hand | None], unseen: Hand) -> tuple[Hand | None, ...]:
+    """Three hands fix the fourth."""
+    return tuple(unseen if hand is None and hands.count(None) == 1 else hand for hand in hands)
+
+
+def whole_deal(hands: Sequence[Hand | None]) -> tuple[Hand, ...]:
+    if missing := [seat.word for seat in Seat if hands[seat] is None]:
+        raise CardsearchError(
+            f"double dummy needs all four hands, and these are not given: {', '.join(missing)}. "
+            "Add them, or use `analyze`."
+        )
+    return tuple(hand for hand in hands if hand is not None)
+
+
+def check_hands(hands: Sequence[Hand | None], unseen: Hand) -> None:
+    """No card lies in two places, and the four hands are of one size."""
+    given = {seat.word: hand for seat, hand in zip(Seat, hands, strict=True) if hand is not None}
+    for (first, one), (second, other) in combinations([*given.items(), ("`unseen`", unseen)], 2):
+        for card in cards_in(one & other):
+            raise CardsearchError(f"{card_name(card)} is given twice, to {first} and {second}. Remove one.")
+    size = hand_size(hands, unseen)
+    for name, hand in given.items():
+        if hand.bit_count() != size:
+            ending = max(held.bit_count() for held in given.values()) < size
+            raise CardsearchError(
+                f"{name} has {hand.bit_count()} cards ({hand_name(hand)}), not {size}. "
+                "Give each hand as it was before the play"
+                + ("; for an ending, list the hidden hands' cards as `unseen`." if ending else ".")
+            )
+    if not size:
+        raise CardsearchError("the hands are empty. Give at least one card a hand.")
+    if unseen.bit_count() != size * hands.count(None):
+        raise CardsearchError(
+            f"`unseen` has {unseen.bit_count()} cards, but the hidden hands hold {size * hands.count(None)}"
+            f" ({size} each). List just their cards, as they were before the play."
+        )
+
+
+def misplays(hands: Sequence[Hand | None], unseen: Hand, play: Play) -> Iterator[tuple[int, str]]:
+    """Each card of `play` that breaks the rules: how many cards came before it, and what is wrong."""
+    gone = 0
+    shown_out = [0] * 4  # for each seat, every card of the suits that it has failed to follow
+    for turn, (card, seat) in enumerate(zip(play.cards, play.seats, strict=True)):
+        hand, suit, led = hands[seat], suit_of(card), suit_of(play.cards[turn // 4 * 4])
+        fault = None
+        if gone >> card & 1:
+            fault = "it has already been played. A card cannot be played twice"
+        elif not (unseen if hand is None else hand) >> card & 1:
+            holders = [other.word for other in Seat if (hands[other] or 0) >> card & 1]
+            fault = f"{holders[0]} holds it" if holders else "that hand does not hold it"
+        elif suit != led and (hand or 0) & led.cards & ~gone:
+            fault = f"that is a revoke: the hand still holds {led.word}"
+        elif shown_out[seat] >> card & 1:
+            fault = f"that shows a revoke: the hand showed out of {suit.word} earlier"
+        if fault:
+            event = f"{seat.word} plays {card_name(card)} to trick {turn // 4 + 1}"
+            yield turn, f"{event}, but {fault}. Check the hands, the leader and the order of the cards."
+        gone |= 1 << card
+        if suit != led:
+            shown_out[seat] |= led.cards
+
+
+def _union(hands: Sequence[Hand | None]) -> Hand:
+    north, east, south, west = (hand or 0 for hand in hands)
+    return north | east | south | west
