@@ -93,7 +93,7 @@ def parse_hand(text: str, placed: Hand = 0) -> Hand:
 def sketch_cards(text: str) -> list[Card]:
     """Cards in the order written: `HQ H2`, `hq,h2`, `♥Q♥2`, `QH 2H` or `HQ2`."""
     cards = []
-    for word in re.findall(r"[^\s,;|/-]+", _capitals(text)):
+    for word in re.findall(r"[^\s.,;|/-]+", _capitals(text)):
         if re.fullmatch(f"(?:{_RANK}[SHDC])+", word):
             word = re.sub("(.)(.)", r"\2\1", word)
         if not re.fullmatch(f"(?:[SHDC]{_RANK}+)+", word):

@@ -1,5 +1,6 @@
 """Scenario files: TOML in, a checked `Scenario` out."""
 
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -65,8 +66,9 @@ def _toml(text: str) -> dict[str, Any]:
     too_deep = CardsearchError(
         "the TOML is nested too deeply. A scenario goes no deeper than [constraints.W]."
     )
+    text = re.sub(r"(?m)^```\w*$", "", text)  # the fence that comes along when an example is pasted
     # tomllib takes time and memory that grow with the square of a dotted key's length.
-    if any(line.count(".") > _DEEPEST_KEY for line in text.splitlines() if not line.lstrip().startswith("#")):
+    if any(line.count(".") > _DEEPEST_KEY for line in plain(text).split("\n") if not re.match(" *#", line)):
         raise too_deep
     try:
         try:

@@ -28,8 +28,8 @@ def _joined(value: object) -> object:
     return value
 
 
-def _no_truth_value(value: object) -> object:
-    """Python would count `true` as 1."""
+def _digits(value: object) -> object:
+    """Read a number from its text, since Python would count `true` as 1."""
     return str(value) if isinstance(value, int) else value
 
 
@@ -68,7 +68,7 @@ class ScenarioKeys(_Table):
     declarer: str = "S"
     vulnerable: str = "none"
     trump: str | None = None
-    need: Annotated[int, BeforeValidator(_no_truth_value)] | None = None
+    need: Annotated[int, BeforeValidator(_digits)] | None = None
     leader: str | None = None
     unseen: Items | None = None
     play: Items = ""
@@ -88,6 +88,8 @@ def read_keys(mapping: Mapping[str, Any]) -> ScenarioKeys:
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
         raise CardsearchError(_explain(fault["type"], [str(part) for part in fault["loc"]])) from None
+    except ValueError:  # Python refuses to write out a number of thousands of digits
+        raise CardsearchError("a number is far too long. Shorten it.") from None
     _check_game(keys.game)
     if keys.restricted_choice:
         raise CardsearchError("restricted_choice = true is not supported yet. Remove it, or set it to false.")

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 
 from cardsearch.core.errors import CardsearchError
 
@@ -10,7 +11,6 @@ _PLAIN = str.maketrans(
     dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
     | dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
-    | dict.fromkeys("\u00a0\u2009\u202f\u3000", " ")
     | dict.fromkeys("\u200b\ufe0e\ufe0f", "")  # unseen: a break, and the marks that make a suit an emoji
 )
 
@@ -28,8 +28,8 @@ def decode(raw: bytes) -> str:
 
 
 def plain(text: str) -> str:
-    """Undo a word processor's typography: curly quotes, long dashes and fixed spaces."""
-    return text if text.isascii() else text.translate(_PLAIN)
+    """Undo a word processor's typography: curly quotes, long dashes, ellipses, fixed spaces, wide letters."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_PLAIN)
 
 
 def quoted(text: str) -> str:
