@@ -1,0 +1,136 @@
+"""Plain belief search, in Frank and Basin's best-defence model.
+
+The player follows one strategy, which chooses alike wherever their view is the same. The opponents know that
+strategy and see everything, so they choose state by state.
+
+An *outcome* is what one strategy is worth in each of a list of states. Which outcome is best depends on where
+the opponents steer each state, and so on the rest of the tree (non-locality). The search therefore backs up a
+*front*: every outcome that no other matches or beats in all the states.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from math import inf
+from operator import ge, mul
+from typing import Generic, NamedTuple, TypeAlias
+
+from cardsearch.core.errors import CardsearchError
+from cardsearch.core.game import CHANCE, Action, Game, State
+
+Outcome: TypeAlias = tuple[float, ...]
+Front: TypeAlias = list[Outcome]
+
+
+def belief_values(
+    game: Game[State, Action],
+    states: Sequence[State],
+    weights: Sequence[float],
+    key: Callable[[State], Hashable] = lambda state: state,
+) -> dict[Action, float]:
+    """For each action, the mover's expected utility under the best single strategy that starts with it.
+
+    `states` are those that the mover cannot tell apart, and are as likely as `weights`, on any scale.
+    `key` may reduce a state to what the rest of the game depends on, to search transpositions only once.
+    """
+    if not states or len(weights) != len(states) or min(weights) < 0 or not sum(weights):
+        raise CardsearchError("belief search needs some states, and a weight for each, none negative.")
+    player = game.mover(states[0])
+    if player == CHANCE or len({(game.mover(state), game.view(state, player)) for state in states}) > 1:
+        raise CardsearchError("belief search needs states in which one player moves, and has the same view.")
+    search = _Search(game, player, key)
+    return {
+        action: max(sum(map(mul, weights, outcome)) for outcome in search.act(states, action)) / sum(weights)
+        for action in game.actions(states[0])
+    }
+
+
+def pareto(outcomes: Iterable[Outcome]) -> Front:
+    """The outcomes that no other matches or beats in every state."""
+    front: Front = []
+    for outcome in sorted(set(outcomes), reverse=True):  # whatever beats an outcome sorts before it
+        if not any(all(map(ge, better, outcome)) for better in front):
+            front.append(outcome)
+    return front
+
+
+class _Branch(NamedTuple, Generic[State]):
+    """Others' moves lead from the state numbered `origin` to `state`, with this chance."""
+
+    origin: int
+    chance: float
+    state: State
+
+
+@dataclass(frozen=True)
+class _Search(Generic[State, Action]):
+    game: Game[State, Action]
+    player: int
+    key: Callable[[State], Hashable]
+    fronts: dict[Hashable, Front] = field(default_factory=dict)
+
+    def choose(self, states: Sequence[State]) -> Front:
+        """The player is to move, and must make the same move in all these states."""
+        key = tuple(map(self.key, states))
+        if key not in self.fronts:
+            actions = self.game.actions(states[0])
+            self.fronts[key] = pareto(outcome for action in actions for outcome in self.act(states, action))
+        return self.fronts[key]
+
+    def act(self, states: Sequence[State], action: Action) -> Front:
+        return self.wait([self.game.result(state, action) for state in states])
+
+    def wait(self, states: Sequence[State], by_chance: bool = False) -> Front:
+        """Others move, until the player's next turn. Runs of opponents' and of chance's moves alternate.
+
+        A state is worth the least of the branches that opponents can reach, or the mean of chance's.
+        """
+        branches = [b for i, state in enumerate(states) for b in self.run(_Branch(i, 1, state), by_chance)]
+        front: Front = [(0 if by_chance else inf,) * len(states)]
+        # Small fronts go first: the more that is settled, the fewer of a large front's outcomes still differ.
+        for part, outcomes in sorted(self.parts(branches, by_chance), key=lambda part: len(part[1])):
+            front = pareto(_add(old, part, new, by_chance) for old in front for new in outcomes)
+        return front
+
+    def run(self, branch: _Branch[State], by_chance: bool) -> Iterator[_Branch[State]]:
+        """Follow chance's moves, or else the opponents', as far as they go. Forced moves end neither run."""
+        game, (origin, chance, state) = self.game, branch
+        if self.others_move(state):
+            actions = game.actions(state)
+            if len(actions) == 1 or (game.mover(state) == CHANCE) == by_chance:
+                odds = game.probabilities(state) if by_chance and len(actions) > 1 else [1] * len(actions)
+                for action, share in zip(actions, odds, strict=True):
+                    yield from self.run(
+                        _Branch(origin, chance * share, game.result(state, action)), by_chance
+                    )
+                return
+        yield branch
+
+    def parts(
+        self, branches: list[_Branch[State]], by_chance: bool
+    ) -> Iterator[tuple[list[_Branch[State]], Front]]:
+        """Split the branches into parts where the player's choices are independent, each with its front."""
+        game = self.game
+        if over := [branch for branch in branches if game.is_over(branch.state)]:
+            yield over, [tuple(game.utilities(branch.state)[self.player] for branch in over)]
+        live = [branch for branch in branches if not game.is_over(branch.state)]
+        if any(game.mover(branch.state) != self.player for branch in live):
+            # Moves may go unseen, so any two of these could still reach the player looking alike.
+            yield live, self.wait([branch.state for branch in live], not by_chance)
+            return
+        by_view: dict[Hashable, list[_Branch[State]]] = defaultdict(list)
+        for branch in live:
+            by_view[game.view(branch.state, self.player)].append(branch)
+        for part in by_view.values():
+            yield part, self.choose([branch.state for branch in part])
+
+    def others_move(self, state: State) -> bool:
+        return not self.game.is_over(state) and self.game.mover(state) != self.player
+
+
+def _add(so_far: Outcome, branches: list[_Branch[State]], outcome: Outcome, by_chance: bool) -> Outcome:
+    """Take the values of some more branches into those of the states that they came from."""
+    values = list(so_far)
+    for (origin, chance, _), value in zip(branches, outcome, strict=True):
+        values[origin] = values[origin] + chance * value if by_chance else min(values[origin], value)
+    return tuple(values)
