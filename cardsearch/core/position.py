@@ -1,6 +1,6 @@
 """What the pipeline asks of a position. Averaging, stopping and output are written once, above this seam."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
@@ -108,8 +108,8 @@ class Position(DealSource, Protocol):
     def batch_size(self) -> int:
         """How many deals are worth one task: some tens of milliseconds of work."""
 
-    def prepare(self, belief: bool, compiling: Callable[[], None]) -> None:
-        """Load the code behind `values`, and `belief` if asked. Call `compiling` where that will be slow."""
+    def prepare(self, belief: bool) -> None:
+        """Load or compile the code behind `values`, and behind `belief` if asked. It is not timed."""
 
     def values(self, deals: Deals, stop: StopFlag) -> Floats:
         """Each action's minimax value in each deal. Once `stop` is set, only the first rows may come back."""

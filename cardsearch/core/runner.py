@@ -62,6 +62,13 @@ class Runner:
         """The same workers, with at most `seconds` from now."""
         return Runner(self.jobs, min(self.deadline, time.monotonic() + seconds), self.progress)
 
+    def prepare(self, load: Callable[[], None]) -> None:
+        """Load compiled code in a worker, where compiling it cannot delay Ctrl-C."""
+        from cardsearch.core.jit import announcing
+
+        with announcing(lambda: self.progress("compiling", 0, None)):
+            list(self.map(lambda task, stop: load(), [None]))
+
     def map(
         self, work: Callable[[Task, StopFlag], Outcome], tasks: Iterable[Task]
     ) -> Generator[Outcome, None, None]:

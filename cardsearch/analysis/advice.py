@@ -1,0 +1,94 @@
+"""Findings in sentences: what to play, whether the two methods disagree, and how far to trust them."""
+
+from collections.abc import Iterable
+
+from cardsearch.analysis.figures import UNKNOWN, average_figure, belief_figure
+from cardsearch.analysis.findings import Findings
+from cardsearch.core.statistics import TOLERANCE, Averages
+
+CLOSE = 2
+"""An action within this many standard errors of the best is too close to call."""
+
+
+def verdict(findings: Findings) -> str:
+    position, averages = findings.position, findings.averages
+    if len(position.equals) == 1:
+        return f"Play {_names(findings, position.equals[0])}: there is no real choice."
+    if averages is None:
+        return "There is no advice: time ran out before the first deal."
+    in_belief = findings.best_in_belief
+    if not set(averages.best) & set(findings.contenders):
+        return _disagreement(findings, averages.best, in_belief or _proved_best(findings))
+    if in_belief:
+        return _agreement(findings, averages.best, in_belief)
+    return _average_alone(findings, averages)
+
+
+def basis(findings: Findings) -> str:
+    """Which deals the figures rest on."""
+    count, used = findings.position.count, findings.used
+    if findings.enumerated:
+        return "Solved the only deal that fits." if used == 1 else f"Solved all {used:,} deals that fit."
+    if not used:
+        return "No deal was solved."
+    among = f" of {count:,}" if count is not None and count < 10**9 else ""
+    return f"Sampled {used:,}{among} deals that fit (seed {findings.seed}). ± is one standard error."
+
+
+def notes(findings: Findings) -> list[str]:
+    """What the reader should know before relying on the verdict."""
+    found = ["The run was cut short by its time limit."] if findings.cut_short else []
+    if findings.averages and not findings.averages.settled:
+        found.append("The choice is not settled: more deals may change the best average.")
+    return [*found, *(findings.belief.notes if findings.belief else ())]
+
+
+def _disagreement(findings: Findings, on_average: list[int], in_belief: list[int]) -> str:
+    tempting = max(on_average, key=lambda action: findings.bounds[action].high or 0)
+    return (
+        f"Play {_names(findings, in_belief)}, worth {belief_figure(findings, in_belief[0])} in belief. "
+        f"The two methods disagree: {_names(findings, on_average)} is best on average, at "
+        f"{average_figure(findings, tempting)}, but played without seeing the hidden cards it is worth "
+        f"{belief_figure(findings, tempting)}."
+    )
+
+
+def _agreement(findings: Findings, on_average: list[int], in_belief: list[int]) -> str:
+    both = [action for action in on_average if action in in_belief]
+    sentence = (
+        f"Play {_names(findings, both)}. The two methods agree: that is best on average, at "
+        f"{average_figure(findings, both[0])}, and best in belief, at {belief_figure(findings, both[0])}."
+    )
+    if tempting := [action for action in on_average if action not in in_belief]:
+        sentence += f" But {_names(findings, tempting)}, as good on average, is worth less in belief."
+    return sentence
+
+
+def _average_alone(findings: Findings, averages: Averages) -> str:
+    best = [action for action in averages.best if action in findings.contenders]
+    sentences = [
+        f"Play {_names(findings, best)}. That is best on average, at {average_figure(findings, best[0])}."
+    ]
+    if close := [
+        action
+        for action, behind in enumerate(averages.behind)
+        if TOLERANCE < behind < CLOSE * averages.behind_stderr[action]
+    ]:
+        sentences.append(f"These deals cannot tell it from {_names(findings, close)}.")
+    beliefs = {belief_figure(findings, action) for action in best}
+    if len(beliefs) == 1 and UNKNOWN not in beliefs:
+        sentences.append(f"In belief it is worth {beliefs.pop()}.")
+    sentences.append("Whether the two methods disagree is not known.")
+    return " ".join(sentences)
+
+
+def _proved_best(findings: Findings) -> list[int]:
+    """The actions with the highest proved belief value."""
+    return [action for action, bounds in enumerate(findings.bounds) if bounds.low == findings.floor]
+
+
+def _names(findings: Findings, actions: Iterable[int]) -> str:
+    *others, last = labels = [findings.position.labels[action] for action in actions]
+    if len(labels) == len(findings.position.labels) > 2:
+        return "any card"
+    return f"{', '.join(others)} or {last}" if others else last

@@ -1,0 +1,108 @@
+"""The result of `analyze`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from cardsearch.analysis import advice
+from cardsearch.analysis.figures import average_figure, belief_figure
+from cardsearch.analysis.findings import Findings
+from cardsearch.analysis.result import SCHEMA, Columns, Result, frame, records
+from cardsearch.analysis.sheet import BEST, Sheet
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Analysis(Result):
+    """The clairvoyant and belief values of each legal action, for the side of the player to move."""
+
+    title: str
+    findings: Findings
+
+    @property
+    def actions(self) -> "DataFrame":
+        """One row an action, with the JSON's columns. What is not known is NaN."""
+        columns = self.columns()
+        return frame(columns).astype({name: float for name in columns if name != "action"})
+
+    @property
+    def per_deal(self) -> "DataFrame":
+        """One row a solved deal: its hands, its weight and each action's minimax value."""
+        position, solved = self.findings.position, self.findings.solved
+        if solved is None:
+            return frame({name: [] for name in ("weight", *position.actions)})
+        values = dict(zip(position.actions, solved.values.T, strict=True))
+        return frame({**position.describe(solved.deals), "weight": solved.weights, **values})
+
+    @property
+    def verdict(self) -> str:
+        """What to play, and whether the two methods disagree."""
+        return advice.verdict(self.findings)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the values assume, and why any are missing or in doubt."""
+        return advice.notes(self.findings)
+
+    def to_dict(self) -> dict[str, Any]:
+        findings = self.findings
+        position, averages = findings.position, findings.averages
+
+        def named(actions: Sequence[int] | None) -> list[str] | None:
+            return None if actions is None else [position.actions[action] for action in actions]
+
+        return {
+            "schema": SCHEMA,
+            "title": self.title,
+            "player": position.player,
+            "objective": position.scale.objective,
+            "seed": findings.seed,
+            "deals": {"consistent": position.count, "used": findings.used, "enumerated": findings.enumerated},
+            "actions": records(self.columns()),
+            "best": {
+                "clairvoyant": named(averages.best if averages else None),
+                "belief": named(findings.best_in_belief),
+            },
+            "settled": averages is not None and averages.settled,
+            "cut_short": findings.cut_short,
+            "notes": self.notes,
+        }
+
+    def columns(self) -> Columns:
+        averages, bounds = self.findings.averages, self.findings.bounds
+        unknown = [None] * len(bounds)
+        return {
+            "action": list(self.findings.position.actions),
+            "clairvoyant": averages.mean.tolist() if averages else unknown,
+            "stderr": averages.stderr.tolist() if averages else unknown,
+            "belief_low": [_plain(each.low) for each in bounds],
+            "belief_high": [_plain(each.high) for each in bounds],
+            "belief_stderr": [_plain(each.stderr) for each in bounds],
+            "behind": averages.behind.tolist() if averages else unknown,
+            "behind_stderr": averages.behind_stderr.tolist() if averages else unknown,
+        }
+
+    def sheet(self) -> Sheet:
+        """Equal actions share a row, and the best average comes first."""
+        findings = self.findings
+        position, averages = findings.position, findings.averages
+        on_average, in_belief = averages.best if averages else [], findings.best_in_belief or []
+        rows = [
+            (
+                " ".join(position.labels[action] for action in group),
+                average_figure(findings, group[0]) + BEST * (group[0] in on_average),
+                belief_figure(findings, group[0]) + BEST * (group[0] in in_belief),
+            )
+            for group in sorted(
+                position.equals, key=lambda group: averages.behind[group[0]] if averages else 0
+            )
+        ]
+        sentences = (self.verdict, advice.basis(findings), *self.notes)
+        return Sheet(self.title, ("Play", "Clairvoyant", "Belief"), rows, sentences)
+
+
+def _plain(value: float | None) -> float | None:
+    """JSON cannot take every NumPy number."""
+    return None if value is None else float(value)

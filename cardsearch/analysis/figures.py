@@ -1,0 +1,76 @@
+"""Numbers as people read them. An estimate always shows its error, and a bound never looks exact."""
+
+import math
+from collections.abc import Callable
+from itertools import count
+
+import numpy as np
+
+from cardsearch.analysis.findings import Findings
+from cardsearch.core.position import Bounds, Scale
+from cardsearch.core.statistics import TOLERANCE
+
+UNKNOWN = "-"
+
+
+def average_figure(findings: Findings, action: int) -> str:
+    """`64% (45/70)` over every deal, `64% ± 2` in a sample."""
+    averages = findings.averages
+    if averages is None:
+        return UNKNOWN
+    if findings.enumerated:
+        return _exact(averages.mean[action], findings)
+    return estimate(averages.mean[action], averages.stderr[action], findings.position.scale)
+
+
+def belief_figure(findings: Findings, action: int) -> str:
+    """`57% (40/70)` where the value is exact, and otherwise what the bounds say."""
+    bounds = findings.bounds[action]
+    if bounds.exact and bounds.low is not None:
+        return _exact(bounds.low, findings)
+    return bounds_figure(bounds, findings.position.scale)
+
+
+def bounds_figure(bounds: Bounds, scale: Scale) -> str:
+    """Proved bounds are rounded outwards, so that they stay true."""
+    low = None if bounds.low is None else figure(bounds.low + TOLERANCE / 2, scale, math.floor)
+    if bounds.high is None:
+        return f"at least {low}" if low else UNKNOWN
+    if bounds.stderr is not None:
+        sampled = f"at most {estimate(bounds.high, bounds.stderr, scale)}"
+        return f"at least {low}, {sampled}" if low else sampled
+    high = figure(bounds.high - TOLERANCE / 2, scale, math.ceil)
+    if not low:
+        return f"at most {high}"
+    return f"{low} to {high}" if low.startswith("-") else f"{low.removesuffix('%')}\N{EN DASH}{high}"
+
+
+def estimate(value: float, stderr: float, scale: Scale) -> str:
+    return f"{figure(value, scale)} ± {figure(stderr, scale, shun=(0,)).removesuffix('%')}"
+
+
+def figure(
+    value: float, scale: Scale, rounding: Callable[[float], int] = round, shun: tuple[int, ...] = ()
+) -> str:
+    """As fine as the scale's margin, or finer where that would turn nearly certain into certain."""
+    unit = 100 if scale.percent else 1
+    shunned = [end for end in ((0, 100) if scale.percent else shun) if abs(value - end / unit) > TOLERANCE]
+    for digits in count(max(0, -math.floor(math.log10(scale.margin * unit)))):
+        rounded = rounding(value * unit * 10**digits) / 10**digits
+        if rounded not in shunned:
+            break
+    return f"{rounded:.{digits}f}{'%' * scale.percent}"
+
+
+def _exact(value: float, findings: Findings) -> str:
+    """With the count of deals won, where every deal is simply won or lost and all weigh the same."""
+    scale, solved = findings.position.scale, findings.solved
+    countable = (
+        scale.percent
+        and solved is not None
+        and solved.enumerated
+        and np.ptp(solved.weights) == 0
+        and np.isin(solved.values, (0, 1)).all()
+    )
+    tally = f" ({round(value * findings.used)}/{findings.used})" if countable else ""
+    return figure(value, scale) + tally

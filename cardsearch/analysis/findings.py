@@ -1,0 +1,60 @@
+"""What a run found: both values for each action, and which actions they make best."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from cardsearch.core.position import Belief, Bounds, Position, Solved
+from cardsearch.core.statistics import TOLERANCE, Averages, average
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Actions are numbered as in `position.actions`."""
+
+    position: Position
+    seed: int
+    solved: Solved | None
+    """None where time ran out before the first deal."""
+    cut_short: bool = False
+    belief: Belief | None = None
+
+    @property
+    def used(self) -> int:
+        return len(self.solved.values) if self.solved else 0
+
+    @property
+    def enumerated(self) -> bool:
+        return self.solved is not None and self.solved.enumerated
+
+    @cached_property
+    def averages(self) -> Averages | None:
+        return average(self.solved, self.position.scale, self.position.equals) if self.solved else None
+
+    @property
+    def bounds(self) -> tuple[Bounds, ...]:
+        return self.belief.bounds if self.belief else (Bounds(),) * len(self.position.actions)
+
+    @property
+    def floor(self) -> float | None:
+        """The most that some strategy is proved to achieve."""
+        return max((bounds.low for bounds in self.bounds if bounds.low is not None), default=None)
+
+    @property
+    def contenders(self) -> list[int]:
+        """The actions that the bounds leave as possibly best in belief. A sampled bound rules out none."""
+        floor = -math.inf if self.floor is None else self.floor
+        return [
+            action
+            for action, bounds in enumerate(self.bounds)
+            if bounds.high is None or bounds.stderr is not None or bounds.high >= floor - TOLERANCE
+        ]
+
+    @property
+    def best_in_belief(self) -> list[int] | None:
+        """None until the contenders are known to tie, being equal by the rules or exactly valued."""
+        if self.floor is None:
+            return None
+        contenders = self.contenders
+        equal = any(set(contenders) <= set(group) for group in self.position.equals)
+        return contenders if equal or all(self.bounds[action].exact for action in contenders) else None

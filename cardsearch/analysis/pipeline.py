@@ -1,0 +1,88 @@
+"""The main job, for any position: deal, solve in parallel, average, and set the belief values beside."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+
+from cardsearch.analysis.draw import Draw
+from cardsearch.analysis.findings import Findings
+from cardsearch.core.position import Deals, Floats, Position, Solved
+from cardsearch.core.runner import Runner, StopFlag
+from cardsearch.core.statistics import LOOKS, average
+
+AVERAGES_SHARE = 2 / 3
+"""The part of a time limit that open-ended averages may spend before the belief search has had its turn."""
+
+
+def analyze_position(
+    position: Position,
+    runner: Runner,
+    *,
+    deals: int | None = None,
+    seed: int = 0,
+    seconds: float | None = None,
+    belief: bool = True,
+    on_averages: Callable[[Findings], None] | None = None,
+) -> Findings:
+    """Value each action. `on_averages` receives the findings so far, just before the belief search."""
+    runner.prepare(lambda: position.prepare(belief))
+    if seconds is not None:
+        runner = runner.within(seconds)
+    draw = Draw(position, deals, seed)
+    shared = belief and draw.open_ended
+    first_turn = runner.within(runner.seconds_left * AVERAGES_SHARE) if shared else runner
+
+    solved, finished = _solve(position, draw, first_turn)
+    findings = Findings(position, seed, solved, cut_short=not finished)
+    if not belief or solved is None:
+        return findings
+
+    if on_averages is not None:
+        on_averages(findings)
+    runner.progress("belief", 0, None)
+    found = position.belief(solved, runner, seed)
+    belief_finished = runner.seconds_left > 0 or all(bounds.exact for bounds in found.bounds)
+    if not finished:  # The averages take back whatever time the belief search has left.
+        solved, finished = _solve(position, draw, runner, solved)
+    return replace(findings, solved=solved, belief=found, cut_short=not (finished and belief_finished))
+
+
+def _solve(
+    position: Position, draw: Draw, runner: Runner, earlier: Solved | None = None
+) -> tuple[Solved | None, bool]:
+    """Solve the draw's deals after those of `earlier`. Return all so far, and whether that is enough."""
+
+    def work(batch: tuple[Deals, Floats], stop: StopFlag) -> tuple[Solved, bool]:
+        deals, weights = batch
+        values = position.values(deals, stop)
+        done = len(values)
+        return Solved(deals[:done], weights[:done], values, enumerated=False), done == len(deals)
+
+    parts = [earlier] if earlier else []
+    done = len(earlier.values) if earlier else 0
+    looks = [look for look in LOOKS if look > done and draw.open_ended]
+    runner.progress("solving", done, draw.size)
+    with closing(runner.map(work, draw.batches(position.batch_size, skip=done))) as outcomes:
+        for part, whole in outcomes:
+            parts.append(part)
+            done += len(part.values)
+            runner.progress("solving", done, draw.size)
+            while looks and looks[0] <= done:
+                sample = _first(looks.pop(0), parts)
+                if average(sample, position.scale, position.equals).settled:
+                    return sample, True
+            if not whole:
+                break  # Keeping later batches would favour the deals that are quick to solve.
+    finished = done == draw.size
+    return (_first(done, parts, enumerated=finished and draw.complete) if done else None), finished
+
+
+def _first(count: int, parts: list[Solved], enumerated: bool = False) -> Solved:
+    return Solved(
+        np.concatenate([part.deals for part in parts])[:count],
+        np.concatenate([part.weights for part in parts])[:count],
+        np.concatenate([part.values for part in parts])[:count],
+        enumerated,
+    )

@@ -1,0 +1,43 @@
+"""A result as people read it, before it is set for a terminal, a prompt or a notebook."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+BEST = " *"
+"""Follows the best figure of a column."""
+
+
+def printable(text: str) -> str:
+    """One line in which nothing can move the cursor or reverse the script. Titles come from anyone."""
+    unsafe = ("Cc", "Cf", "Cs", "Zl", "Zp")
+    return "".join(" " if unicodedata.category(letter) in unsafe else letter for letter in text)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Plain text throughout: whoever sets it must escape it."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    sentences: Sequence[str] = ()
+
+    def text(self) -> str:
+        grid = [self.header, *self.rows]
+        widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+        table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in grid]
+        return "\n".join(printable(line) for line in (self.title, *table, *self.sentences) if line)
+
+    def html(self) -> str:
+        def tags(name: str, texts: Sequence[str]) -> str:
+            return "".join(f"<{name}>{escape(printable(text))}</{name}>" for text in texts)
+
+        caption = tags("caption", [self.title] if self.title else [])
+        body = "".join(f"<tr>{tags('td', row)}</tr>" for row in self.rows)
+        table = (
+            f"<table>{caption}<thead><tr>{tags('th', self.header)}</tr></thead><tbody>{body}</tbody></table>"
+        )
+        # Jupyter would otherwise typeset text between dollar signs as mathematics.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{table}{tags("p", self.sentences)}</div>'

@@ -1,0 +1,77 @@
+"""Bridge and whist behind the pipeline's seam."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from cardsearch.core.position import Belief, Deals, Floats, Solved
+from cardsearch.core.runner import Runner, StopFlag
+from cardsearch.tricks import belief as belief_search
+from cardsearch.tricks import solver
+from cardsearch.tricks.cards import Seat, card_name, card_symbol, cards_in, hand_name, hand_of
+from cardsearch.tricks.dealing import Dealer
+from cardsearch.tricks.objectives import SCALES, card_values, payoffs, target
+from cardsearch.tricks.rules import equal_cards
+from cardsearch.tricks.view import Layout, Objective, View
+
+SMALL_ENDING = 8
+"""With two hands hidden and this many cards a hand, there are at most 12,870 deals, each quick to solve."""
+
+FEW_DEALS = 2000
+
+
+class TrickDeals:
+    """The deals that fit a layout. A deal is a row of four hands, North first, before the play."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._dealer = Dealer(layout)
+        self.count: int | None = self._dealer.count
+        ending = len(layout.hidden) <= 2 and layout.tricks_left <= SMALL_ENDING
+        self.small = self.count is not None and (ending or self.count <= FEW_DEALS)
+
+    def every_deal(self) -> tuple[Deals, Floats]:
+        deals = self._dealer.every_deal()
+        return deals, np.ones(len(deals))
+
+    def sample(self, seed: int) -> Iterator[Deals]:
+        return self._dealer.sample(seed)
+
+    def describe(self, deals: Deals) -> dict[str, list[str]]:
+        return {seat.name: [hand_name(hand) for hand in deals[:, seat].tolist()] for seat in Seat}
+
+
+class TrickPosition(TrickDeals):
+    """The choice of a card. The actions are the legal cards, as a hand is written."""
+
+    def __init__(self, view: View) -> None:
+        payoffs(view)  # Refuses an objective that cannot be scored, before any time is spent.
+        super().__init__(view.layout)
+        self.view = view
+        self.player = view.mover.name
+        self.scale = replace(
+            SCALES[view.objective], percent=view.objective in (Objective.CONTRACT, Objective.MATCHPOINTS)
+        )
+
+        layout = view.layout
+        cards = list(cards_in(view.legal))
+        self.actions = [card_name(card) for card in cards]
+        self.labels = [card_symbol(card) for card in cards]
+        live = layout.pack & ~hand_of(layout.play.cards) | hand_of(layout.play.trick)
+        self.equals = [[cards.index(card) for card in run] for run in equal_cards(view.legal, live)]
+        # Each card more in a hand about doubles the work of solving a deal.
+        self.batch_size = min(512, 2 ** (14 - layout.tricks_left))
+
+    def prepare(self, belief: bool) -> None:
+        solver.prepare()
+        if belief:
+            belief_search.prepare(self.view)
+
+    def values(self, deals: Deals, stop: StopFlag) -> Floats:
+        play = self.view.layout.play
+        if self.view.objective is Objective.CONTRACT:
+            return solver.card_makes(deals, play, target(self.view), stop).astype(np.float64)
+        return card_values(self.view, solver.card_tricks(deals, play, stop))
+
+    def belief(self, solved: Solved, runner: Runner, seed: int) -> Belief:
+        return belief_search.belief(self.view, solved, runner, seed)

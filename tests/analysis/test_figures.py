@@ -1,0 +1,42 @@
+import pytest
+
+from cardsearch.analysis.figures import bounds_figure, estimate, figure
+from cardsearch.core.position import Bounds, Scale
+
+CHANCE = Scale("contract", step=1, margin=0.02, percent=True)
+TRICKS = Scale("tricks", step=1, margin=0.05)
+SCORE = Scale("score", step=100, margin=10)
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"), [(1, "100%"), (0.9997, "99.97%"), (45 / 70, "64%"), (0.0004, "0.04%"), (0, "0%")]
+)
+def test_only_certainty_is_shown_as_certain(value, shown):
+    assert figure(value, CHANCE) == shown
+
+
+def test_an_error_is_never_rounded_to_nothing():
+    assert estimate(1, 0.0005, CHANCE) == "100% ± 0.05"
+    assert estimate(9.5, 0.001, TRICKS) == "9.50 ± 0.001"
+    assert estimate(-0.2, 12.3, SCORE) == "0 ± 12"
+
+
+@pytest.mark.parametrize(
+    ("bounds", "shown"),
+    [
+        (Bounds(), "-"),
+        (Bounds(0.419, 0.441), "41\N{EN DASH}45%"),
+        (Bounds(0.29, 0.56), "29\N{EN DASH}56%"),
+        (Bounds(0, 1), "0\N{EN DASH}100%"),
+        (Bounds(0.419, None), "at least 41%"),
+        (Bounds(None, 0.441), "at most 45%"),
+        (Bounds(None, 0.634, stderr=0.01), "at most 63% ± 1"),
+        (Bounds(0.5, 0.634, stderr=0.01), "at least 50%, at most 63% ± 1"),
+    ],
+)
+def test_a_bound_reads_as_a_bound_and_is_rounded_outwards(bounds, shown):
+    assert bounds_figure(bounds, CHANCE) == shown
+
+
+def test_a_range_of_scores_below_zero_keeps_its_signs_apart():
+    assert bounds_figure(Bounds(-120.5, -50), SCORE) == "-121 to -50"

@@ -1,0 +1,55 @@
+"""A position with no cards in it, to show that the pipeline needs only the seam."""
+
+import time
+from dataclasses import dataclass, field
+from itertools import count
+
+import numba
+import numpy as np
+
+from cardsearch.core.position import Belief, Bounds, Scale
+
+
+@dataclass
+class Wagers:
+    """A ticket is drawn from `count`. Each wager wins where the ticket is below its own limit."""
+
+    limits: tuple[int, ...] = (50, 70)
+    count: int = 100
+    small: bool = True
+    batch_size: int = 7
+    bounds: tuple[Bounds, ...] | None = None
+    equals: list[list[int]] = field(default_factory=list)
+    stall_at: int | None = None
+    """The first time this ticket comes up, it takes until the stop flag is set."""
+    compiles: bool = False
+
+    player = "punter"
+    scale = Scale("contract", step=1, margin=0.02, percent=True)
+
+    def __post_init__(self):
+        self.actions = self.labels = list("abcd"[: len(self.limits)])
+        self.equals = self.equals or [[action] for action in range(len(self.limits))]
+
+    def every_deal(self):
+        return np.arange(self.count), np.ones(self.count)
+
+    def sample(self, seed):
+        return (np.random.default_rng([seed, block]).integers(self.count, size=64) for block in count())
+
+    def describe(self, deals):
+        return {"ticket": [str(ticket) for ticket in deals]}
+
+    def prepare(self, belief):
+        if self.compiles:
+            numba.njit(lambda: 0)()
+
+    def values(self, deals, stop):
+        if self.stall_at in deals.tolist():
+            deals, self.stall_at = deals[: deals.tolist().index(self.stall_at)], None
+            while not stop:
+                time.sleep(0.001)
+        return (deals[:, None] < self.limits).astype(float)
+
+    def belief(self, solved, runner, seed):
+        return Belief(self.bounds or (Bounds(),) * len(self.limits))
