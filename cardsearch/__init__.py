@@ -1,1 +1,23 @@
 """An analyzer for card games with hidden cards."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from cardsearch.core.errors import CardsearchError
+
+if TYPE_CHECKING:
+    from cardsearch.api import analyze, deal, examples, load, scenario, solve
+
+__version__ = "0.1.0"
+__all__ = ["CardsearchError", "analyze", "deal", "examples", "load", "scenario", "solve"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `cardsearch --help` does not wait for NumPy and Numba."""
+    if name in __all__:
+        return getattr(import_module("cardsearch.api"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
