@@ -1,0 +1,35 @@
+"""The command line: arguments in, text out. No other package prints."""
+
+import io
+import os
+import sys
+
+from cardsearch.core.errors import CardsearchError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        _run()
+    except (KeyboardInterrupt, SystemExit) as ending:
+        if isinstance(ending, SystemExit) and ending.code != INTERRUPTED:
+            raise
+        # A worker may still be compiling, and the interpreter cannot safely shut down under it.
+        os._exit(INTERRUPTED)
+
+
+def _run() -> None:
+    # Imported here so that Ctrl-C is quiet from the first moment.
+    from cardsearch.cli.commands import app
+    from cardsearch.cli.output import warn
+
+    try:
+        app(prog_name="cardsearch")
+    except CardsearchError as error:
+        warn(f"error: {error}")
+        sys.exit(BAD_INPUT)

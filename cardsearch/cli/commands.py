@@ -1,0 +1,140 @@
+"""The commands and their options. Each imports the library as it runs, so that `--help` is quick."""
+
+from typing import Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+import cardsearch
+from cardsearch.cli.output import Format, emit, show, table, warn, write
+from cardsearch.cli.status import Status
+
+app = Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Source = Annotated[
+    str,
+    Argument(
+        metavar="SOURCE",
+        help="A scenario file, a bundled example's name, a PBN file, or - for standard input.",
+    ),
+]
+Board = Annotated[str | None, Option(metavar="B", help="The board of a PBN file. 3.2 is its second board 3.")]
+After = Annotated[int | None, Option(metavar="K", help="The position after K cards of the recorded play.")]
+Deals = Annotated[
+    int | None, Option(metavar="N", help="Use N deals, or every deal where no more than N fit.")
+]
+Seed = Annotated[int, Option(metavar="S", help="The same seed gives the same deals.")]
+Jobs = Annotated[int | None, Option(metavar="J", help="How many workers. The default is one a core.")]
+Form = Annotated[Format, Option("--format", help="For people, or for programs.")]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        write(f"cardsearch {cardsearch.__version__}\n")
+        raise Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Which card to play when some are hidden. Try: cardsearch analyze spade-or-diamond"""
+
+
+@app.command()
+def analyze(
+    source: Source,
+    board: Board = None,
+    after: After = None,
+    deals: Deals = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    time: Annotated[
+        float | None, Option(metavar="SECONDS", help="Stop after so long, and report what is known.")
+    ] = None,
+    objective: Annotated[
+        str | None, Option(metavar="O", help="contract, tricks, score, imps or matchpoints.")
+    ] = None,
+    belief: Annotated[bool, Option(help="Set the belief values beside the averages.")] = True,
+    form: Form = Format.TABLE,
+) -> None:
+    """Value each legal card, on what the player to move can see."""
+    from cardsearch.cli.page import analysis_page
+
+    with Status() as status:
+        analysis = cardsearch.analyze(
+            source,
+            board=board,
+            after=after,
+            deals=deals,
+            seed=seed,
+            jobs=jobs,
+            time=time,
+            objective=objective,
+            belief=belief,
+            progress=status,
+            on_averages=lambda so_far: status.preview(table(so_far.sheet())),
+        )
+    if form is Format.TABLE:
+        show(*analysis_page(analysis))
+    else:
+        emit(analysis, form)
+        for note in analysis.notes:
+            warn(f"note: {note}")
+
+
+@app.command()
+def deal(
+    source: Source,
+    board: Board = None,
+    after: After = None,
+    deals: Deals = None,
+    seed: Seed = 0,
+    form: Form = Format.TABLE,
+) -> None:
+    """Print, as PBN, the deals that analyze uses with the same options."""
+    dealt = cardsearch.deal(source, board=board, after=after, deals=deals, seed=seed)
+    if form is Format.TABLE:
+        write(dealt.to_pbn())
+    else:
+        emit(dealt, form)
+
+
+@app.command()
+def solve(
+    source: Source,
+    board: Board = None,
+    after: After = None,
+    every_contract: Annotated[
+        bool, Option("--table", help="Declarer's tricks in all 20 contracts, instead of each card's.")
+    ] = False,
+    jobs: Jobs = None,
+    form: Form = Format.TABLE,
+) -> None:
+    """Count the tricks after each legal card, with all four hands known (double dummy)."""
+    with Status() as status:
+        solutions = cardsearch.solve(
+            source, board=board, after=after, table=every_contract, jobs=jobs, progress=status
+        )
+    emit(solutions, form)
+    for reason in solutions.skipped.values():
+        warn(f"skipped: {reason}")
+
+
+@app.command()
+def examples(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="The example to print.")] = None,
+    form: Form = Format.TABLE,
+) -> None:
+    """List the bundled scenarios, or print one to start from."""
+    listing = cardsearch.examples(name)
+    if name is not None and form is Format.TABLE:
+        write(listing.texts[name])
+    else:
+        emit(listing, form)

@@ -1,0 +1,53 @@
+"""The page that `analyze` prints for a person."""
+
+from rich.console import Group, RenderableType
+
+from cardsearch.analysis.analysis import Analysis
+from cardsearch.cli.diagram import compass, contract_line, situation
+from cardsearch.cli.output import table, text
+from cardsearch.tricks.position import TrickPosition
+from cardsearch.tricks.view import Objective, View
+
+_MEASURES = {
+    Objective.TRICKS: "The tricks that your side takes in all, on average",
+    Objective.SCORE: "Your side's score, on average",
+    Objective.IMPS: "The IMPs gained against the other cards, on average",
+    Objective.MATCHPOINTS: "The share of the matchpoints against the other cards",
+}
+
+_LEGEND = (
+    "Clairvoyant: what the card is worth if you could then see all four hands.",
+    "Belief: what it is worth if you must find one plan without seeing them.",
+    "* marks the best. In both columns the opponents see every card.",
+)
+
+
+def analysis_page(analysis: Analysis) -> list[RenderableType]:
+    position = analysis.findings.position
+    assert isinstance(position, TrickPosition)
+    view = position.view
+    sheet = analysis.sheet()
+    verdict, *remarks = sheet.sentences
+    averages = analysis.findings.averages
+    all_tie = (
+        averages is not None and len(averages.best) == len(position.actions) and len(position.equals) > 1
+    )
+    if all_tie and view.objective is Objective.CONTRACT:
+        remarks.append("Every card has the same average. --objective tricks may tell them apart.")
+    heading = [text(sheet.title, "bold")] if sheet.title else []
+    return [
+        Group(*heading, text(contract_line(view))),
+        compass(view),
+        Group(*map(text, situation(view))),
+        Group(text(f"{_measure(view)}:"), table(sheet)),
+        text(verdict, "bold"),
+        Group(*map(text, remarks), *(text(line, "dim") for line in _LEGEND)),
+    ]
+
+
+def _measure(view: View) -> str:
+    if view.objective is not Objective.CONTRACT:
+        return _MEASURES[view.objective]
+    if view.stakes.whist or (view.declaring and view.stakes.contract is None):
+        return "The chance of taking the tricks you need"
+    return f"The chance of {'making' if view.declaring else 'beating'} the contract"

@@ -1,0 +1,48 @@
+"""What a run is doing, on standard error. Only a terminal gets the bar, which is erased at the end."""
+
+import sys
+from types import TracebackType
+from typing import Self
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
+
+from cardsearch.cli.output import warn
+
+_COMPILING = "cardsearch is compiling its search. That takes a while, but only the first time."
+_STAGES = {"compiling": "Compiling", "solving": "Solving", "belief": "Searching in belief"}
+
+
+class Status:
+    """A progress callback, for use in a `with` block."""
+
+    def __init__(self) -> None:
+        # FORCE_COLOR would otherwise put the bar in log files.
+        console = Console(stderr=True, force_terminal=sys.stderr.isatty())
+        columns = TextColumn("{task.description}"), BarColumn(), TextColumn("{task.fields[tally]}")
+        self._bar = Progress(*columns, TimeElapsedColumn(), console=console)
+        self._live = Live(self._bar, console=console, transient=True, redirect_stdout=False)
+        self._stage: tuple[str, TaskID] | None = None
+
+    def __enter__(self) -> Self:
+        if self._live.console.is_interactive:
+            self._live.start()
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        self._live.stop()
+
+    def __call__(self, stage: str, done: int, total: int | None) -> None:
+        if self._stage is None or self._stage[0] != stage:
+            if stage == "compiling":
+                warn(_COMPILING)
+            if self._stage is not None:
+                self._bar.remove_task(self._stage[1])
+            self._stage = stage, self._bar.add_task(_STAGES.get(stage, stage), total=None, tally="")
+        tally = f"{done:,}/{total:,}" if total else ""
+        self._bar.update(self._stage[1], completed=done, total=total, tally=tally)
+
+    def preview(self, so_far: RenderableType) -> None:
+        """Show something above the bar while the run goes on."""
+        self._live.update(Group(so_far, "", self._bar))

@@ -1,0 +1,90 @@
+"""What shows only in a process of its own: signals, pipes, encodings and imports."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+COMMAND = [sys.executable, "-m", "cardsearch"]
+PATIENCE = 600
+LEAD = b'contract = "3NT"\n[hands]\nW = "K83.QJ72.T94.A65"\n'
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
+
+
+def imported(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "cardsearch", *arguments]
+    log = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=True).stderr
+    return {line.rpartition("|")[2].strip() for line in log.splitlines()}
+
+
+def test_help_imports_nothing_heavy():
+    modules = imported("--help")
+    assert "typer" in modules
+    assert not modules & {"numpy", "numba", "pandas", "pydantic"}
+    # Typer itself may load pydantic, to read the options before a command.
+    assert not imported("analyze", "--help") & {"numpy", "numba", "pandas"}
+
+
+def test_analyze_does_not_import_pandas():
+    assert "pandas" not in imported("analyze", "spade-or-diamond", "--format", "csv")
+
+
+def test_an_ascii_pipe_gets_letters_for_suits_and_no_progress_bar():
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    command = [*COMMAND, "analyze", "spade-or-diamond", "--deals", "20", "--no-belief"]
+    done = subprocess.run(command, capture_output=True, env=ascii_only, timeout=PATIENCE, check=True)
+    assert "D10" in done.stdout.decode("ascii")
+    assert b"+/-" in done.stdout
+    assert b"Solving" not in done.stderr
+
+
+@posix
+def test_a_pipe_closed_early_brings_no_traceback():
+    with subprocess.Popen(
+        [*COMMAND, "deal", "-"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as run:
+        run.stdout.close()
+        assert run.communicate(LEAD, timeout=PATIENCE)[1] == b""
+
+
+@posix
+@pytest.mark.parametrize("stage", [b"Solving", b"Compiling"])
+def test_ctrl_c_exits_with_130_and_gives_the_terminal_its_cursor_back(stage, tmp_path):
+    (tmp_path / "lead.toml").write_bytes(LEAD)
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
+    if stage == b"Compiling":
+        environment["NUMBA_CACHE_DIR"] = str(tmp_path)
+    screen, terminal = os.openpty()
+    run = subprocess.Popen(
+        [*COMMAND, "analyze", tmp_path / "lead.toml", "--deals", "1000000", "--jobs", "1"],
+        stdout=subprocess.DEVNULL,
+        stderr=terminal,
+        env=environment,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # Background jobs ignore Ctrl-C.
+    )
+    os.close(terminal)
+    shown, give_up = b"", threading.Timer(PATIENCE, run.kill)
+    give_up.start()
+    try:
+        while stage not in shown and (more := read(screen)):
+            shown += more
+        run.send_signal(signal.SIGINT)
+        shown += b"".join(iter(lambda: read(screen), b""))
+        assert run.wait() == 130
+    finally:
+        give_up.cancel()
+        run.kill()
+        os.close(screen)
+    assert b"Traceback" not in shown
+    assert shown.rindex(b"\x1b[?25h") > shown.rindex(b"\x1b[?25l")
+
+
+def read(screen):
+    """Linux reports the far end's closing as an error."""
+    try:
+        return os.read(screen, 4096)
+    except OSError:
+        return b""
