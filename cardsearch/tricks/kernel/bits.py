@@ -1,0 +1,154 @@
+"""Cards as bits, and the rules of a trick on them. Every compiled search shares this module.
+
+A hand is a 64-bit word in four 16-bit *lanes*, one a suit; bit 0 of a lane is its highest card. Hands are
+*packed*: cards that are gone leave no gaps, so positions that differ only in those cards are equal. Seats are
+counted from the leader, and named by their *turn* in the trick, 0 to 3.
+
+*Ranks* are the cards whose rank decided a result: in each lane, some number of cards from the top. The
+result holds however the cards below them are exchanged within their suits.
+
+*Lengths* is one word of sixteen suit lengths: in each suit's lane, four bits for each turn.
+"""
+
+from cardsearch.core.jit import inlined
+from cardsearch.tricks.cards import PACK, WHOLE_SUIT
+from cardsearch.tricks.kernel.intrinsics import count, first, last
+
+Hands = tuple[int, int, int, int]
+
+TOPS = 0x0001_0001_0001_0001
+LANE_START = 48
+"""`card & LANE_START` is the first bit of the card's lane."""
+
+WON = 1 << 62
+"""A *verdict* is this bit, set if the leader's side reaches its target, and the ranks that decided it."""
+
+
+@inlined
+def lane(card: int) -> int:
+    return WHOLE_SUIT << (card & LANE_START)
+
+
+@inlined
+def down_to(card: int) -> int:
+    """The card and all that are higher in its suit."""
+    return (2 << card) - (1 << (card & LANE_START))
+
+
+@inlined
+def top_runs(cards: int) -> int:
+    """In each suit, the unbroken run of `cards` from the top."""
+    return cards & ~(cards + TOPS)
+
+
+@inlined
+def run_ends(cards: int) -> int:
+    """The lowest card of each run of touching cards. One hand's run is one choice."""
+    return cards & ~(cards >> 1)
+
+
+@inlined
+def run_start(cards: int, card: int) -> int:
+    """The highest card of the run that `card` is in."""
+    return last(cards & ~(cards << 1) & ((2 << card) - 1))
+
+
+@inlined
+def playable(hand: int, led: int) -> int:
+    following = hand & lane(led)
+    return following if following else hand
+
+
+@inlined
+def beaters(card: int, trumps: int) -> int:
+    """The cards that would beat `card` if it were winning the trick. `trumps` is a lane, or 0."""
+    return (down_to(card) ^ 1 << card) | (trumps & ~lane(card))
+
+
+@inlined
+def better(best: int, card: int, trumps: int) -> int:
+    """The card that is winning once `card` is played to a trick that `best` was winning."""
+    return card if beaters(best, trumps) >> card & 1 else best
+
+
+@inlined
+def holder(hands: Hands, card: int) -> int:
+    return ((hands[1] | hands[3]) >> card & 1) | ((hands[2] | hands[3]) >> card & 1) << 1
+
+
+@inlined
+def rotated(hands: Hands, leader: int) -> Hands:
+    a, b, c, d = hands
+    if leader & 1:
+        a, b, c, d = b, c, d, a
+    if leader & 2:
+        a, b, c, d = c, d, a, b
+    return a, b, c, d
+
+
+@inlined
+def without(cards: int, gone: int) -> int:
+    """Take the cards `gone` out, and close the gaps."""
+    cards &= ~gone
+    while gone:
+        card = last(gone)
+        gone ^= 1 << card
+        cards -= (cards & lane(card) & -(1 << card)) >> 1
+    return cards
+
+
+@inlined
+def packed(hands: Hands) -> Hands:
+    gone = PACK & ~(hands[0] | hands[1] | hands[2] | hands[3])
+    return without(hands[0], gone), without(hands[1], gone), without(hands[2], gone), without(hands[3], gone)
+
+
+@inlined
+def after_trick(hands: Hands, trick: int) -> Hands:
+    """`without` for four hands and four cards, in one pass."""
+    a, b, c, d = hands[0] & ~trick, hands[1] & ~trick, hands[2] & ~trick, hands[3] & ~trick
+    for _ in range(4):
+        card = last(trick)
+        trick ^= 1 << card
+        lower = lane(card) & -(1 << card)
+        a, b, c, d = a - ((a & lower) >> 1), b - ((b & lower) >> 1), c - ((c & lower) >> 1), d - ((d & lower) >> 1)
+    return a, b, c, d
+
+
+@inlined
+def ranks_before(ranks: int, trick: int) -> int:
+    """Ranks from after a trick, in the packing of before it."""
+    for _ in range(4):
+        card = first(trick)
+        trick &= trick - 1
+        ranks |= (ranks & lane(card) & -(1 << card)) << 1
+    return ranks
+
+
+@inlined
+def trick_ranks(trick: int, best: int) -> int:
+    """The winner's rank matters only if it beat a card of its own suit."""
+    return down_to(best) if trick & lane(best) != 1 << best else 0
+
+
+@inlined
+def lengths_of(hands: Hands) -> int:
+    lengths = 0
+    for start in range(0, 64, 16):
+        for turn in range(4):
+            lengths |= count(hands[turn] & lane(start)) << (start + 4 * turn)
+    return lengths
+
+
+@inlined
+def length(lengths: int, start: int, turn: int) -> int:
+    return lengths >> (start + 4 * turn) & 15
+
+
+@inlined
+def lengths_after(lengths: int, cards: Hands, winner: int) -> int:
+    """Lengths once the four `cards` are played, counted from the trick's winner."""
+    for turn in range(4):
+        lengths -= 1 << ((cards[turn] & LANE_START) + 4 * turn)
+    stay = (0xFFFF >> 4 * winner) * TOPS
+    return (lengths >> 4 * winner & stay) | (lengths << (16 - 4 * winner) & ~stay)

@@ -1,0 +1,91 @@
+"""The double-dummy value of every legal card, for a batch of deals."""
+
+import numpy as np
+from numba import int64
+from numpy.typing import NDArray
+
+from cardsearch.core.jit import compiled, inlined
+from cardsearch.tricks.cards import PACK
+from cardsearch.tricks.kernel.bits import WON, Hands, lengths_of, packed, rotated, without
+from cardsearch.tricks.kernel.double_dummy import search
+from cardsearch.tricks.kernel.intrinsics import count, first
+from cardsearch.tricks.kernel.state import State
+from cardsearch.tricks.kernel.table import clear
+
+SHARED_TABLE_ENTRIES = 1 << 16
+SHARED_TABLE_TRICKS = 7
+"""Deals this small meet the same positions often enough to share one table. Larger ones only clog it."""
+
+
+@inlined
+def takes(state: State, hands: Hands, forced: int, side: int, tricks: int) -> bool:
+    """Whether a side (0 is the leader's) takes so many tricks from packed hands, once `forced` are played."""
+    left = count(hands[0])
+    target = left - tricks + 1 if side else tricks
+    if 0 < target <= left:
+        won = search(state, hands[0], hands[1], hands[2], hands[3], lengths_of(hands), target, forced) >= WON
+    else:
+        won = target <= 0
+    return won != bool(side)
+
+
+@compiled
+def most_tricks(state: State, hands: Hands, forced: int, side: int, low: int, high: int, guess: int) -> int:
+    """The tricks that a side takes, held between `low` and `high`. A good guess settles it in two searches."""
+    while low < high:
+        guess = min(max(guess, low + 1), high)
+        if takes(state, hands, forced, side, guess):
+            low = guess
+        else:
+            high = guess - 1
+    return low
+
+
+@compiled
+def value_cards(
+    state: State, deals: NDArray[np.int64], trick: int, cards: int, low: int, high: int, tricks: NDArray[np.int64]
+) -> int:
+    """Fill `tricks[deal, i]` with what the mover's side takes after the i-th of `cards`, between the limits.
+
+    A deal is four hands from the leader on, as they were before the cards `trick` were played to this trick.
+    Returns the number of deals done, which falls short only if the search was stopped.
+    """
+    turn = count(trick)
+    guess = (low + high + 1) // 2
+    for deal in range(len(deals)):
+        whole = (deals[deal, 0], deals[deal, 1], deals[deal, 2], deals[deal, 3])
+        gone = PACK & ~(whole[0] | whole[1] | whole[2] | whole[3])
+        hands, played = packed(whole), without(trick, gone)
+        if count(hands[0]) > SHARED_TABLE_TRICKS:
+            clear(state)
+        rest, previous = cards, 0
+        for column in range(count(cards)):
+            card = without(1 << first(rest), gone)
+            rest &= rest - 1
+            if card != previous << 1:
+                guess = most_tricks(state, hands, played | card, turn & 1, low, high, guess)
+            tricks[deal, column] = guess
+            previous = card
+        if state.abandoned:
+            return deal
+    return len(deals)
+
+
+@compiled
+def value_declarers(state: State, deal: NDArray[np.int64], tricks: NDArray[np.int64]) -> None:
+    """Fill `tricks` with what each of the four seats takes when the next one leads."""
+    hands = packed((deal[0], deal[1], deal[2], deal[3]))
+    left = count(hands[0])
+    guess = (left + 1) // 2
+    for declarer in range(4):
+        tricks[declarer] = most_tricks(state, rotated(hands, declarer + 1), int64(0), int64(1), int64(0), left, guess)
+        guess = left - tricks[declarer]
+
+
+@compiled
+def reset(state: State, trumps: int, stop_address: int) -> None:
+    """Ready the state for new searches. Its table stays, if that holds small deals with the same trumps."""
+    if state.era == 0 or trumps != state.trumps or state.entries_used > SHARED_TABLE_ENTRIES:
+        clear(state)
+    state.trumps, state.stop_address = trumps, stop_address
+    state.node_limit, state.abandoned = 1 << 62, 0

@@ -1,0 +1,53 @@
+"""The memory of one double-dummy search. It is one record, which compiled code passes as a bare pointer."""
+
+from typing import Any, TypeAlias
+
+import numba
+import numpy as np
+
+from cardsearch.core.jit import inlined
+from cardsearch.tricks.kernel.intrinsics import peek
+
+SLOT_BITS = 18
+ENTRIES = 1 << 22
+KILLER_BITS = 14
+WEIGHTS = 1 << 19
+PLIES = 14 * 4
+
+STATE = np.dtype(
+    [
+        ("trumps", np.int64),  # the trump suit's lane, or 0
+        ("nodes", np.int64),  # positions met at the start of a trick, ever
+        ("node_limit", np.int64),
+        ("stop_address", np.int64),  # of a word that another thread sets to stop the search
+        ("era", np.int64),  # the table: see table.py
+        ("slots_used", np.int64),
+        ("entries_used", np.int64),
+        ("abandoned", np.int64),  # nonzero once a search has given up: its verdict means nothing
+        ("slots", np.int64, 2 << SLOT_BITS),
+        ("entries", np.int64, 4 * ENTRIES),
+        ("scores", np.int32, 64 * PLIES),  # move ordering: see ordering.py
+        ("killers", np.int8, 1 << KILLER_BITS),
+        ("weights", np.int8, WEIGHTS),
+    ],
+    align=True,
+)
+STATE_TYPE = numba.from_dtype(STATE)
+
+State: TypeAlias = Any
+"""One record of dtype `STATE`. The operating system supplies its pages only as they are used."""
+
+SCRAMBLE = 0x2545_F491_4F6C_DD1D
+"""An odd multiplier whose product's top bits make a hash."""
+
+
+@inlined
+def hashed(word: int, bits: int) -> int:
+    return (word * SCRAMBLE) >> (64 - bits) & ((1 << bits) - 1)
+
+
+@inlined
+def must_stop(state: State) -> bool:
+    if state.nodes > state.node_limit or peek(state.stop_address):
+        state.abandoned = 1
+    return bool(state.abandoned)

@@ -1,0 +1,82 @@
+"""The transposition table, for partition search: an entry covers every position that agrees on its ranks.
+
+Positions with the same lengths share a *slot*, found by linear probing. A slot is two words: the lengths, and
+`era << 48 | size << 24 | start`, which locates its list of entries. A slot of an earlier era is empty, so
+clearing costs nothing. A list moves to the end of the entries whenever it must double.
+
+An entry is four words: its ranks; which of those cards turns 1 and 3 hold; which turns 2 and 3 hold; and
+the targets that it settles, as bit t if the leader's side takes t tricks and bit 16 + t if it does not.
+"""
+
+from cardsearch.core.jit import inlined
+from cardsearch.tricks.kernel.bits import WON, Hands
+from cardsearch.tricks.kernel.state import ENTRIES, SLOT_BITS, State, hashed
+
+UNKNOWN = -1
+
+_FIELD = (1 << 24) - 1
+_LAST_ERA = (1 << 15) - 1
+_FIRST_SIZE = 2
+
+
+@inlined
+def clear(state: State) -> None:
+    if state.era == _LAST_ERA:
+        state.slots[:] = 0
+        state.era = 0
+    state.era += 1
+    state.slots_used = state.entries_used = 0
+
+
+@inlined
+def _slot(state: State, lengths: int) -> int:
+    """The slot of these lengths, or the empty one where they belong."""
+    slot = hashed(lengths ^ lengths >> 29, SLOT_BITS)
+    while state.slots[2 * slot + 1] >> 48 == state.era and state.slots[2 * slot] != lengths:
+        slot = (slot + 1) & ((1 << SLOT_BITS) - 1)
+    return slot
+
+
+@inlined
+def look_up(state: State, hands: Hands, lengths: int, target: int) -> int:
+    """The verdict of an entry that settles the target, or `UNKNOWN`."""
+    place = state.slots[2 * _slot(state, lengths) + 1]
+    if place >> 48 != state.era:
+        return UNKNOWN
+    odd, late = hands[1] | hands[3], hands[2] | hands[3]
+    question = 0x1_0001 << target
+    entries = state.entries
+    start = 4 * (place & _FIELD)
+    at = start + 4 * (place >> 24 & _FIELD)
+    while at > start:  # Recent entries are the likeliest to fit.
+        at -= 4
+        if not ((odd ^ entries[at + 1]) | (late ^ entries[at + 2])) & entries[at] and entries[at + 3] & question:
+            return int(entries[at] | (WON if entries[at + 3] >> target & 1 else 0))
+    return UNKNOWN
+
+
+@inlined
+def remember(state: State, hands: Hands, lengths: int, target: int, verdict: int) -> None:
+    slot = _slot(state, lengths)
+    place = state.slots[2 * slot + 1]
+    start, size = place & _FIELD, place >> 24 & _FIELD
+    if place >> 48 != state.era:
+        size = 0
+        state.slots_used += 1
+    entries = state.entries
+    if size == 0 or (size >= _FIRST_SIZE and size & (size - 1) == 0):
+        room = max(2 * size, _FIRST_SIZE)
+        if state.entries_used + room > ENTRIES or state.slots_used > 3 << (SLOT_BITS - 2):
+            clear(state)
+            return
+        for word in range(4 * size):
+            entries[4 * state.entries_used + word] = entries[4 * start + word]
+        start = state.entries_used
+        state.entries_used += room
+    at = 4 * (start + size)
+    entries[at] = verdict & ~WON
+    entries[at + 1] = hands[1] | hands[3]
+    entries[at + 2] = hands[2] | hands[3]
+    entries[at + 3] = (2 << target) - 1 if verdict & WON else -1 << (16 + target)
+    state.slots[2 * slot] = lengths
+    state.slots[2 * slot + 1] = state.era << 48 | (size + 1) << 24 | start

@@ -1,0 +1,111 @@
+"""Double-dummy values, from the compiled kernel. The kernel loads at the first call, as that takes a while."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from importlib.resources import files
+from queue import Empty, LifoQueue
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsearch.core.runner import StopFlag
+from cardsearch.tricks.cards import PACK, Hand, Seat, Suit, hand_of
+from cardsearch.tricks.rules import Play, legal_cards
+
+if TYPE_CHECKING:
+    from cardsearch.tricks.kernel.state import State
+
+WEIGHTS_FILE = files("cardsearch.tricks.kernel") / "ordering_weights.npz"
+
+_idle_states: "LifoQueue[State]" = LifoQueue()
+
+
+def trump_lane(trump: Suit | None) -> int:
+    return 0 if trump is None else trump.cards
+
+
+@cache
+def _weights() -> NDArray[np.int8]:
+    with WEIGHTS_FILE.open("rb") as file, np.load(file) as arrays:
+        return np.asarray(arrays["weights"], np.int8)
+
+
+@contextmanager
+def search_state(trump: Suit | None, stop: StopFlag | None = None) -> Iterator["State"]:
+    """Borrow a search's memory. It is kept for the next borrower, so there are as many as there are workers."""
+    from cardsearch.tricks.kernel.card_values import reset
+    from cardsearch.tricks.kernel.state import STATE
+
+    try:
+        state = _idle_states.get_nowait()
+    except Empty:
+        state = np.zeros(1, STATE)[0]
+        state["weights"][: len(_weights())] = _weights()
+    stop = StopFlag() if stop is None else stop
+    reset(state, trump_lane(trump), stop.address)
+    try:
+        yield state
+    finally:
+        _idle_states.put(state)
+
+
+def prepare() -> None:
+    """Load the kernel, or compile it if this is its first use."""
+    card_tricks(np.array([[1, 2, 4, 8]]), Play(None, Seat.N))
+
+
+def card_tricks(deals: NDArray[np.int64], play: Play, stop: StopFlag | None = None) -> NDArray[np.int64]:
+    """The tricks that the mover's side takes in all, those won in `play` included, after each legal card.
+
+    `deals` has a row of four hands, North first, for each deal as it was before `play`; the mover's hand is
+    the same in all. The result has a column for each legal card, in numerical order. Once `stop` is set,
+    only the first rows may come back.
+    """
+    return _tricks_between(deals, play, 0, 13, stop)
+
+
+def card_makes(deals: NDArray[np.int64], play: Play, target: int, stop: StopFlag | None = None) -> NDArray[np.bool_]:
+    """`card_tricks(deals, play) >= target`, at a fraction of the cost."""
+    return _tricks_between(deals, play, target - 1, target, stop) >= target
+
+
+def declarer_tricks(deal: Sequence[Hand], trump: Suit | None, stop: StopFlag | None = None) -> list[int] | None:
+    """The tricks that each seat, North first, takes as declarer. None if the search was stopped."""
+    from cardsearch.tricks.kernel.card_values import value_declarers
+
+    tricks = np.zeros(4, np.int64)
+    with search_state(trump, stop) as state:
+        value_declarers(state, _checked(np.array([deal]))[0], tricks)
+        return None if state["abandoned"] else [int(taken) for taken in tricks]
+
+
+def from_leader(deals: NDArray[np.int64], play: Play) -> NDArray[np.int64]:
+    """The deals as the kernel takes them: the hands at the start of the trick under way, the leader's first."""
+    finished = hand_of(play.cards) ^ hand_of(play.trick)
+    return _checked(np.roll(deals & ~finished, -play.leader, axis=1))
+
+
+def _tricks_between(deals: NDArray[np.int64], play: Play, low: int, high: int, stop: StopFlag | None) -> NDArray[np.int64]:
+    from cardsearch.tricks.kernel.card_values import value_cards
+
+    hands = from_leader(deals, play)
+    held = int(hands[0, len(play.trick)])
+    cards = legal_cards(held, play.trick)
+    won = play.won_by(play.mover.side)
+    low, high = (min(max(limit - won, 0), held.bit_count()) for limit in (low, high))
+    tricks = np.zeros((len(hands), cards.bit_count()), np.int64)
+    with search_state(play.trump, stop) as state:
+        done = value_cards(state, hands, hand_of(play.trick), cards, low, high, tricks)
+    return tricks[:done] + won
+
+
+def _checked(deals: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The kernel has no checks of its own, and a hand of the wrong size would take it out of its memory."""
+    deals = np.ascontiguousarray(deals, np.int64)
+    sizes = np.bitwise_count(deals)
+    pack = np.bitwise_or.reduce(deals, axis=1)
+    if (sizes != sizes[:, :1]).any() or (pack != deals.sum(axis=1)).any() or (pack & ~PACK).any():
+        raise ValueError("a deal must be four hands of one size with no card in common")
+    return deals
