@@ -55,7 +55,9 @@ def main() -> None:
             raise SystemExit(f"{name}: cardsearch and DDS disagree")
         ratios.append(peer_seconds / seconds)
         each = 1000 / len(cases)
-        print(f"{name:26}{seconds * each:10.2f}{peer_seconds * each:10.2f}{ratios[-1]:7.2f}x{nodes // len(cases):14,}")
+        print(
+            f"{name:26}{seconds * each:10.2f}{peer_seconds * each:10.2f}{ratios[-1]:7.2f}x{nodes // len(cases):14,}"
+        )
     print(f"geometric mean {geometric_mean(ratios):.2f}x DDS; peak memory of the process {megabytes:.0f} MB")
     print(f"node signature {sum(nodes for _, nodes, _ in ours.values())}")
 

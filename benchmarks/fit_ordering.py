@@ -24,20 +24,36 @@ from cardsearch.tricks.kernel.table import clear
 SCALE = 16
 """Stored weights are the fitted ones times this, rounded."""
 
-SPREAD = 1.35
+SPREAD = 1.5
 """How many of a failing mover's cards the walk follows, on average."""
 
 FEWEST_TRICKS = 4
-MOST_ROWS = 24_000_000
+MOST_ROWS = 16_000_000
 
-Rows = NDArray[np.int32]
-"""A row for each card of each choice: its features; the cards in the choice; its cost, negative if it fails."""
+Rows = NDArray[np.int64]
+"""A row for each card of each choice: four hands, trumps, target, turn, the cards led, winning and played, then:"""
 
-CARDS, COST = FEATURES, FEATURES + 1
+CARDS = 10
+"""How many cards the choice has."""
+COST = 11
+"""The nodes searched under this one, negative if it fails."""
 
 
 @njit
-def walk(state: State, root: bits.Hands, root_target: int, rng: np.random.Generator, rows: Rows, used: int) -> int:
+def features_of(rows: Rows) -> NDArray[np.int32]:
+    found = np.empty((len(rows), FEATURES), np.int32)
+    for index, row in enumerate(rows):
+        hands = (row[0], row[1], row[2], row[3])
+        trumps, target, turn, led, best, card = row[4:CARDS]
+        urgency, start = urgency_of(target, count(hands[0])), card & bits.LANE_START
+        found[index] = features(hands, bits.lengths_of(hands), trumps, urgency, turn, led, best, start, card)
+    return found
+
+
+@njit
+def walk(
+    state: State, root: bits.Hands, root_target: int, rng: np.random.Generator, rows: Rows, used: int
+) -> int:
     """Record choices from the proof of one target, each about as often as the search spends time under it."""
     waiting = [(root, root_target, 0, 0, 0)]
     while waiting and used + 13 <= len(rows):
@@ -61,14 +77,12 @@ def walk(state: State, root: bits.Hands, root_target: int, rng: np.random.Genera
         for index, row in enumerate(choice):
             card = options[index] = first(cards)
             cards &= cards - 1
-            row[:FEATURES] = features(
-                hands, bits.lengths_of(hands), state.trumps, urgency_of(target, left), turn, led, best, card & 48, card
-            )
+            row[:CARDS] = (*hands, state.trumps, target, turn, led, best, card)
             clear(state)
             nodes = state.nodes
             won = takes(state, hands, trick | 1 << card, 0, target) != bool(turn & 1)
             row[CARDS], row[COST] = len(choice), (state.nodes - nodes) * (1 if won else -1)
-            scores[index] = state.weights[row[:FEATURES]].sum() if won else -np.inf
+            scores[index] = state.weights[features_of(choice[index : index + 1])[0]].sum() if won else -np.inf
         if scores.max() > -np.inf:
             follow = np.arange(len(choice)) == np.argmax(scores + rng.normal(0, SCALE / 2, len(choice)))
             used += len(choice) if len(choice) > 1 else 0
@@ -82,7 +96,7 @@ def walk(state: State, root: bits.Hands, root_target: int, rng: np.random.Genera
 
 def gather(weights: NDArray[np.int8], sizes: range, seconds: float, rng: np.random.Generator) -> Rows:
     """Walk deals of the given sizes, giving each size an equal share of the time."""
-    rows, used = np.empty((MOST_ROWS, FEATURES + 2), np.int32), 0
+    rows, used = np.empty((MOST_ROWS, COST + 1), np.int64), 0
     spent = dict.fromkeys(sizes, 0.0)
     while sum(spent.values()) < seconds and used + 13 <= len(rows):
         size, start = min(spent, key=spent.__getitem__), time.process_time()
@@ -92,6 +106,7 @@ def gather(weights: NDArray[np.int8], sizes: range, seconds: float, rng: np.rand
         hands = bits.packed(tuple(solver.from_leader(np.array([case.deal]), case.play)[0]))
         with solver.search_state(case.play.trump) as state:
             state["weights"][:FEATURE_WEIGHTS] = weights
+            state["weights"][-1] = 12
             tricks = most_tricks(state, hands, 0, 0, 0, size, size // 2)
             for target in (tricks, tricks + 1):
                 if 0 < target <= size:
@@ -101,7 +116,14 @@ def gather(weights: NDArray[np.int8], sizes: range, seconds: float, rng: np.rand
 
 
 @njit(fastmath=True)
-def descend(rows: Rows, starts: NDArray[np.int64], weights: NDArray[np.float32], squares: NDArray[np.float32], rate: float) -> float:
+def descend(
+    rows: Rows,
+    found: NDArray[np.int32],
+    starts: NDArray[np.int64],
+    weights: NDArray[np.float32],
+    squares: NDArray[np.float32],
+    rate: float,
+) -> float:
     """One pass of AdaGrad on the log of the expected cost, relative to the cheapest card, of the first card tried."""
     total = 0.0
     chances, costs = np.empty(13), np.empty(13)
@@ -111,7 +133,7 @@ def descend(rows: Rows, starts: NDArray[np.int64], weights: NDArray[np.float32],
         for card in range(cards):
             chances[card] = 0
             for feature in range(FEATURES):
-                chances[card] += weights[rows[start + card, feature]]
+                chances[card] += weights[found[start + card, feature]]
             chances[card] = np.exp(chances[card])
             cost = rows[start + card, COST]
             if cost > 0:
@@ -123,9 +145,11 @@ def descend(rows: Rows, starts: NDArray[np.int64], weights: NDArray[np.float32],
             expected += chances[card] / mass * costs[card]
         total += expected
         for card in range(cards):
-            slope = chances[card] / mass * (costs[card] - expected) + 0.01 * (chances[card] / mass - 1 / cards)
+            slope = chances[card] / mass * (costs[card] - expected) + 0.01 * (
+                chances[card] / mass - 1 / cards
+            )
             for feature in range(FEATURES):
-                at = rows[start + card, feature]
+                at = found[start + card, feature]
                 squares[at] += slope * slope
                 weights[at] -= rate * slope / np.sqrt(squares[at])
     return total / len(starts)
@@ -140,10 +164,10 @@ def choice_starts(rows: Rows) -> NDArray[np.int64]:
 
 
 def fit(rows: Rows, rng: np.random.Generator, passes: int = 4, rate: float = 0.25) -> NDArray[np.int8]:
-    starts = choice_starts(rows)
+    starts, found = choice_starts(rows), features_of(rows)
     weights, squares = np.zeros(FEATURE_WEIGHTS, np.float32), np.ones(FEATURE_WEIGHTS, np.float32)
     for _ in range(passes):
-        loss = descend(rows, rng.permutation(starts), weights, squares, rate)
+        loss = descend(rows, found, rng.permutation(starts), weights, squares, rate)
     print(f"{len(starts):,} choices; the first card costs {np.exp(loss):.3f} times the cheapest", flush=True)
     return np.clip(np.round(weights * SCALE), -127, 127).astype(np.int8)
 

@@ -34,7 +34,10 @@ def any_contract(rng: np.random.Generator) -> Case:
 
 def played(rng: np.random.Generator, cards: int) -> Case:
     """A sensible contract after so many random cards."""
-    case = opening_lead(rng, suit_contract=rng.random() < 0.6)
+    return play_on(opening_lead(rng, suit_contract=rng.random() < 0.6), cards, rng)
+
+
+def play_on(case: Case, cards: int, rng: np.random.Generator) -> Case:
     play = case.play
     for _ in range(cards):
         legal = legal_cards(case.deal[play.mover] & ~hand_of(play.cards), play.trick)

@@ -26,13 +26,11 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
 
 
-def compiled(function: Function) -> Function:
-    """Compile a function at its first call, and keep it on disk."""
-    return cast(Function, _cached(function))
+def typed(signature: object) -> Callable[[Function], Function]:
+    """Compile a function as its module is imported, and keep it on disk.
 
-
-def recursive(signature: object) -> Callable[[Function], Function]:
-    """Compile a function that calls itself, at once. Numba can cache one only under a single signature."""
+    With one signature there is one copy, and it may call itself: Numba cannot cache recursion otherwise.
+    """
 
     def decorate(function: Function) -> Function:
         dispatcher = _cached(function)

@@ -9,11 +9,11 @@ from cardsearch.tricks.scoring import BOOK, imps
 from cardsearch.tricks.view import Objective, View
 
 SCALES = {
-    Objective.CONTRACT: Scale("contract", step=1, margin=0.02),
+    Objective.CONTRACT: Scale("contract", step=1, margin=0.02, percent=True),
     Objective.TRICKS: Scale("tricks", step=1, margin=0.05),
     Objective.SCORE: Scale("score", step=100, margin=10),
     Objective.IMPS: Scale("imps", step=3, margin=0.25),
-    Objective.MATCHPOINTS: Scale("matchpoints", step=0.5, margin=0.02),
+    Objective.MATCHPOINTS: Scale("matchpoints", step=0.5, margin=0.02, percent=True),
 }
 
 COMPARATIVE = (Objective.IMPS, Objective.MATCHPOINTS)
@@ -50,8 +50,8 @@ def card_values(view: View, tricks: NDArray[np.int64]) -> Floats:
     rivals = tricks.shape[1] - 1
     if not rivals:
         return np.full(tricks.shape, draw, dtype=np.float64)
-    against_all: Floats = duel[tricks[:, :, None], tricks[:, None, :]].sum(axis=2)
-    return (against_all - float(draw)) / rivals
+    against_all = duel[tricks[:, :, None], tricks[:, None, :]].sum(axis=2)
+    return np.asarray((against_all - draw) / rivals, np.float64)
 
 
 def _declarer_scores(view: View) -> list[int]:

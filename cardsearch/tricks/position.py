@@ -1,7 +1,6 @@
 """Bridge and whist behind the pipeline's seam."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -49,9 +48,7 @@ class TrickPosition(TrickDeals):
         super().__init__(view.layout)
         self.view = view
         self.player = view.mover.name
-        self.scale = replace(
-            SCALES[view.objective], percent=view.objective in (Objective.CONTRACT, Objective.MATCHPOINTS)
-        )
+        self.scale = SCALES[view.objective]
 
         layout = view.layout
         cards = list(cards_in(view.legal))
@@ -65,7 +62,7 @@ class TrickPosition(TrickDeals):
     def prepare(self, belief: bool) -> None:
         solver.prepare()
         if belief:
-            belief_search.prepare(self.view)
+            belief_search.prepare(self.view, self)
 
     def values(self, deals: Deals, stop: StopFlag) -> Floats:
         play = self.view.layout.play
@@ -74,4 +71,4 @@ class TrickPosition(TrickDeals):
         return card_values(self.view, solver.card_tricks(deals, play, stop))
 
     def belief(self, solved: Solved, runner: Runner, seed: int) -> Belief:
-        return belief_search.belief(self.view, solved, runner, seed)
+        return belief_search.belief(self.view, self, solved, runner, seed)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from importlib.resources import files
 from queue import Empty, LifoQueue
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsearch.core.runner import StopFlag
-from cardsearch.tricks.cards import PACK, Hand, Seat, Suit, hand_of
+from cardsearch.tricks.cards import PACK, Hand, Suit, hand_of
 from cardsearch.tricks.rules import Play, legal_cards
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def search_state(trump: Suit | None, stop: StopFlag | None = None) -> Iterator["
 
 def prepare() -> None:
     """Load the kernel, or compile it if this is its first use."""
-    card_tricks(np.array([[1, 2, 4, 8]]), Play(None, Seat.N))
+    import_module("cardsearch.tricks.kernel.card_values")
 
 
 def card_tricks(deals: NDArray[np.int64], play: Play, stop: StopFlag | None = None) -> NDArray[np.int64]:
@@ -66,12 +67,16 @@ def card_tricks(deals: NDArray[np.int64], play: Play, stop: StopFlag | None = No
     return _tricks_between(deals, play, 0, 13, stop)
 
 
-def card_makes(deals: NDArray[np.int64], play: Play, target: int, stop: StopFlag | None = None) -> NDArray[np.bool_]:
+def card_makes(
+    deals: NDArray[np.int64], play: Play, target: int, stop: StopFlag | None = None
+) -> NDArray[np.bool_]:
     """`card_tricks(deals, play) >= target`, at a fraction of the cost."""
     return _tricks_between(deals, play, target - 1, target, stop) >= target
 
 
-def declarer_tricks(deal: Sequence[Hand], trump: Suit | None, stop: StopFlag | None = None) -> list[int] | None:
+def declarer_tricks(
+    deal: Sequence[Hand], trump: Suit | None, stop: StopFlag | None = None
+) -> list[int] | None:
     """The tricks that each seat, North first, takes as declarer. None if the search was stopped."""
     from cardsearch.tricks.kernel.card_values import value_declarers
 
@@ -87,7 +92,9 @@ def from_leader(deals: NDArray[np.int64], play: Play) -> NDArray[np.int64]:
     return _checked(np.roll(deals & ~finished, -play.leader, axis=1))
 
 
-def _tricks_between(deals: NDArray[np.int64], play: Play, low: int, high: int, stop: StopFlag | None) -> NDArray[np.int64]:
+def _tricks_between(
+    deals: NDArray[np.int64], play: Play, low: int, high: int, stop: StopFlag | None
+) -> NDArray[np.int64]:
     from cardsearch.tricks.kernel.card_values import value_cards
 
     hands = from_leader(deals, play)

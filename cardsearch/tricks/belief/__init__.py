@@ -1,13 +1,56 @@
-"""Belief values for bridge and whist."""
+"""Belief values for bridge and whist: which search suits a position, and what its answer assumes."""
 
-from cardsearch.core.position import Belief, Bounds, Solved
+import math
+from importlib import import_module
+
+import numpy as np
+
+from cardsearch.core.position import Belief, Bounds, Position, Solved
 from cardsearch.core.runner import Runner
+from cardsearch.tricks.belief.items import Ending
+from cardsearch.tricks.objectives import COMPARATIVE
 from cardsearch.tricks.view import View
 
+ENDING_SECONDS = 30
+"""For the search of an ending, where the user sets no time limit."""
 
-def prepare(view: View) -> None:
-    pass
+PARTNER_NOTE = "Belief assumes that partner plays the lowest card that takes the most tricks double dummy."
 
 
-def belief(view: View, solved: Solved, runner: Runner, seed: int) -> Belief:
-    return Belief((Bounds(),) * view.legal.bit_count())
+def prepare(view: View, position: Position) -> None:
+    """Load or compile the search that `belief` will use."""
+    if view.objective not in COMPARATIVE and position.small:
+        import_module("cardsearch.tricks.belief.endings")
+
+
+def belief(view: View, position: Position, solved: Solved, runner: Runner, seed: int) -> Belief:
+    unknown = (Bounds(),) * len(position.actions)
+    if view.objective in COMPARATIVE:
+        return Belief(unknown, (f"The objective {view.objective} compares cards, and has no belief value.",))
+    if solved.enumerated or position.small:
+        limited = runner if math.isfinite(runner.deadline) else runner.within(ENDING_SECONDS)
+        found = _in_ending(view, position, solved, limited)
+        if found is not None:
+            return found
+    return Belief(unknown, ("This position is too large for a belief value.",))
+
+
+def _in_ending(view: View, position: Position, solved: Solved, runner: Runner) -> Belief | None:
+    """None where the ending is too large for the search, or there is no time to solve all its deals."""
+    from cardsearch.tricks.belief.endings import search_ending
+
+    ending = Ending(view, *((solved.deals, solved.weights) if solved.enumerated else position.every_deal()))
+    if not ending.searchable:
+        return None
+    values = solved.values
+    if not solved.enumerated:
+        batches = np.array_split(ending.deals, -(-len(ending.deals) // position.batch_size))
+        values = np.concatenate([values[:0], *runner.map(position.values, batches)])
+        if len(values) < len(ending.deals):
+            return None
+    found = search_ending(ending, values, runner)
+    bounds = tuple(found[card].bounds for card in sorted(found))
+    notes = [PARTNER_NOTE] if len(view.controlled) == 1 else []
+    if not all(each.exact for each in bounds):
+        notes.append("The belief search stopped at true bounds. A longer --time may narrow them.")
+    return Belief(bounds, tuple(notes))

@@ -1,74 +1,106 @@
-"""The compiled ending search, set up for one view and one card."""
+"""The compiled ending search, set up to answer questions about the items after one card."""
 
-from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsearch.core.position import Floats
-from cardsearch.tricks.cards import PACK, Card, cards_in, hand_of
-from cardsearch.tricks.kernel import bits
-from cardsearch.tricks.kernel.ending_search import DRAFT, LOST, ask
-from cardsearch.tricks.kernel.ending_state import CHOOSER, ENDING, OPPONENT, PARTNER, VISIBLE, Spot
+from cardsearch.tricks.belief.items import Ending, Items
+from cardsearch.tricks.belief.strategy import Strategy, packed_card, packed_hand
+from cardsearch.tricks.cards import Card, Seat, hand_of
+from cardsearch.tricks.kernel import ending_search, ending_state
+from cardsearch.tricks.kernel.ending_memory import ANY
 from cardsearch.tricks.kernel.state import State
-from cardsearch.tricks.objectives import payoffs
 from cardsearch.tricks.rules import winning_turn
-from cardsearch.tricks.solver import card_tricks, from_leader
-from cardsearch.tricks.view import View
 
-Mask = NDArray[np.bool_]
+Marks: TypeAlias = NDArray[np.bool_]
+"""A flag for each item."""
 
-
-class Stopped(Exception):
-    pass
+Conflict: TypeAlias = NDArray[np.int64]
+"""The numbers of items that can each be won, but not all by one strategy."""
 
 
-def relative(cards: int, pack: int) -> int:
-    return hand_of((card & 48) + (pack & ((1 << card) - (1 << (card & 48)))).bit_count() for card in cards_in(cards))
+class StoppedError(Exception):
+    """The search was told to stop, or ran out of memory."""
 
 
 class Oracle:
-    def __init__(self, view: View, card: Card, deals, weights, tricks) -> None:
-        play = view.layout.play
-        hands = from_leader(deals, play)
-        known = [int(hand) for hand in np.bitwise_and.reduce(hands, axis=0)]
-        pack = int(hands[0].sum())
-        unseen = pack - sum(known)
-        seats = [play.leader.after(turn) for turn in range(4)]
-        hidden = [turn for turn in range(4) if seats[turn] in view.layout.hidden]
-        self.ending = ending = np.zeros(1, ENDING)[0]
-        ending["width"] = width = 1 if len(hidden) <= 2 else 2
-        layouts = np.zeros(len(deals), np.int64)
-        for turn, seat in enumerate(seats):
-            role = CHOOSER if seat in view.controlled else PARTNER if seat.side == view.mover.side else OPPONENT
-            ending["roles"][(seat - view.mover) % 4] = role
-            ending["codes"][(seat - view.mover) % 4] = code = hidden.index(turn) if turn in hidden else VISIBLE
-            for place, each in enumerate(cards_in(unseen)):
-                layouts |= (hands[:, turn] >> each & 1) * code << width * place
-        won = play.won_by(view.mover.side)
-        payoff = payoffs(view)[won : won + view.layout.tricks_left + 1]
-        gains = np.diff(payoff)
-        self.base = payoff[0] * weights.sum()
-        needs = np.arange(1, len(payoff))
-        self.deal, plane = np.nonzero((tricks[:, None] - won >= needs) & (gains > 0))
-        self.weights = weights[self.deal] * gains[plane]
-        low, planes = (int(plane.min()), int(np.ptp(plane)) + 1) if len(plane) else (0, 1)
-        plane_bits = max(64, 1 << width * unseen.bit_count())
-        self.items = (plane - low) * plane_bits + layouts[self.deal]
-        trick = (*play.trick, card)
-        best = trick[winning_turn(trick, play.trump)]
-        self.spot = Spot(
-            tuple(relative(hand, pack) for hand in known), relative(unseen, pack),
-            pack if PARTNER in ending["roles"] else 0, (play.leader - view.mover) % 4,
-            relative(hand_of(trick), pack), relative(1 << trick[0], pack).bit_length() - 1,
-            relative(1 << best, pack).bit_length() - 1, low + 1, planes)
-        ending["used"] = 1 + (pack.bit_count() + 1) * (DRAFT + 3 * planes * plane_bits // 64)
-        self.hint = 0
-        self.asks = 0
+    """It remembers all that it has proved, so a question near an earlier one is cheap."""
 
-    def ask(self, state: State, chosen: Mask):
-        self.asks += 1
-        strategy, marked = ask(self.ending, state, self.spot, self.items, chosen, self.hint)
-        if state["abandoned"]:
-            raise Stopped
-        return strategy, marked
+    state: State
+    """The double-dummy memory of whichever worker is asking."""
+
+    def __init__(self, ending: Ending, card: Card, items: Items) -> None:
+        view, live = ending.view, ending.live
+        play = view.layout.play
+        self._memory = memory = np.zeros(1, ending_state.ENDING)[0]
+        memory["width"] = ending.width
+        for turns in range(4):
+            seat = view.mover.after(turns)
+            memory["roles"][turns] = (
+                ending_state.OPPONENT
+                if turns % 2
+                else ending_state.CHOOSER
+                if seat in view.controlled
+                else ending_state.PARTNER
+            )
+            memory["codes"][turns] = (
+                ending.holders.index(seat) if seat in ending.holders else ending_state.VISIBLE
+            )
+
+        fewest, planes = int(items.tricks.min()), int(np.ptp(items.tricks)) + 1
+        self._bits = (items.tricks - fewest) * ending.plane_bits + ending.layouts[items.deal]
+        trick = (*play.trick, card)
+        a, b, c, d = (packed_hand(ending.known[play.leader.after(turn)], live) for turn in range(len(Seat)))
+        self._spot = ending_state.Spot(
+            hands=(a, b, c, d),
+            unseen=packed_hand(ending.uncertain, live),
+            ranks=live if ending_state.PARTNER in memory["roles"] else 0,
+            leader=(play.leader - view.mover) % 4,
+            trick=packed_hand(hand_of(trick), live),
+            led=packed_card(trick[0], live),
+            best=packed_card(trick[winning_turn(trick, play.trump)], live),
+            need=fewest,
+            planes=planes,
+        )
+        memory["used"] = ending_search.stack_size(live.bit_count(), planes * ending.plane_bits // 64)
+        self._latest = self._kept = ANY
+
+    def ask(self, chosen: Marks) -> Marks | None:
+        """All that some strategy wins, if one wins the `chosen` items. If none does, see `conflict`."""
+        strategy, marks = ending_search.ask(
+            self._memory, self.state, self._spot, self._bits, chosen, self._latest
+        )
+        self._check()
+        if strategy == ending_search.LOST:
+            self._lost = np.flatnonzero(marks)
+            return None
+        self._latest = strategy
+        return marks
+
+    def conflict(self) -> Conflict:
+        """A minimal conflict among the items of the last question, which must have failed."""
+        lost = self._lost
+        if len(lost) > 2:
+            lost = lost[
+                ending_search.shrink(self._memory, self.state, self._spot, self._bits[lost], self._latest)
+            ]
+            self._check()
+        return lost
+
+    def clash(self, one: int, other: int) -> bool:
+        pair, both = self._bits[[one, other]], np.ones(2, np.bool_)
+        strategy, _ = ending_search.ask(self._memory, self.state, self._spot, pair, both, self._latest)
+        self._check()
+        return strategy == ending_search.LOST
+
+    def keep(self) -> None:
+        """Let `strategy` give the one that the last successful `ask` found."""
+        self._kept = self._latest
+
+    def strategy(self) -> Strategy:
+        return Strategy.copied(self._memory["words"], self._kept)
+
+    def _check(self) -> None:
+        if self.state["abandoned"]:
+            raise StoppedError

@@ -111,7 +111,12 @@ def after_trick(hands: Hands, trick: int) -> Hands:
         card = last(trick)
         trick ^= 1 << card
         lower = lane(card) & -(1 << card)
-        a, b, c, d = a - ((a & lower) >> 1), b - ((b & lower) >> 1), c - ((c & lower) >> 1), d - ((d & lower) >> 1)
+        a, b, c, d = (
+            a - ((a & lower) >> 1),
+            b - ((b & lower) >> 1),
+            c - ((c & lower) >> 1),
+            d - ((d & lower) >> 1),
+        )
     return a, b, c, d
 
 

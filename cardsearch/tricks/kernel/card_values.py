@@ -2,14 +2,15 @@
 
 import numpy as np
 from numba import int64
+from numba.types import UniTuple
 from numpy.typing import NDArray
 
-from cardsearch.core.jit import compiled, inlined
+from cardsearch.core.jit import inlined, typed
 from cardsearch.tricks.cards import PACK
 from cardsearch.tricks.kernel.bits import WON, Hands, lengths_of, packed, rotated, without
 from cardsearch.tricks.kernel.double_dummy import search
 from cardsearch.tricks.kernel.intrinsics import count, first
-from cardsearch.tricks.kernel.state import State
+from cardsearch.tricks.kernel.state import STATE_TYPE, State
 from cardsearch.tricks.kernel.table import clear
 
 SHARED_TABLE_ENTRIES = 1 << 16
@@ -29,7 +30,7 @@ def takes(state: State, hands: Hands, forced: int, side: int, tricks: int) -> bo
     return won != bool(side)
 
 
-@compiled
+@typed((STATE_TYPE, UniTuple(int64, 4), int64, int64, int64, int64, int64))
 def most_tricks(state: State, hands: Hands, forced: int, side: int, low: int, high: int, guess: int) -> int:
     """The tricks that a side takes, held between `low` and `high`. A good guess settles it in two searches."""
     while low < high:
@@ -41,9 +42,15 @@ def most_tricks(state: State, hands: Hands, forced: int, side: int, low: int, hi
     return low
 
 
-@compiled
+@typed((STATE_TYPE, int64[:, ::1], int64, int64, int64, int64, int64[:, ::1]))
 def value_cards(
-    state: State, deals: NDArray[np.int64], trick: int, cards: int, low: int, high: int, tricks: NDArray[np.int64]
+    state: State,
+    deals: NDArray[np.int64],
+    trick: int,
+    cards: int,
+    low: int,
+    high: int,
+    tricks: NDArray[np.int64],
 ) -> int:
     """Fill `tricks[deal, i]` with what the mover's side takes after the i-th of `cards`, between the limits.
 
@@ -71,18 +78,18 @@ def value_cards(
     return len(deals)
 
 
-@compiled
+@typed((STATE_TYPE, int64[::1], int64[::1]))
 def value_declarers(state: State, deal: NDArray[np.int64], tricks: NDArray[np.int64]) -> None:
     """Fill `tricks` with what each of the four seats takes when the next one leads."""
     hands = packed((deal[0], deal[1], deal[2], deal[3]))
     left = count(hands[0])
     guess = (left + 1) // 2
     for declarer in range(4):
-        tricks[declarer] = most_tricks(state, rotated(hands, declarer + 1), int64(0), int64(1), int64(0), left, guess)
+        tricks[declarer] = most_tricks(state, rotated(hands, declarer + 1), 0, 1, 0, left, guess)
         guess = left - tricks[declarer]
 
 
-@compiled
+@typed((STATE_TYPE, int64, int64))
 def reset(state: State, trumps: int, stop_address: int) -> None:
     """Ready the state for new searches. Its table stays, if that holds small deals with the same trumps."""
     if state.era == 0 or trumps != state.trumps or state.entries_used > SHARED_TABLE_ENTRIES:

@@ -5,7 +5,7 @@ It is alpha-beta with a window of width zero. One call plays a whole trick, in f
 
 from numba import int64
 
-from cardsearch.core.jit import inlined, recursive
+from cardsearch.core.jit import inlined, typed
 from cardsearch.tricks.kernel.bits import (
     WON,
     Hands,
@@ -31,7 +31,15 @@ from cardsearch.tricks.kernel.table import UNKNOWN, look_up, remember
 
 @inlined
 def _choices(
-    state: State, hands: Hands, lengths: int, urgency: int, ply: int, turn: int, led: int, best: int, forced: int
+    state: State,
+    hands: Hands,
+    lengths: int,
+    urgency: int,
+    ply: int,
+    turn: int,
+    led: int,
+    best: int,
+    forced: int,
 ) -> int:
     """The cards worth trying, one from each run, scored."""
     if forced & hands[turn]:
@@ -43,7 +51,16 @@ def _choices(
 
 @inlined
 def _back_up(
-    state: State, hands: Hands, lengths: int, turn: int, led: int, best: int, card: int, verdict: int, so_far: int, cards: int
+    state: State,
+    hands: Hands,
+    lengths: int,
+    turn: int,
+    led: int,
+    best: int,
+    card: int,
+    verdict: int,
+    so_far: int,
+    cards: int,
 ) -> tuple[int, int]:
     """Take in the verdict on one card. Returns the turn's verdict so far, and the cards still to try."""
     if (verdict >= WON) == (turn & 1 == 0):
@@ -56,7 +73,7 @@ def _back_up(
     return so_far | verdict, cards & ~(lane(card) & ~verdict)
 
 
-@recursive(int64(STATE_TYPE, int64, int64, int64, int64, int64, int64, int64))
+@typed(int64(STATE_TYPE, int64, int64, int64, int64, int64, int64, int64))
 def search(state: State, h0: int, h1: int, h2: int, h3: int, lengths: int, target: int, forced: int) -> int:
     """The verdict on the leader's side taking `target` tricks, where 0 < `target` <= the tricks left.
 
@@ -103,9 +120,15 @@ def search(state: State, h0: int, h1: int, h2: int, h3: int, lengths: int, targe
                         rest = lengths_after(lengths, (led, second, third, fourth), winner)
                         verdict = ranks_before(search(state, a, b, c, d, rest, wanted, int64(0)), trick)
                     verdict = (verdict ^ WON if winner & 1 else verdict) | trick_ranks(trick, best)
-                    verdict3, cards3 = _back_up(state, hands, lengths, 3, led, best2, fourth, verdict, verdict3, cards3)
-                verdict2, cards2 = _back_up(state, hands, lengths, 2, led, best1, third, verdict3, verdict2, cards2)
-            verdict1, cards1 = _back_up(state, hands, lengths, 1, led, led, second, verdict2, verdict1, cards1)
+                    verdict3, cards3 = _back_up(
+                        state, hands, lengths, 3, led, best2, fourth, verdict, verdict3, cards3
+                    )
+                verdict2, cards2 = _back_up(
+                    state, hands, lengths, 2, led, best1, third, verdict3, verdict2, cards2
+                )
+            verdict1, cards1 = _back_up(
+                state, hands, lengths, 1, led, led, second, verdict2, verdict1, cards1
+            )
         verdict0, cards0 = _back_up(state, hands, lengths, 0, 0, 0, led, verdict1, verdict0, cards0)
 
     if not forced and not state.abandoned:

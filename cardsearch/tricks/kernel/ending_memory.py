@@ -21,6 +21,8 @@ ANY = 0
 
 NOT_FOUND = -1
 
+FOR_ANSWERS, FOR_PARTNER = range(2)
+
 _WINS, _CONFLICTS, SETS = 9, 10, 11
 
 
@@ -34,11 +36,20 @@ def _allocate(ending: Ending, size: int) -> int:
 
 
 @inlined
-def node_of(ending: Ending, spot: Spot, room: int) -> int:
-    """The spot's node. A new one has `room` zero words from `SETS` on."""
+def node_of(ending: Ending, spot: Spot, purpose: int, room: int) -> int:
+    """The spot's node for one purpose. A new one has `room` zero words from `SETS` on."""
     words = ending.words
-    rest = spot.leader | spot.need << 4 | spot.planes << 8
-    key = (spot.hands[0], spot.hands[1], spot.hands[2], spot.hands[3], spot.unseen, spot.ranks, spot.trick, rest)
+    rest = spot.leader | (spot.need << 4 | spot.planes << 8 if purpose == FOR_ANSWERS else 0)
+    key = (
+        spot.hands[0],
+        spot.hands[1],
+        spot.hands[2],
+        spot.hands[3],
+        spot.unseen,
+        spot.ranks,
+        spot.trick,
+        rest,
+    )
     mixed = 0
     for word in key:
         mixed = (mixed ^ mixed >> 31) * SCRAMBLE + word

@@ -9,10 +9,11 @@ import numpy as np
 from numba import boolean, int64
 from numpy.typing import NDArray
 
-from cardsearch.core.jit import compiled, inlined, recursive
+from cardsearch.core.jit import inlined, typed
 from cardsearch.tricks.kernel.bits import lane, playable, run_ends
 from cardsearch.tricks.kernel.ending_memory import (
     ANY,
+    FOR_ANSWERS,
     NOT_FOUND,
     SETS,
     after,
@@ -71,8 +72,10 @@ def _write_void(ending: Ending, spot: Spot, code: int, target: int, size: int) -
         ending.words[target + i] = void
 
 
-@recursive(int64(ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64, int64, int64, int64, boolean))
-def search(ending: Ending, state: State, spot: Spot, asked: int, answer: int, stack: int, hint: int, deep: bool) -> int:
+@typed(int64(ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64, int64, int64, int64, boolean))
+def search(
+    ending: Ending, state: State, spot: Spot, asked: int, answer: int, stack: int, hint: int, deep: bool
+) -> int:
     """A strategy that wins the set `asked`, with its losses in `answer`; or `LOST`, with a conflict there.
 
     Words from `stack` on are free. `hint` is a strategy to stay close to, so that known answers fit. A search
@@ -105,7 +108,7 @@ def search(ending: Ending, state: State, spot: Spot, asked: int, answer: int, st
             if must_stop(state) or ending.full:
                 state.abandoned = 1
                 return LOST
-            node = node_of(ending, child, 2 * size)
+            node = node_of(ending, child, FOR_ANSWERS, 2 * size)
             strategy = find_win(ending, node, asked, answer, size)
             if strategy == NOT_FOUND:
                 item = hopeless_item(ending, state, child, node, asked)
@@ -116,7 +119,16 @@ def search(ending: Ending, state: State, spot: Spot, asked: int, answer: int, st
                     return LOST
                 if not deep:
                     return ANY
-                strategy = search(ending, state, child, asked, answer, stack, hint if hint else latest_win(ending, node), deep)
+                strategy = search(
+                    ending,
+                    state,
+                    child,
+                    asked,
+                    answer,
+                    stack,
+                    hint if hint else latest_win(ending, node),
+                    deep,
+                )
                 if state.abandoned:
                     return LOST
                 if strategy == LOST:
@@ -180,11 +192,22 @@ def search(ending: Ending, state: State, spot: Spot, asked: int, answer: int, st
         dropped = width * (spot.unseen >> card & 1)
         variable = count(spot.unseen & ((1 << card) - 1)) * width
         for k in range(dropped):
-            alive = alive and fix(words, narrowed, source, spot.planes, variables - k, variable, code >> k & 1)
+            alive = alive and fix(
+                words, narrowed, source, spot.planes, variables - k, variable, code >> k & 1
+            )
             source = narrowed
         strategy = ANY
         if alive:
-            strategy = search(ending, state, played(spot, card, trumps), source, reply, stack, after(ending, hint, card), deep)
+            strategy = search(
+                ending,
+                state,
+                played(spot, card, trumps),
+                source,
+                reply,
+                stack,
+                after(ending, hint, card),
+                deep,
+            )
         elif deep:
             fill(words, reply, size, -1)
         if strategy == LOST or deep:
@@ -205,7 +228,7 @@ def search(ending: Ending, state: State, spot: Spot, asked: int, answer: int, st
     return keep_strategy(ending, draft, hint) if words[draft] else ANY
 
 
-@compiled
+@typed((ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64[::1], boolean[::1], int64))
 def ask(
     ending: Ending, state: State, spot: Spot, items: NDArray[np.int64], chosen: NDArray[np.bool_], hint: int
 ) -> tuple[int, NDArray[np.bool_]]:
@@ -224,3 +247,24 @@ def ask(
     for index, item in enumerate(items):
         marked[index] = has(words, answer, item) == (strategy == LOST)
     return strategy, marked
+
+
+@typed((ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64[::1], int64))
+def shrink(
+    ending: Ending, state: State, spot: Spot, conflict: NDArray[np.int64], hint: int
+) -> NDArray[np.bool_]:
+    """Mark a part of a conflict from which no item can be spared. Each item alone must be winnable."""
+    needed = np.ones(len(conflict), np.bool_)
+    for index in range(len(conflict)):
+        if needed[index] and needed.sum() > 2:
+            needed[index] = False
+            strategy, smaller = ask(ending, state, spot, conflict, needed, hint)
+            needed[index] = True
+            if strategy == LOST:
+                needed = smaller
+    return needed
+
+
+def stack_size(cards: int, set_size: int) -> int:
+    """The words to leave free for `search`, with so many cards to play and so many words in a set."""
+    return 1 + (cards + 1) * (DRAFT + 3 * set_size)

@@ -3,7 +3,7 @@
 from cardsearch.core.jit import inlined
 from cardsearch.tricks.kernel.bits import playable
 from cardsearch.tricks.kernel.card_values import most_tricks, takes
-from cardsearch.tricks.kernel.ending_memory import SETS, node_of
+from cardsearch.tricks.kernel.ending_memory import FOR_PARTNER, SETS, node_of
 from cardsearch.tricks.kernel.ending_state import Ending, Spot, hands_in, unpacked
 from cardsearch.tricks.kernel.intrinsics import count, first
 from cardsearch.tricks.kernel.layout_sets import NO_ITEM, common_item, flip, plane_size
@@ -45,7 +45,7 @@ def _partners_card(ending: Ending, state: State, spot: Spot, layout: int) -> int
     while cards:
         card = first(cards)
         cards &= cards - 1
-        tricks = most_tricks(state, hands, spot.trick | 1 << card, turn & 1, 0 * left, left, tricks)
+        tricks = most_tricks(state, hands, spot.trick | 1 << card, turn & 1, 0, left, tricks)
         best = max(best, tricks << 10 | (unpacked(card, spot.ranks) & 15) << 6 | card)
     return best & 63
 
@@ -55,7 +55,7 @@ def partner_plays(ending: Ending, state: State, spot: Spot, card: int, asked: in
     """Write the items of a set in which partner plays `card`. A node keeps a byte for each layout: card + 1."""
     words = ending.words
     plane = plane_size(count(spot.unseen) * ending.width)
-    choices = node_of(ending, spot, 8 * plane) + SETS
+    choices = node_of(ending, spot, FOR_PARTNER, 8 * plane) + SETS
     for i in range(spot.planes * plane):
         words[target + i] = 0
         items = words[asked + i]

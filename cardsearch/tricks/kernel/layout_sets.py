@@ -105,7 +105,9 @@ def _spread(half: int, variable: int, value: int) -> int:
 
 
 @inlined
-def fix(words: Words, target: int, source: int, planes: int, variables: int, variable: int, value: int) -> bool:
+def fix(
+    words: Words, target: int, source: int, planes: int, variables: int, variable: int, value: int
+) -> bool:
     """Keep the items in which a variable has a value, and drop the variable. Says whether any are left.
 
     `target` may be `source`.

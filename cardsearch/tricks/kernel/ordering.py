@@ -7,7 +7,17 @@ its surroundings. `benchmarks/fit_ordering.py` fits the weights to the cost of t
 import numpy as np
 
 from cardsearch.core.jit import inlined
-from cardsearch.tricks.kernel.bits import LANE_START, Hands, beaters, better, down_to, holder, lane, run_ends, run_start
+from cardsearch.tricks.kernel.bits import (
+    LANE_START,
+    Hands,
+    beaters,
+    better,
+    down_to,
+    holder,
+    lane,
+    run_ends,
+    run_start,
+)
 from cardsearch.tricks.kernel.intrinsics import count, first, last
 from cardsearch.tricks.kernel.state import KILLER_BITS, State, hashed
 
@@ -45,7 +55,15 @@ def _holders(hands: Hands, suit: int) -> int:
 
 @inlined
 def features(
-    hands: Hands, lengths: int, trumps: int, urgency: int, turn: int, led: int, best: int, start: int, card: int
+    hands: Hands,
+    lengths: int,
+    trumps: int,
+    urgency: int,
+    turn: int,
+    led: int,
+    best: int,
+    start: int,
+    card: int,
 ) -> tuple[int, int, int, int, int, int, int]:
     """Where the weights lie for playing `card`, which ends a run in the lane at `start`.
 
@@ -75,7 +93,9 @@ def features(
         threats = int(winners != 0)
         if turn < 3:
             new_best = better(best, card, trumps)
-            threats = _threat(hands[turn + 1], led, new_best, trumps) << 4 | _threat(hands[turn + 1], led, best, trumps)
+            threats = _threat(hands[turn + 1], led, new_best, trumps) << 4 | _threat(
+                hands[turn + 1], led, best, trumps
+            )
             if turn == 1:
                 third = hands[2] & lane(led)
                 rival = better(new_best, first(third), trumps) if third else new_best
@@ -84,16 +104,24 @@ def features(
                 threats |= int(winners != 0) << 2 | int(lane(led) == trumps) << 3
 
     enemy_length = max(count(hands[turn ^ 1] & suit), count(hands[turn ^ 3] & suit))
-    rank = min(count(higher & (hands[turn ^ 1] | hands[turn ^ 3])), 3) * 3 + min(count(higher & hands[turn ^ 2]), 2)
-    rank = ((rank * 3 + min(count(higher & own) - 1, 2)) * 5 + min(count(own) - 1, 4)) * 5 + min(enemy_length, 4)
+    rank = min(count(higher & (hands[turn ^ 1] | hands[turn ^ 3])), 3) * 3 + min(
+        count(higher & hands[turn ^ 2]), 2
+    )
+    rank = ((rank * 3 + min(count(higher & own) - 1, 2)) * 5 + min(count(own) - 1, 4)) * 5 + min(
+        enemy_length, 4
+    )
 
     trump_start = first(trumps | 1 << 48) & LANE_START
-    trump_shape = _LENGTH_CLASS[lengths >> trump_start & 0xFFFF] * 4 + holder(hands, trump_start) if kind else 0
+    trump_shape = (
+        _LENGTH_CLASS[lengths >> trump_start & 0xFFFF] * 4 + holder(hands, trump_start) if kind else 0
+    )
     return (
         row * _TOPS + (((odd & 15) | (late & 15) << 4) * 5 + min(place, 4)) * 2 + lowest,
         _AT_LENGTHS + row * _LENGTHS + (_LENGTH_CLASS[lengths >> start & 0xFFFF] * 4 + top) * 2 + lowest,
         _AT_RUFFS + row * _RUFFS + (trump_holders << 7 | _holders(hands, suit) << 3 | top << 1 | lowest),
-        _AT_URGENCY + row * _URGENCY + (urgency << 6 | (odd & 3) << 4 | (late & 3) << 2 | highest << 1 | lowest),
+        _AT_URGENCY
+        + row * _URGENCY
+        + (urgency << 6 | (odd & 3) << 4 | (late & 3) << 2 | highest << 1 | lowest),
         _AT_CONTEST + row * _CONTEST + (threats << 5 | standing << 2 | highest << 1 | lowest),
         _AT_RANK + row * _RANK + rank * 2 + lowest,
         _AT_TRUMPS + row * _TRUMPS + trump_shape,
@@ -113,13 +141,27 @@ def killer_slot(hands: Hands, lengths: int, turn: int, led: int, best: int) -> i
         return hashed(hands[0], KILLER_BITS)
     suit = lane(led)
     if hands[turn] & suit:
-        return hashed(((hands[1] | hands[3]) & suit) * 8191 + ((hands[2] | hands[3]) & suit) * 67108859 + best * 4 + turn, KILLER_BITS)
+        return hashed(
+            ((hands[1] | hands[3]) & suit) * 8191
+            + ((hands[2] | hands[3]) & suit) * 67108859
+            + best * 4
+            + turn,
+            KILLER_BITS,
+        )
     return hashed(hands[turn] * 31 + holder(hands, best) * 4 + turn, KILLER_BITS)
 
 
 @inlined
 def score_cards(
-    state: State, hands: Hands, lengths: int, urgency: int, ply: int, turn: int, led: int, best: int, cards: int
+    state: State,
+    hands: Hands,
+    lengths: int,
+    urgency: int,
+    ply: int,
+    turn: int,
+    led: int,
+    best: int,
+    cards: int,
 ) -> None:
     """Score each of `cards`, for `best_card` to choose from."""
     if not cards & (cards - 1):

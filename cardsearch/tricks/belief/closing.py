@@ -1,0 +1,137 @@
+"""The belief value of one card, by closing the gap between two bounds.
+
+Any set of items that one strategy wins is a lower bound. Every strategy loses an item of each conflict, so the
+lightest way to do that gives an upper bound. Each round asks for the items that this sacrifice spares, and
+gets either a strategy, which closes the gap, or more conflicts.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from cardsearch.tricks.belief.items import Items
+from cardsearch.tricks.belief.oracle import Conflict, Marks, Oracle
+from cardsearch.tricks.belief.sacrifice import SLACK, Sacrifice
+
+WARM_UP = (1 / 64, 1 / 16, 1 / 4)
+"""The first rounds ask about these parts of a large ending, so that a short run has a lower bound too."""
+LARGE = 2000
+
+PLAIN_ROUNDS = 3
+"""Most endings close in these, before cliques are worth looking for."""
+MISSES = 6
+"""The items tried in vain before a clique is left as it is."""
+
+
+class Closing:
+    """Run `steps` to its end for the exact value. The bounds hold whenever it is paused or dropped."""
+
+    def __init__(self, oracle: Oracle, items: Items, stopped: Callable[[], bool]) -> None:
+        self.oracle, self._weights = oracle, items.weights
+        self._sacrifice = Sacrifice(items.weights, stopped)
+        self._sacrifice.chain(np.flatnonzero(items.deal[1:] == items.deal[:-1]))
+        self._rng = np.random.default_rng(0)
+        self.won: Marks = np.zeros(len(items.weights), np.bool_)
+        """By the best strategy so far."""
+        self.low = 0.0
+        self.conflicts: list[Conflict] = []
+        self._conflict_counts = np.zeros(len(items.weights))
+        self._clashes: dict[tuple[int, int], bool] = {}
+        self._winners = np.zeros(
+            len(items.weights), np.int64
+        )  # a bit for each recent round that won the item
+
+    @property
+    def closed(self) -> bool:
+        return self._sacrifice.proves(self._loss)
+
+    @property
+    def high(self) -> float:
+        return self.low if self.closed else float(self._weights.sum()) - self._sacrifice.least
+
+    @property
+    def _loss(self) -> float:
+        return float(self._weights[~self.won].sum())
+
+    def steps(self) -> Iterator[None]:
+        sacrifice, patience, rounds = self._sacrifice, 1.0, 0
+        lots = self._rng.random(len(self.won))
+        parts = list(WARM_UP) if len(lots) > LARGE else []
+        while not self.closed:
+            part = parts.pop(0) if parts else 1
+            rounds += part == 1
+            self._cut_off = False
+            spared = (sacrifice.shares < 0.5 - SLACK) | (self.won & (sacrifice.shares < 0.5 + SLACK))
+            yield from self._win_most_of(spared & (lots < part), extend=part == 1)
+            if self.closed:
+                return
+            if rounds >= PLAIN_ROUNDS or (rounds and not self._cut_off):
+                yield from self._find_cliques()
+            if rounds and not self._cut_off and not sacrifice.whole:
+                sacrifice.insist()
+            if not sacrifice.solve(self._loss, patience):
+                patience *= 2
+            yield
+
+    def _win_most_of(self, wanted: Marks, extend: bool) -> Iterator[None]:
+        """Drop an item of each conflict until a strategy wins the rest; then try to add each item to those."""
+        shares = self._sacrifice.shares
+        while (won := self._ask(wanted)) is None:
+            conflict = self.conflicts[-1]
+            blame = shares[conflict] + self._conflict_counts[conflict] / 1000 - self.won[conflict] / 10
+            wanted[conflict[blame.argmax()]] = False
+            yield
+        if extend:
+            for item in np.argsort(shares + self._rng.random(len(shares)) / 1000).tolist():
+                if not won[item]:
+                    wanted = won.copy()
+                    wanted[item] = True
+                    if (more := self._ask(wanted)) is not None:
+                        won = more
+                    yield
+        self._winners = self._winners << 1 | won
+
+    def _ask(self, wanted: Marks) -> Marks | None:
+        won = self.oracle.ask(wanted)
+        if won is None:
+            conflict = self.oracle.conflict()
+            self.conflicts.append(conflict)
+            self._conflict_counts[conflict] += 1
+            self._cut_off |= self._sacrifice.require(conflict, 1)
+            if len(conflict) == 2:
+                self._clashes[int(conflict[0]), int(conflict[1])] = True
+        elif (weight := float(self._weights[won].sum())) >= self.low:
+            self.won, self.low = won, weight
+            self.oracle.keep()
+        return won
+
+    def _find_cliques(self) -> Iterator[None]:
+        """Of items that clash in pairs, all but one are lost. Pairs alone would let half of each be kept."""
+        kept, winners = 1 - self._sacrifice.shares, self._winners
+        contested = np.flatnonzero(self._conflict_counts)
+        for seed in contested[kept[contested] > SLACK].tolist():
+            clique, misses = [seed], 0
+            rivals = contested[(winners[contested] & winners[seed] == 0) & (contested != seed)]
+            rivals = rivals[np.argsort(-kept[rivals] - self._rng.random(len(rivals)) / 10)]
+            while (
+                len(rivals)
+                and misses < MISSES
+                and (kept[rivals[0]] > SLACK or kept[clique].sum() > 1 + SLACK)
+            ):
+                rival, rivals = int(rivals[0]), rivals[1:]
+                pairs = [(min(rival, member), max(rival, member)) for member in clique]
+                if self._clashes.get(pairs[0]) is False:
+                    continue
+                if all(map(self._clash, pairs)):
+                    clique.append(rival)
+                    rivals = rivals[winners[rivals] & winners[rival] == 0]
+                else:
+                    misses += 1
+            if kept[clique].sum() > 1 + SLACK:
+                self._cut_off |= self._sacrifice.require(np.sort(clique), len(clique) - 1)
+            yield
+
+    def _clash(self, pair: tuple[int, int]) -> bool:
+        if pair not in self._clashes:
+            self._clashes[pair] = self.oracle.clash(*pair)
+        return self._clashes[pair]

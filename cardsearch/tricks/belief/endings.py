@@ -1,0 +1,102 @@
+"""Exact belief values of an ending, or true bounds on them when time runs out. Cards are searched in parallel."""
+
+import time
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsearch.core.position import Bounds, Floats
+from cardsearch.core.runner import Runner, StopFlag
+from cardsearch.tricks.belief.closing import Closing
+from cardsearch.tricks.belief.items import Ending, Items
+from cardsearch.tricks.belief.oracle import Conflict, Oracle, StoppedError
+from cardsearch.tricks.belief.strategy import Strategy
+from cardsearch.tricks.cards import Card, cards_in
+from cardsearch.tricks.rules import equal_cards
+from cardsearch.tricks.solver import search_state
+
+TURN_SECONDS = 0.2
+"""Open cards take turns, so that each has bounds whenever the search is stopped."""
+
+
+@dataclass(frozen=True, eq=False)
+class CardBelief:
+    """What the search found after one card."""
+
+    bounds: Bounds
+    items: Items
+    won: NDArray[np.bool_]
+    """The items that `strategy` is sure to win."""
+    strategy: Strategy | None
+    """From the next card on. None unless the value is exact."""
+    conflicts: list[Conflict]
+
+
+class _CardSearch:
+    def __init__(self, ending: Ending, card: Card, values: Floats) -> None:
+        self._ending, self._card, self._items = ending, card, Items.of(ending, values)
+        self._closing: Closing | None = None
+        self._stop = StopFlag()
+        self.found = self._snapshot()
+
+    def take_turn(self, stop: StopFlag) -> bool:
+        """Search for a while, and say whether there is more to do."""
+        if self.found.bounds.exact:
+            return False
+        self._stop = stop
+        if self._closing is None:
+            oracle = Oracle(self._ending, self._card, self._items)
+            self._closing = Closing(oracle, self._items, lambda: bool(self._stop))
+            self._steps = self._closing.steps()
+        end, unfinished = time.monotonic() + TURN_SECONDS, False
+        with search_state(self._ending.view.layout.play.trump, stop) as self._closing.oracle.state:
+            try:
+                unfinished = any(stop or time.monotonic() > end for _ in self._steps)
+            except StoppedError:
+                unfinished = False
+        self.found = self._snapshot()
+        if not unfinished:
+            self.release()
+        return unfinished
+
+    def release(self) -> None:
+        """Free the search's memory now: it is large, and tied in a cycle that would wait for the collector."""
+        if self._closing is not None:
+            del self._closing.oracle, self._steps
+            self._closing = None
+
+    def _snapshot(self) -> CardBelief:
+        ending, items, closing = self._ending, self._items, self._closing
+        low, high = (closing.low, closing.high) if closing else (0.0, float(items.weights.sum()))
+        low, high = (float(ending.payoffs[0] + gain / ending.weights.sum()) for gain in (low, high))
+        if closing is None:
+            nothing_at_stake = Strategy.copied(np.zeros(1, np.int64), 0) if low == high else None
+            return CardBelief(
+                Bounds(low, high), items, np.zeros(len(items.deal), np.bool_), nothing_at_stake, []
+            )
+        strategy = closing.oracle.strategy() if closing.closed else None
+        return CardBelief(Bounds(low, high), items, closing.won, strategy, closing.conflicts)
+
+
+def search_ending(ending: Ending, values: Floats, runner: Runner) -> dict[Card, CardBelief]:
+    """For each legal card. `values` are the double-dummy payoffs: a row a deal, a column a legal card."""
+    cards = list(cards_in(ending.view.legal))
+    runs = equal_cards(ending.view.legal, ending.live)
+    searches = [_CardSearch(ending, run[-1], values[:, cards.index(run[-1])]) for run in runs]
+    waiting = deque(sorted(searches, key=lambda search: -(search.found.bounds.high or 0)))
+
+    def work(_: int, stop: StopFlag) -> None:
+        while not stop:
+            try:
+                search = waiting.popleft()
+            except IndexError:
+                return
+            if search.take_turn(stop):
+                waiting.append(search)
+
+    list(runner.map(work, range(runner.workers)))
+    for search in searches:
+        search.release()
+    return {card: search.found for run, search in zip(runs, searches, strict=True) for card in run}

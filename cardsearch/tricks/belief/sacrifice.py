@@ -1,0 +1,84 @@
+"""The lightest set of items to give up so that no known conflict is left whole: a hitting set, by HiGHS."""
+
+import math
+from collections.abc import Callable
+
+import highspy
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsearch.core.position import Floats
+
+SLACK = 1e-6
+"""HiGHS meets its constraints to 1e-7 of the lightest item's weight, which is scaled to 1."""
+
+
+class Sacrifice:
+    """A linear programme, with a share between 0 and 1 for each item, until `insist` makes the shares whole."""
+
+    def __init__(self, weights: Floats, stopped: Callable[[], bool]) -> None:
+        self._whole_weights = bool(np.all(weights == np.round(weights)) and weights.max() < 2**40)
+        self._unit = float(np.gcd.reduce(weights.astype(np.int64)) if self._whole_weights else weights.min())
+        self._rows: set[bytes] = set()
+        self.shares: Floats = np.zeros(len(weights))
+        self.least = 0.0
+        """No strategy loses less weight than this."""
+        self.whole = False
+
+        def poll(event: highspy.HighsCallbackEvent) -> None:
+            if stopped():
+                event.interrupt()
+
+        self._highs = highs = highspy.Highs()
+        highs.setOptionValue("output_flag", False)
+        highs.setOptionValue("mip_rel_gap", 0.0)
+        highs.cbMipInterrupt.subscribe(poll)
+        highs.addVars(len(weights), np.zeros(len(weights)), np.ones(len(weights)))
+        highs.changeColsCost(len(weights), np.arange(len(weights)), weights / self._unit)
+
+    def proves(self, loss: float) -> bool:
+        """Whether no strategy loses less than `loss`."""
+        return loss <= self.least + SLACK * self._unit
+
+    def require(self, items: NDArray[np.int64], lost: int) -> bool:
+        """At least `lost` of these items must go. Says whether the present shares break that."""
+        if (key := items.tobytes()) not in self._rows:
+            self._rows.add(key)
+            self._highs.addRow(lost, highspy.kHighsInf, len(items), items, np.ones(len(items)))
+        return bool(self.shares[items].sum() < lost - SLACK)
+
+    def chain(self, easier: NDArray[np.int64]) -> None:
+        """Whoever gives up one of these items gives up the next too."""
+        columns = np.column_stack([easier, easier + 1]).ravel()
+        rows = len(easier)
+        starts, signs = 2 * np.arange(rows), np.tile([-1.0, 1.0], rows)
+        self._highs.addRows(
+            rows, np.zeros(rows), np.full(rows, highspy.kHighsInf), 2 * rows, starts, columns, signs
+        )
+
+    def insist(self) -> None:
+        count = len(self.shares)
+        self._highs.changeColsIntegrality(count, np.arange(count), np.ones(count, np.uint8))
+        self.whole = True
+
+    def solve(self, known_loss: float, seconds: float) -> bool:
+        """Raise `least`, and look for shares that lose less than `known_loss`. False if time ran out first."""
+        highs, status = self._highs, highspy.HighsModelStatus
+        # The clock of the linear solver runs on from one call to the next; that of the integer solver does not.
+        highs.setOptionValue("time_limit", seconds + (0 if self.whole else highs.getRunTime()))
+        ceiling = known_loss / self._unit
+        if self.whole and self._whole_weights:
+            highs.setOptionValue("objective_bound", ceiling - 0.5)
+            highs.clearSolver()
+        highs.run()
+        outcome, info = highs.getModelStatus(), highs.getInfo()
+        if self.whole and self._whole_weights and outcome == status.kInfeasible:
+            bound = ceiling
+        elif self.whole and outcome in (status.kOptimal, status.kTimeLimit, status.kInterrupt):
+            bound = min(max(info.mip_dual_bound, 0), ceiling)
+        else:
+            bound = info.objective_function_value if outcome == status.kOptimal else 0
+        self.least = max(self.least, self._unit * (math.ceil(bound - 1e-3) if self._whole_weights else bound))
+        if info.primal_solution_status == highspy.kSolutionStatusFeasible:
+            self.shares = np.array(highs.getSolution().col_value)
+        return outcome in (status.kOptimal, status.kInfeasible)
