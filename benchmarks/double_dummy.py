@@ -1,35 +1,37 @@
 """Time every card's double-dummy value beside DDS: the same deals, one thread each, the answers compared."""
 
 import argparse
-import resource
 import time
 from statistics import geometric_mean
 
 import numpy as np
 
 from benchmarks import dds
+from benchmarks.memory import peak_megabytes
 from benchmarks.workloads import WORKLOADS, Case
 from cardsearch.tricks import solver
+from cardsearch.tricks.kernel.state import STATE
+
+
+def race(cases: list[Case]) -> tuple[float, float, int]:
+    """The seconds of cardsearch and of DDS, and our nodes. They take turns, so a busy spell slows both."""
+    ours = theirs = 0.0
+    nodes = nodes_so_far()
+    for case in cases:
+        deal, record = np.array([case.deal]), dds.position(case.deal, case.play)
+        start = time.process_time()
+        tricks = solver.card_tricks(deal, case.play)
+        middle = time.process_time()
+        answer = dds.solve(record)
+        ours, theirs = ours + middle - start, theirs + time.process_time() - middle
+        if tricks[0].tolist() != dds.card_tricks(answer, case.play):
+            raise SystemExit(f"cardsearch and DDS disagree on {case}")
+    return ours, theirs, nodes_so_far() - nodes
 
 
 def nodes_so_far() -> int:
     with solver.search_state(None) as state:
         return int(state["nodes"])
-
-
-def run_cardsearch(cases: list[Case]) -> tuple[float, int, list[list[int]]]:
-    deals = [np.array([case.deal]) for case in cases]
-    nodes, start = nodes_so_far(), time.process_time()
-    answers = [solver.card_tricks(deal, case.play) for deal, case in zip(deals, cases, strict=True)]
-    return time.process_time() - start, nodes_so_far() - nodes, [answer[0].tolist() for answer in answers]
-
-
-def run_dds(cases: list[Case]) -> tuple[float, list[list[int]]]:
-    records = [dds.position(case.deal, case.play) for case in cases]
-    start = time.process_time()
-    answers = [dds.solve(record) for record in records]
-    seconds = time.process_time() - start
-    return seconds, [dds.card_tricks(answer, case.play) for answer, case in zip(answers, cases, strict=True)]
 
 
 def main() -> None:
@@ -39,27 +41,17 @@ def main() -> None:
     options = parser.parse_args()
 
     solver.prepare()
-    workloads = {}
+    print(f"{'workload':26}{'ms a deal':>10}{'DDS':>10}{'speed':>8}{'nodes a deal':>14}")
+    ratios, signature = [], 0
     for number, (name, draw) in enumerate(WORKLOADS.items()):
         rng = np.random.default_rng([options.seed, number])
-        workloads[name] = [draw(rng) for _ in range(options.deals)]
-    ours = {name: run_cardsearch(cases) for name, cases in workloads.items()}
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024  # before DDS adds its own
-
-    print(f"{'workload':26}{'ms a deal':>10}{'DDS':>10}{'speed':>8}{'nodes a deal':>14}")
-    ratios = []
-    for name, cases in workloads.items():
-        seconds, nodes, answers = ours[name]
-        peer_seconds, peer_answers = run_dds(cases)
-        if answers != peer_answers:
-            raise SystemExit(f"{name}: cardsearch and DDS disagree")
-        ratios.append(peer_seconds / seconds)
-        each = 1000 / len(cases)
-        print(
-            f"{name:26}{seconds * each:10.2f}{peer_seconds * each:10.2f}{ratios[-1]:7.2f}x{nodes // len(cases):14,}"
-        )
-    print(f"geometric mean {geometric_mean(ratios):.2f}x DDS; peak memory of the process {megabytes:.0f} MB")
-    print(f"node signature {sum(nodes for _, nodes, _ in ours.values())}")
+        ours, theirs, nodes = race([draw(rng) for _ in range(options.deals)])
+        ratios.append(theirs / ours)
+        signature += nodes
+        each = 1000 / options.deals
+        print(f"{name:26}{ours * each:10.2f}{theirs * each:10.2f}{ratios[-1]:7.2f}x{nodes // options.deals:14,}")
+    print(f"geometric mean {geometric_mean(ratios):.2f}x DDS; node signature {signature}")
+    print(f"a worker holds at most {STATE.itemsize // 10**6} MB; the process, with DDS, took {peak_megabytes()} MB")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from benchmarks.workloads import any_contract, played, with_voids
 from cardsearch.tricks import solver
 from cardsearch.tricks.kernel import bits
 from cardsearch.tricks.kernel.card_values import most_tricks, takes
+from cardsearch.tricks.kernel.double_dummy import search
 from cardsearch.tricks.kernel.intrinsics import count, first
 from cardsearch.tricks.kernel.ordering import FEATURE_WEIGHTS, FEATURES, features, urgency_of
 from cardsearch.tricks.kernel.state import State
@@ -37,6 +38,8 @@ CARDS = 10
 """How many cards the choice has."""
 COST = 11
 """The nodes searched under this one, negative if it fails."""
+RANKS = 12
+"""How many cards' ranks decided that."""
 
 
 @njit
@@ -51,9 +54,7 @@ def features_of(rows: Rows) -> NDArray[np.int32]:
 
 
 @njit
-def walk(
-    state: State, root: bits.Hands, root_target: int, rng: np.random.Generator, rows: Rows, used: int
-) -> int:
+def walk(state: State, root: bits.Hands, root_target: int, rng: np.random.Generator, rows: Rows, used: int) -> int:
     """Record choices from the proof of one target, each about as often as the search spends time under it."""
     waiting = [(root, root_target, 0, 0, 0)]
     while waiting and used + 13 <= len(rows):
@@ -80,7 +81,18 @@ def walk(
             row[:CARDS] = (*hands, state.trumps, target, turn, led, best, card)
             clear(state)
             nodes = state.nodes
-            won = takes(state, hands, trick | 1 << card, 0, target) != bool(turn & 1)
+            verdict = search(
+                state,
+                hands[0],
+                hands[1],
+                hands[2],
+                hands[3],
+                bits.lengths_of(hands),
+                target,
+                trick | 1 << card,
+            )
+            won = (verdict >= bits.WON) != bool(turn & 1)
+            row[RANKS] = count(verdict & ~bits.WON)
             row[CARDS], row[COST] = len(choice), (state.nodes - nodes) * (1 if won else -1)
             scores[index] = state.weights[features_of(choice[index : index + 1])[0]].sum() if won else -np.inf
         if scores.max() > -np.inf:
@@ -96,7 +108,7 @@ def walk(
 
 def gather(weights: NDArray[np.int8], sizes: range, seconds: float, rng: np.random.Generator) -> Rows:
     """Walk deals of the given sizes, giving each size an equal share of the time."""
-    rows, used = np.empty((MOST_ROWS, COST + 1), np.int64), 0
+    rows, used = np.empty((MOST_ROWS, RANKS + 1), np.int64), 0
     spent = dict.fromkeys(sizes, 0.0)
     while sum(spent.values()) < seconds and used + 13 <= len(rows):
         size, start = min(spent, key=spent.__getitem__), time.process_time()
@@ -106,7 +118,6 @@ def gather(weights: NDArray[np.int8], sizes: range, seconds: float, rng: np.rand
         hands = bits.packed(tuple(solver.from_leader(np.array([case.deal]), case.play)[0]))
         with solver.search_state(case.play.trump) as state:
             state["weights"][:FEATURE_WEIGHTS] = weights
-            state["weights"][-1] = 12
             tricks = most_tricks(state, hands, 0, 0, 0, size, size // 2)
             for target in (tricks, tricks + 1):
                 if 0 < target <= size:
@@ -123,6 +134,7 @@ def descend(
     weights: NDArray[np.float32],
     squares: NDArray[np.float32],
     rate: float,
+    rank_cost: float,
 ) -> float:
     """One pass of AdaGrad on the log of the expected cost, relative to the cheapest card, of the first card tried."""
     total = 0.0
@@ -130,6 +142,7 @@ def descend(
     for start in starts:
         cards = rows[start, CARDS]
         cheapest, typical, successes = np.inf, 0.0, 0
+        most_ranks = rows[start : start + cards, RANKS].max()
         for card in range(cards):
             chances[card] = 0
             for feature in range(FEATURES):
@@ -142,12 +155,11 @@ def descend(
         for card in range(cards):
             cost = rows[start + card, COST]
             costs[card] = np.log((cost if cost > 0 else 2 * (typical / successes - cost)) / cheapest)
+            costs[card] += rank_cost * (rows[start + card, RANKS] if cost > 0 else most_ranks)
             expected += chances[card] / mass * costs[card]
         total += expected
         for card in range(cards):
-            slope = chances[card] / mass * (costs[card] - expected) + 0.01 * (
-                chances[card] / mass - 1 / cards
-            )
+            slope = chances[card] / mass * (costs[card] - expected) + 0.01 * (chances[card] / mass - 1 / cards)
             for feature in range(FEATURES):
                 at = found[start + card, feature]
                 squares[at] += slope * slope
@@ -163,11 +175,13 @@ def choice_starts(rows: Rows) -> NDArray[np.int64]:
     return np.array(starts[:-1])
 
 
-def fit(rows: Rows, rng: np.random.Generator, passes: int = 4, rate: float = 0.25) -> NDArray[np.int8]:
+def fit(
+    rows: Rows, rng: np.random.Generator, passes: int = 4, rate: float = 0.25, rank_cost: float = 0.1
+) -> NDArray[np.int8]:
     starts, found = choice_starts(rows), features_of(rows)
     weights, squares = np.zeros(FEATURE_WEIGHTS, np.float32), np.ones(FEATURE_WEIGHTS, np.float32)
     for _ in range(passes):
-        loss = descend(rows, found, rng.permutation(starts), weights, squares, rate)
+        loss = descend(rows, found, rng.permutation(starts), weights, squares, rate, rank_cost)
     print(f"{len(starts):,} choices; the first card costs {np.exp(loss):.3f} times the cheapest", flush=True)
     return np.clip(np.round(weights * SCALE), -127, 127).astype(np.int8)
 

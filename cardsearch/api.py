@@ -131,9 +131,7 @@ def scenario(**keys: Any) -> Scenario:
 def _path(source: object) -> Source:
     if isinstance(source, str | os.PathLike):
         return source
-    raise CardsearchError(
-        f"the source is a {type(source).__name__}. Give a path, an example's name, or a scenario()."
-    )
+    raise CardsearchError(f"the source is a {type(source).__name__}. Give a path, an example's name, or a scenario().")
 
 
 def _after(after: int | None) -> int | None:

@@ -47,9 +47,7 @@ def boards(tmp_path):
 def test_the_diamond_is_best_on_average_but_a_spade_is_best_in_belief():
     result = cardsearch.analyze("spade-or-diamond")
     in_belief = pytest.approx({"SK": 40 / 70, "SJ": 40 / 70, "HK": 25 / 70, "DT": 25 / 70})
-    assert column(result, "clairvoyant") == pytest.approx(
-        {"SK": 4 / 7, "SJ": 4 / 7, "HK": 25 / 70, "DT": 45 / 70}
-    )
+    assert column(result, "clairvoyant") == pytest.approx({"SK": 4 / 7, "SJ": 4 / 7, "HK": 25 / 70, "DT": 45 / 70})
     assert column(result, "belief_low") == in_belief
     assert column(result, "belief_high") == in_belief
     assert result.to_dict()["best"] == {"clairvoyant": ["DT"], "belief": ["SK", "SJ"]}
@@ -102,9 +100,7 @@ def test_the_number_of_jobs_does_not_change_the_advice():
 def test_deal_gives_the_very_deals_that_analyze_uses(deals, seed):
     scenario = cardsearch.scenario(**SIX_CARDS, play="S2 S8")
     dealt = cardsearch.deal(scenario, deals=deals, seed=seed).per_deal
-    assert dealt.equals(
-        cardsearch.analyze(scenario, deals=deals, seed=seed, belief=False).per_deal[list(dealt)]
-    )
+    assert dealt.equals(cardsearch.analyze(scenario, deals=deals, seed=seed, belief=False).per_deal[list(dealt)])
     assert dealt.W.str.split(".").str[0].str.contains("8").all()
 
 
@@ -128,18 +124,14 @@ def test_deal_takes_evidence_alone():
 )
 def test_each_objective_values_a_finesse_as_worked_by_hand(objective, ace, queen):
     hands = {"N": "AQ...", "S": "32..."}
-    finesse = cardsearch.scenario(
-        contract="3NT", need=1, leader="S", hands=hands, unseen="K4.AK..", play="S2 S4"
-    )
+    finesse = cardsearch.scenario(contract="3NT", need=1, leader="S", hands=hands, unseen="K4.AK..", play="S2 S4")
     result = cardsearch.analyze(finesse, objective=objective)
     assert result.to_dict()["player"] == "N"
     assert column(result, "clairvoyant") == pytest.approx({"SA": ace, "SQ": queen})
 
 
 def test_in_whist_the_player_sees_one_hand_and_the_top_trump_always_wins():
-    whist = cardsearch.scenario(
-        game="whist", trump="S", need=1, leader="S", hands={"S": "A.2.."}, unseen="KQ.AKQJ.."
-    )
+    whist = cardsearch.scenario(game="whist", trump="S", need=1, leader="S", hands={"S": "A.2.."}, unseen="KQ.AKQJ..")
     result = cardsearch.analyze(whist)
     assert result.to_dict()["deals"] == {"consistent": 90, "used": 90, "enumerated": True}
     assert column(result, "clairvoyant") == {"SA": 1, "H2": 1}

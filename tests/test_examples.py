@@ -22,7 +22,5 @@ def test_the_best_average_is_the_one_that_the_comment_names(name, best):
 
 
 def test_a_major_is_a_better_lead_than_the_long_diamonds():
-    chances = (
-        cardsearch.analyze("opening-lead", deals=70, belief=False).actions.set_index("action").clairvoyant
-    )
+    chances = cardsearch.analyze("opening-lead", deals=70, belief=False).actions.set_index("action").clairvoyant
     assert chances[["SQ", "H8"]].max() > chances["D3"]

@@ -66,9 +66,7 @@ def _agreement(findings: Findings, on_average: list[int], in_belief: list[int]) 
 
 def _average_alone(findings: Findings, averages: Averages) -> str:
     best = [action for action in averages.best if action in findings.contenders]
-    sentences = [
-        f"Play {_names(findings, best)}. That is best on average, at {average_figure(findings, best[0])}."
-    ]
+    sentences = [f"Play {_names(findings, best)}. That is best on average, at {average_figure(findings, best[0])}."]
     if close := [
         action
         for action, behind in enumerate(averages.behind)

@@ -95,9 +95,7 @@ class Analysis(Result):
                 average_figure(findings, group[0]) + BEST * (group[0] in on_average),
                 belief_figure(findings, group[0]) + BEST * (group[0] in in_belief),
             )
-            for group in sorted(
-                position.equals, key=lambda group: averages.behind[group[0]] if averages else 0
-            )
+            for group in sorted(position.equals, key=lambda group: averages.behind[group[0]] if averages else 0)
         ]
         sentences = (self.verdict, advice.basis(findings), *self.notes)
         return Sheet(self.title, ("Play", "Clairvoyant", "Belief"), rows, sentences)

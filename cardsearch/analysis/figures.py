@@ -49,9 +49,7 @@ def estimate(value: float, stderr: float, scale: Scale) -> str:
     return f"{figure(value, scale)} ± {figure(stderr, scale, shun=(0,)).removesuffix('%')}"
 
 
-def figure(
-    value: float, scale: Scale, rounding: Callable[[float], int] = round, shun: tuple[int, ...] = ()
-) -> str:
+def figure(value: float, scale: Scale, rounding: Callable[[float], int] = round, shun: tuple[int, ...] = ()) -> str:
     """As fine as the scale's margin, or finer where that would turn nearly certain into certain."""
     unit = 100 if scale.percent else 1
     shunned = [end for end in ((0, 100) if scale.percent else shun) if abs(value - end / unit) > TOLERANCE]

@@ -52,9 +52,7 @@ def solve_contracts(records: Mapping[str, Board | Scenario], runner: Runner) -> 
         return solver.declarer_tricks(*question, stop) or []
 
     deals, skipped = _pose_each(records, lambda record: record.deal())
-    answers = iter(
-        _answer_all(answer, [(deal, trump) for deal in deals.values() for trump in STRAINS], runner)
-    )
+    answers = iter(_answer_all(answer, [(deal, trump) for deal in deals.values() for trump in STRAINS], runner))
     return ContractTricks({label: {trump: next(answers) for trump in STRAINS} for label in deals}, skipped)
 
 

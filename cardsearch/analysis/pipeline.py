@@ -49,9 +49,7 @@ def analyze_position(
     return replace(findings, solved=solved, belief=found, cut_short=not (finished and belief_finished))
 
 
-def _solve(
-    position: Position, draw: Draw, runner: Runner, earlier: Solved | None = None
-) -> tuple[Solved | None, bool]:
+def _solve(position: Position, draw: Draw, runner: Runner, earlier: Solved | None = None) -> tuple[Solved | None, bool]:
     """Solve the draw's deals after those of `earlier`. Return all so far, and whether that is enough."""
 
     def work(batch: tuple[Deals, Floats], stop: StopFlag) -> tuple[Solved, bool]:

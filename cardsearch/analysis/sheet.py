@@ -36,8 +36,6 @@ class Sheet:
 
         caption = tags("caption", [self.title] if self.title else [])
         body = "".join(f"<tr>{tags('td', row)}</tr>" for row in self.rows)
-        table = (
-            f"<table>{caption}<thead><tr>{tags('th', self.header)}</tr></thead><tbody>{body}</tbody></table>"
-        )
+        table = f"<table>{caption}<thead><tr>{tags('th', self.header)}</tr></thead><tbody>{body}</tbody></table>"
         # Jupyter would otherwise typeset text between dollar signs as mathematics.
         return f'<div class="tex2jax_ignore mathjax_ignore">{table}{tags("p", self.sentences)}</div>'

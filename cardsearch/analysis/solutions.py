@@ -75,9 +75,7 @@ class ContractTricks(Solutions):
         def named(table: dict[Suit | None, list[int]]) -> dict[str, dict[str, int]]:
             return {strain_name(trump): {seat.name: table[trump][seat] for seat in Seat} for trump in table}
 
-        return self._with_boards(
-            [{"board": label, "table": named(table)} for label, table in self.boards.items()]
-        )
+        return self._with_boards([{"board": label, "table": named(table)} for label, table in self.boards.items()])
 
     def columns(self) -> Columns:
         rows = (

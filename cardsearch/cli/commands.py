@@ -24,9 +24,7 @@ Source = Annotated[
 ]
 Board = Annotated[str | None, Option(metavar="B", help="The board of a PBN file. 3.2 is its second board 3.")]
 After = Annotated[int | None, Option(metavar="K", help="The position after K cards of the recorded play.")]
-Deals = Annotated[
-    int | None, Option(metavar="N", help="Use N deals, or every deal where no more than N fit.")
-]
+Deals = Annotated[int | None, Option(metavar="N", help="Use N deals, or every deal where no more than N fit.")]
 Seed = Annotated[int, Option(metavar="S", help="The same seed gives the same deals.")]
 Jobs = Annotated[int | None, Option(metavar="J", help="How many workers. The default is one a core.")]
 Form = Annotated[Format, Option("--format", help="For people, or for programs.")]
@@ -58,9 +56,7 @@ def analyze(
     time: Annotated[
         float | None, Option(metavar="SECONDS", help="Stop after so long, and report what is known.")
     ] = None,
-    objective: Annotated[
-        str | None, Option(metavar="O", help="contract, tricks, score, imps or matchpoints.")
-    ] = None,
+    objective: Annotated[str | None, Option(metavar="O", help="contract, tricks, score, imps or matchpoints.")] = None,
     belief: Annotated[bool, Option(help="Set the belief values beside the averages.")] = True,
     form: Form = Format.TABLE,
 ) -> None:
@@ -119,9 +115,7 @@ def solve(
 ) -> None:
     """Count the tricks after each legal card, with all four hands known (double dummy)."""
     with Status() as status:
-        solutions = cardsearch.solve(
-            source, board=board, after=after, table=every_contract, jobs=jobs, progress=status
-        )
+        solutions = cardsearch.solve(source, board=board, after=after, table=every_contract, jobs=jobs, progress=status)
     emit(solutions, form)
     for reason in solutions.skipped.values():
         warn(f"skipped: {reason}")

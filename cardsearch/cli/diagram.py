@@ -113,7 +113,5 @@ def _shapes(shapes: frozenset[tuple[int, ...]]) -> str:
     """Players write 4-4-3-2 for any order of the suits, and 4=4=3=2 for spades first."""
     patterns = {tuple(sorted(shape, reverse=True)) for shape in shapes}
     any_order = shapes == {shape for pattern in patterns for shape in permutations(pattern)}
-    named = sorted(
-        ("-" if any_order else "=").join(map(str, each)) for each in (patterns if any_order else shapes)
-    )
+    named = sorted(("-" if any_order else "=").join(map(str, each)) for each in (patterns if any_order else shapes))
     return f"shape {' or '.join(named)}" if len(named) <= _MOST_SHAPES else f"one of {len(shapes)} shapes"

@@ -29,9 +29,7 @@ def analysis_page(analysis: Analysis) -> list[RenderableType]:
     sheet = analysis.sheet()
     verdict, *remarks = sheet.sentences
     averages = analysis.findings.averages
-    all_tie = (
-        averages is not None and len(averages.best) == len(position.actions) and len(position.equals) > 1
-    )
+    all_tie = averages is not None and len(averages.best) == len(position.actions) and len(position.equals) > 1
     if all_tie and view.objective is Objective.CONTRACT:
         remarks.append("Every card has the same average. --objective tricks may tell them apart.")
     heading = [text(sheet.title, "bold")] if sheet.title else []

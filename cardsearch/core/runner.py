@@ -69,9 +69,7 @@ class Runner:
         with announcing(lambda: self.progress("compiling", 0, None)):
             list(self.map(lambda task, stop: load(), [None]))
 
-    def map(
-        self, work: Callable[[Task, StopFlag], Outcome], tasks: Iterable[Task]
-    ) -> Generator[Outcome, None, None]:
+    def map(self, work: Callable[[Task, StopFlag], Outcome], tasks: Iterable[Task]) -> Generator[Outcome, None, None]:
         """Yield `work(task, stop)` for each task, in order. `tasks` may be endless.
 
         At the deadline no more tasks start, and `stop` tells those under way to return what they have. It is

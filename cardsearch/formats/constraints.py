@@ -36,9 +36,7 @@ def parse_range(text: str, most: int) -> range:
 
 def parse_shapes(text: str, size: int) -> frozenset[Shape]:
     """The suit lengths, spades first, of the hands of `size` cards that fit any of the alternatives."""
-    every = [
-        (*three, size - sum(three)) for three in product(range(size + 1), repeat=3) if sum(three) <= size
-    ]
+    every = [(*three, size - sum(three)) for three in product(range(size + 1), repeat=3) if sum(three) <= size]
     shapes: set[Shape] = set()
     for term in dict.fromkeys(map(str.strip, re.split(r"[,+]|\bor\b", plain(text).lower().strip(", ")))):
         if alternatives := _NAMED_SHAPES.get(re.sub("[- ]", "", term)):

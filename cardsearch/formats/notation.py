@@ -145,9 +145,7 @@ def fill(sketch: Sequence[Card], placed: Hand = 0) -> Hand:
 def lowest(suit: Suit, free: Hand) -> Card:
     """The card that an `x` stands for."""
     if not free & suit.cards:
-        raise CardsearchError(
-            f"no card is left for an x in {suit.word}. Check how many {suit.word} there are."
-        )
+        raise CardsearchError(f"no card is left for an x in {suit.word}. Check how many {suit.word} there are.")
     return (free & suit.cards).bit_length() - 1
 
 

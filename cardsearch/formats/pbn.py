@@ -49,9 +49,7 @@ def read_boards(text: str, source: str = "PBN") -> list[Board]:
             board = replace(board, problem=str(error))
         boards.append(board)
     if not boards:
-        raise CardsearchError(
-            f'{source}: there are no boards. A PBN board needs a tag such as [Deal "N:..."].'
-        )
+        raise CardsearchError(f'{source}: there are no boards. A PBN board needs a tag such as [Deal "N:..."].')
     return tell_apart(boards)
 
 
@@ -127,11 +125,7 @@ def _deal(text: str) -> tuple[Hand | None, ...]:
             f"{quoted(text)} is not a deal. Write a seat, a colon and four hands, with - for an unknown hand."
         )
     first = notation.parse_seat(seat)
-    sketches = {
-        first.after(turn): notation.sketch_hand(hand)
-        for turn, hand in enumerate(written)
-        if hand.strip("-.?")
-    }
+    sketches = {first.after(turn): notation.sketch_hand(hand) for turn, hand in enumerate(written) if hand.strip("-.?")}
     hands, unseen, _ = place_cards(sketches, None, Play(None, first), first)
     check_hands(hands, unseen)
     return with_fourth_hand(hands, unseen)

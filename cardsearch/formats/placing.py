@@ -31,9 +31,7 @@ def place_cards(
     for seat in dict.fromkeys((play.mover, declarer.partner, declarer, *Seat)):
         if seat in sketches:
             with located(f"{seat.word}'s hand"):
-                hands[seat] = hand = fill(
-                    _as_played(sketches[seat], play, {seat}, written), placed | marked | given
-                )
+                hands[seat] = hand = fill(_as_played(sketches[seat], play, {seat}, written), placed | marked | given)
             given |= hand
     if shared is None:
         unseen = PACK & ~given if None in hands else 0

@@ -31,15 +31,11 @@ def parse_scenario(text: str, source: str = "scenario", after: int | None = None
     return build_scenario(mapping, source, after)
 
 
-def build_scenario(
-    mapping: Mapping[str, Any], source: str = "scenario", after: int | None = None
-) -> Scenario:
+def build_scenario(mapping: Mapping[str, Any], source: str = "scenario", after: int | None = None) -> Scenario:
     """A scenario from the keys and values that a file would hold."""
     with located(source):
         keys = read_keys(mapping)
-        contract = (
-            None if keys.contract is None else _read("contract", notation.parse_contract, keys.contract)
-        )
+        contract = None if keys.contract is None else _read("contract", notation.parse_contract, keys.contract)
         declarer = _read("declarer", notation.parse_seat, keys.declarer)
         sketches = {
             seat: _read(f"hands.{seat.name}", notation.sketch_hand, text)
@@ -63,9 +59,7 @@ def build_scenario(
 
 
 def _toml(text: str) -> dict[str, Any]:
-    too_deep = CardsearchError(
-        "the TOML is nested too deeply. A scenario goes no deeper than [constraints.W]."
-    )
+    too_deep = CardsearchError("the TOML is nested too deeply. A scenario goes no deeper than [constraints.W].")
     text = re.sub(r"(?m)^```\w*$", "", text)  # the fence that comes along when an example is pasted
     # tomllib takes time and memory that grow with the square of a dotted key's length.
     if any(line.count(".") > _DEEPEST_KEY for line in plain(text).split("\n") if not re.match(" *#", line)):
@@ -108,18 +102,14 @@ def _play(keys: ScenarioKeys, contract: Contract | None, declarer: Seat) -> Play
     if keys.trump is not None:
         trump = _read("trump", notation.parse_strain, keys.trump)
         if contract and contract.trump != trump:
-            raise CardsearchError(
-                f"trump is {quoted(keys.trump)}, but the contract is {contract}. Remove one."
-            )
+            raise CardsearchError(f"trump is {quoted(keys.trump)}, but the contract is {contract}. Remove one.")
         return Play(trump, leader, cards)
     if contract is None and (cards or keys.need is not None):
         raise CardsearchError('nothing says what is trumps. Add a contract, or a trump such as trump = "NT".')
     return Play(contract.trump if contract else None, leader, cards)
 
 
-def _stakes(
-    keys: ScenarioKeys, contract: Contract | None, declarer: Seat, leader: Seat, size: int
-) -> Stakes | None:
+def _stakes(keys: ScenarioKeys, contract: Contract | None, declarer: Seat, leader: Seat, size: int) -> Stakes | None:
     vulnerable = _read("vulnerable", notation.parse_vulnerable, keys.vulnerable)
     if contract is None and keys.trump is None:
         return None
@@ -169,9 +159,7 @@ def _constraint(keys: ConstraintKeys, size: int, pack: Hand) -> Constraint:
     for card in cards_in(constraint.has & constraint.lacks):
         raise CardsearchError(f"no hand both has and lacks {card_name(card)}. Remove one.")
     for card in cards_in(constraint.has & ~pack):
-        raise CardsearchError(
-            f"has: {card_name(card)} is not in this ending. Remove it, or add it to `unseen`."
-        )
+        raise CardsearchError(f"has: {card_name(card)} is not in this ending. Remove it, or add it to `unseen`.")
     if keys.shape is None:
         return constraint
     return replace(constraint, shapes=_read("shape", parse_shapes, keys.shape, size))

@@ -113,9 +113,7 @@ def _explain(kind: str, path: list[str]) -> str:
     if tables == ["constraints"] and key in ConstraintKeys.model_fields:
         return f"constraints: '{key}' belongs to one seat. Put it under a heading such as [constraints.W]."
     if kind != "extra_forbidden":
-        return (
-            f"{'.'.join([*tables, key])} must be {_EXPECTED.get(kind.partition('_')[0], 'text in quotes')}."
-        )
+        return f"{'.'.join([*tables, key])} must be {_EXPECTED.get(kind.partition('_')[0], 'text in quotes')}."
     if not tables and key in ("n", "e", "s", "w", "north", "east", "south", "west"):
         return f"unknown key '{key}'. Put the hands below a line that says [hands]."
     known = ConstraintKeys if tables else ScenarioKeys
@@ -124,6 +122,4 @@ def _explain(kind: str, path: list[str]) -> str:
 
 
 def _misplaced(key: str) -> str:
-    return (
-        f"'{key}' stands below a [heading], so TOML puts it in that table. Move it above the first heading."
-    )
+    return f"'{key}' stands below a [heading], so TOML puts it in that table. Move it above the first heading."

@@ -86,9 +86,7 @@ def _bytes(path: str) -> bytes:
     except FileNotFoundError:
         if Path(path).suffix not in ("", ".toml") or Path(path).name != path:
             raise CardsearchError("no such file. Check the name and the folder.") from None
-        raise CardsearchError(
-            f"no such file or example. {suggest(Path(path).stem, example_names())}"
-        ) from None
+        raise CardsearchError(f"no such file or example. {suggest(Path(path).stem, example_names())}") from None
     except IsADirectoryError:
         raise CardsearchError("this is a folder. Name a scenario or PBN file in it.") from None
     except (OSError, ValueError) as error:

@@ -100,15 +100,11 @@ class _Search(Generic[State, Action]):
             if len(actions) == 1 or (game.mover(state) == CHANCE) == by_chance:
                 odds = game.probabilities(state) if by_chance and len(actions) > 1 else [1] * len(actions)
                 for action, share in zip(actions, odds, strict=True):
-                    yield from self.run(
-                        _Branch(origin, chance * share, game.result(state, action)), by_chance
-                    )
+                    yield from self.run(_Branch(origin, chance * share, game.result(state, action)), by_chance)
                 return
         yield branch
 
-    def parts(
-        self, branches: list[_Branch[State]], by_chance: bool
-    ) -> Iterator[tuple[list[_Branch[State]], Front]]:
+    def parts(self, branches: list[_Branch[State]], by_chance: bool) -> Iterator[tuple[list[_Branch[State]], Front]]:
         """Split the branches into parts where the player's choices are independent, each with its front."""
         game = self.game
         if over := [branch for branch in branches if game.is_over(branch.state)]:

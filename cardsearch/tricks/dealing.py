@@ -149,8 +149,7 @@ def _source(layout: Layout, facts: Sequence[_Fact]) -> Census | _Pooled:
     """A visible hand is one that has its cards and lacks the rest, so facts about it are checked too."""
     shown = [Constraint(has=hand, lacks=PACK & ~hand) if hand else Constraint() for hand in layout.hands]
     demands = [
-        _demand(layout.size, [shown[seat], *(fact.constraint for fact in facts if fact.seat == seat)])
-        for seat in Seat
+        _demand(layout.size, [shown[seat], *(fact.constraint for fact in facts if fact.seat == seat)]) for seat in Seat
     ]
     return _Pooled(layout.pack, demands) if len(layout.hidden) == 4 else Census(layout.pack, demands)
 

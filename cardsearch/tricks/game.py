@@ -71,8 +71,7 @@ class TrickGame:
         self._payoffs: list[float] = payoffs(view).tolist()
         self._shown = [seat for seat in Seat if seat not in view.layout.hidden]
         self._movers = [
-            PLAYER if seat in view.controlled else CHANCE if seat.side == self._side else OPPONENTS
-            for seat in Seat
+            PLAYER if seat in view.controlled else CHANCE if seat.side == self._side else OPPONENTS for seat in Seat
         ]
 
     def state(self, deal: Iterable[Hand]) -> TrickState:

@@ -67,16 +67,12 @@ def card_tricks(deals: NDArray[np.int64], play: Play, stop: StopFlag | None = No
     return _tricks_between(deals, play, 0, 13, stop)
 
 
-def card_makes(
-    deals: NDArray[np.int64], play: Play, target: int, stop: StopFlag | None = None
-) -> NDArray[np.bool_]:
+def card_makes(deals: NDArray[np.int64], play: Play, target: int, stop: StopFlag | None = None) -> NDArray[np.bool_]:
     """`card_tricks(deals, play) >= target`, at a fraction of the cost."""
     return _tricks_between(deals, play, target - 1, target, stop) >= target
 
 
-def declarer_tricks(
-    deal: Sequence[Hand], trump: Suit | None, stop: StopFlag | None = None
-) -> list[int] | None:
+def declarer_tricks(deal: Sequence[Hand], trump: Suit | None, stop: StopFlag | None = None) -> list[int] | None:
     """The tricks that each seat, North first, takes as declarer. None if the search was stopped."""
     from cardsearch.tricks.kernel.card_values import value_declarers
 

@@ -107,9 +107,7 @@ def test_deals_need_no_blank_line_between_them():
 
 
 def test_an_ending_is_played_for_tricks_from_the_seat_that_the_play_names():
-    scenario = only(
-        '[Deal "N:.A.AJ9. ..Q876. KJ.K.T. AQ.Q.K."][Contract "S"][Declarer "S"][Play "S"]'
-    ).scenario()
+    scenario = only('[Deal "N:.A.AJ9. ..Q876. KJ.K.T. AQ.Q.K."][Contract "S"][Declarer "S"][Play "S"]').scenario()
     assert (scenario.play.trump, scenario.play.mover, scenario.objective) == (
         Suit.S,
         Seat.S,
@@ -165,9 +163,7 @@ def test_written_deals_read_back():
     deals = [tuple(hand_of(cards[seat::4]) for seat in Seat) for cards in shuffles]
     stakes = Stakes(Seat.E, 9, parse_contract("3NTX"), frozenset({1}))
     boards = read_boards("".join(write_deals(deals, stakes)))
-    assert [(board.label, board.deal()) for board in boards] == [
-        (str(i + 1), deal) for i, deal in enumerate(deals)
-    ]
+    assert [(board.label, board.deal()) for board in boards] == [(str(i + 1), deal) for i, deal in enumerate(deals)]
     assert {board.scenario().stakes for board in boards} == {stakes}
 
 

@@ -17,9 +17,7 @@ def test_south_declares_and_west_leads_unless_told_otherwise():
 
 
 def test_constraints_describe_a_hidden_hand():
-    constraints = (
-        '[constraints.west]\nhcp = "5-11"\nhearts = "4+"\nspades = 2\nshape = "balanced"\nhas = "HJ"\n'
-    )
+    constraints = '[constraints.west]\nhcp = "5-11"\nhearts = "4+"\nspades = 2\nshape = "balanced"\nhas = "HJ"\n'
     west = parse_scenario(FOUR_SPADES + constraints + 'lacks = ["DK", "CJ"]').evidence.constraints[Seat.W]
     assert west.allows(parse_hand("T6.QJT8.QT84.A75"))
     unfit = [

@@ -56,9 +56,7 @@ def test_a_file_that_gives_no_one_position_is_refused(tmp_path, content, board, 
         load_scenario(tmp_path / "deal.pbn", board)
 
 
-@pytest.mark.parametrize(
-    ("name", "cause"), [("gone.pbn", "no such file"), (".", "folder"), ("a\0", "cannot be read")]
-)
+@pytest.mark.parametrize(("name", "cause"), [("gone.pbn", "no such file"), (".", "folder"), ("a\0", "cannot be read")])
 def test_what_is_not_a_file_holds_no_deal(tmp_path, name, cause):
     with pytest.raises(CardsearchError, match=cause):
         load_scenario(tmp_path / name)
@@ -67,7 +65,5 @@ def test_what_is_not_a_file_holds_no_deal(tmp_path, name, cause):
 def test_a_hand_record_is_read_without_importing_pydantic(tmp_path):
     (tmp_path / "deal.pbn").write_text(PBN, encoding="utf-8")
     script = "import sys, cardsearch.formats.sources as s; s.load_scenario(sys.argv[1]); print(*sys.modules)"
-    modules = subprocess.check_output(
-        [sys.executable, "-c", script, tmp_path / "deal.pbn"], text=True
-    ).split()
+    modules = subprocess.check_output([sys.executable, "-c", script, tmp_path / "deal.pbn"], text=True).split()
     assert "pydantic" not in modules

@@ -19,9 +19,7 @@ ENDING = {
 
 
 def four_spades(seats="NESW", **keys):
-    return build_scenario(
-        {"contract": "4S", "hands": {seat: HANDS[seat] for seat in seats}} | keys, "deal.toml"
-    )
+    return build_scenario({"contract": "4S", "hands": {seat: HANDS[seat] for seat in seats}} | keys, "deal.toml")
 
 
 def ending(**keys):

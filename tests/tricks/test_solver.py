@@ -54,9 +54,7 @@ def test_a_stopped_search_returns_no_deal_and_spoils_no_later_one():
 
 def test_hands_of_unequal_size_never_reach_the_kernel():
     with pytest.raises(ValueError, match="one size"):
-        solver.card_tricks(
-            np.array([[hand("AK..."), hand("Q..."), hand("J..."), hand("T...")]]), Play(None, Seat.N)
-        )
+        solver.card_tricks(np.array([[hand("AK..."), hand("Q..."), hand("J..."), hand("T...")]]), Play(None, Seat.N))
 
 
 def test_a_fresh_process_finds_the_kernel_on_disk():
@@ -65,9 +63,7 @@ def test_a_fresh_process_finds_the_kernel_on_disk():
         "import numpy; from cardsearch.core.jit import announcing; from cardsearch.tricks import solver\n"
         "with announcing(lambda: print('compiling')): print(solver.declarer_tricks([17, 34, 68, 136], None))"
     )
-    printed = subprocess.run(
-        [sys.executable, "-c", program], capture_output=True, text=True, check=True
-    ).stdout
+    printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
     assert printed == "[1, 1, 1, 1]\n"
 
 

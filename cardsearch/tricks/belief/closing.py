@@ -37,9 +37,7 @@ class Closing:
         self.conflicts: list[Conflict] = []
         self._conflict_counts = np.zeros(len(items.weights))
         self._clashes: dict[tuple[int, int], bool] = {}
-        self._winners = np.zeros(
-            len(items.weights), np.int64
-        )  # a bit for each recent round that won the item
+        self._winners = np.zeros(len(items.weights), np.int64)  # a bit for each recent round that won the item
 
     @property
     def closed(self) -> bool:
@@ -113,11 +111,7 @@ class Closing:
             clique, misses = [seed], 0
             rivals = contested[(winners[contested] & winners[seed] == 0) & (contested != seed)]
             rivals = rivals[np.argsort(-kept[rivals] - self._rng.random(len(rivals)) / 10)]
-            while (
-                len(rivals)
-                and misses < MISSES
-                and (kept[rivals[0]] > SLACK or kept[clique].sum() > 1 + SLACK)
-            ):
+            while len(rivals) and misses < MISSES and (kept[rivals[0]] > SLACK or kept[clique].sum() > 1 + SLACK):
                 rival, rivals = int(rivals[0]), rivals[1:]
                 pairs = [(min(rival, member), max(rival, member)) for member in clique]
                 if self._clashes.get(pairs[0]) is False:

@@ -73,9 +73,7 @@ class _CardSearch:
         low, high = (float(ending.payoffs[0] + gain / ending.weights.sum()) for gain in (low, high))
         if closing is None:
             nothing_at_stake = Strategy.copied(np.zeros(1, np.int64), 0) if low == high else None
-            return CardBelief(
-                Bounds(low, high), items, np.zeros(len(items.deal), np.bool_), nothing_at_stake, []
-            )
+            return CardBelief(Bounds(low, high), items, np.zeros(len(items.deal), np.bool_), nothing_at_stake, [])
         strategy = closing.oracle.strategy() if closing.closed else None
         return CardBelief(Bounds(low, high), items, closing.won, strategy, closing.conflicts)
 

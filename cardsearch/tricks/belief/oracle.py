@@ -44,9 +44,7 @@ class Oracle:
                 if seat in view.controlled
                 else ending_state.PARTNER
             )
-            memory["codes"][turns] = (
-                ending.holders.index(seat) if seat in ending.holders else ending_state.VISIBLE
-            )
+            memory["codes"][turns] = ending.holders.index(seat) if seat in ending.holders else ending_state.VISIBLE
 
         fewest, planes = int(items.tricks.min()), int(np.ptp(items.tricks)) + 1
         self._bits = (items.tricks - fewest) * ending.plane_bits + ending.layouts[items.deal]
@@ -68,9 +66,7 @@ class Oracle:
 
     def ask(self, chosen: Marks) -> Marks | None:
         """All that some strategy wins, if one wins the `chosen` items. If none does, see `conflict`."""
-        strategy, marks = ending_search.ask(
-            self._memory, self.state, self._spot, self._bits, chosen, self._latest
-        )
+        strategy, marks = ending_search.ask(self._memory, self.state, self._spot, self._bits, chosen, self._latest)
         self._check()
         if strategy == ending_search.LOST:
             self._lost = np.flatnonzero(marks)
@@ -82,9 +78,7 @@ class Oracle:
         """A minimal conflict among the items of the last question, which must have failed."""
         lost = self._lost
         if len(lost) > 2:
-            lost = lost[
-                ending_search.shrink(self._memory, self.state, self._spot, self._bits[lost], self._latest)
-            ]
+            lost = lost[ending_search.shrink(self._memory, self.state, self._spot, self._bits[lost], self._latest)]
             self._check()
         return lost
 

@@ -52,9 +52,7 @@ class Sacrifice:
         columns = np.column_stack([easier, easier + 1]).ravel()
         rows = len(easier)
         starts, signs = 2 * np.arange(rows), np.tile([-1.0, 1.0], rows)
-        self._highs.addRows(
-            rows, np.zeros(rows), np.full(rows, highspy.kHighsInf), 2 * rows, starts, columns, signs
-        )
+        self._highs.addRows(rows, np.zeros(rows), np.full(rows, highspy.kHighsInf), 2 * rows, starts, columns, signs)
 
     def insist(self) -> None:
         count = len(self.shares)

@@ -53,6 +53,4 @@ class Strategy:
             levels.append(np.unique(children(levels[-1])[0]))
         steps = np.unique(np.concatenate(levels))
         following, offsets = children(steps)
-        return cls(
-            int(np.searchsorted(steps, start)), words[steps], np.searchsorted(steps, following), offsets
-        )
+        return cls(int(np.searchsorted(steps, start)), words[steps], np.searchsorted(steps, following), offsets)

@@ -120,15 +120,9 @@ def search(state: State, h0: int, h1: int, h2: int, h3: int, lengths: int, targe
                         rest = lengths_after(lengths, (led, second, third, fourth), winner)
                         verdict = ranks_before(search(state, a, b, c, d, rest, wanted, int64(0)), trick)
                     verdict = (verdict ^ WON if winner & 1 else verdict) | trick_ranks(trick, best)
-                    verdict3, cards3 = _back_up(
-                        state, hands, lengths, 3, led, best2, fourth, verdict, verdict3, cards3
-                    )
-                verdict2, cards2 = _back_up(
-                    state, hands, lengths, 2, led, best1, third, verdict3, verdict2, cards2
-                )
-            verdict1, cards1 = _back_up(
-                state, hands, lengths, 1, led, led, second, verdict2, verdict1, cards1
-            )
+                    verdict3, cards3 = _back_up(state, hands, lengths, 3, led, best2, fourth, verdict, verdict3, cards3)
+                verdict2, cards2 = _back_up(state, hands, lengths, 2, led, best1, third, verdict3, verdict2, cards2)
+            verdict1, cards1 = _back_up(state, hands, lengths, 1, led, led, second, verdict2, verdict1, cards1)
         verdict0, cards0 = _back_up(state, hands, lengths, 0, 0, 0, led, verdict1, verdict0, cards0)
 
     if not forced and not state.abandoned:

@@ -73,9 +73,7 @@ def _write_void(ending: Ending, spot: Spot, code: int, target: int, size: int) -
 
 
 @typed(int64(ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64, int64, int64, int64, boolean))
-def search(
-    ending: Ending, state: State, spot: Spot, asked: int, answer: int, stack: int, hint: int, deep: bool
-) -> int:
+def search(ending: Ending, state: State, spot: Spot, asked: int, answer: int, stack: int, hint: int, deep: bool) -> int:
     """A strategy that wins the set `asked`, with its losses in `answer`; or `LOST`, with a conflict there.
 
     Words from `stack` on are free. `hint` is a strategy to stay close to, so that known answers fit. A search
@@ -192,9 +190,7 @@ def search(
         dropped = width * (spot.unseen >> card & 1)
         variable = count(spot.unseen & ((1 << card) - 1)) * width
         for k in range(dropped):
-            alive = alive and fix(
-                words, narrowed, source, spot.planes, variables - k, variable, code >> k & 1
-            )
+            alive = alive and fix(words, narrowed, source, spot.planes, variables - k, variable, code >> k & 1)
             source = narrowed
         strategy = ANY
         if alive:
@@ -250,9 +246,7 @@ def ask(
 
 
 @typed((ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64[::1], int64))
-def shrink(
-    ending: Ending, state: State, spot: Spot, conflict: NDArray[np.int64], hint: int
-) -> NDArray[np.bool_]:
+def shrink(ending: Ending, state: State, spot: Spot, conflict: NDArray[np.int64], hint: int) -> NDArray[np.bool_]:
     """Mark a part of a conflict from which no item can be spared. Each item alone must be winnable."""
     needed = np.ones(len(conflict), np.bool_)
     for index in range(len(conflict)):

@@ -30,8 +30,6 @@ last = _instruction(lambda builder, word: builder.xor(builder.ctlz(word, _NEVER_
 """The number of the highest set bit: of cards in one suit, the lowest card. The word must not be 0."""
 
 peek = _instruction(
-    lambda builder, address: builder.load_atomic(
-        builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8
-    )
+    lambda builder, address: builder.load_atomic(builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8)
 )
 """The word at an address, read afresh each time since another thread may write it."""

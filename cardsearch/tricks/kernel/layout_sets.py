@@ -88,10 +88,10 @@ def where(variable: int, value: int, index: int) -> int:
 
 @inlined
 def _squeezed(word: int, variable: int, value: int) -> int:
-    word = word >> (value << variable) & _FALSE[variable]
+    word = word >> (value << variable) & int(_FALSE[variable])
     if word:
         for step in range(variable, 5):
-            word = (word | word >> (1 << step)) & _FALSE[step + 1]
+            word = (word | word >> (1 << step)) & int(_FALSE[step + 1])
     return word
 
 
@@ -105,9 +105,7 @@ def _spread(half: int, variable: int, value: int) -> int:
 
 
 @inlined
-def fix(
-    words: Words, target: int, source: int, planes: int, variables: int, variable: int, value: int
-) -> bool:
+def fix(words: Words, target: int, source: int, planes: int, variables: int, variable: int, value: int) -> bool:
     """Keep the items in which a variable has a value, and drop the variable. Says whether any are left.
 
     `target` may be `source`.

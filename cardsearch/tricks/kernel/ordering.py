@@ -21,11 +21,11 @@ from cardsearch.tricks.kernel.bits import (
 from cardsearch.tricks.kernel.intrinsics import count, first, last
 from cardsearch.tricks.kernel.state import KILLER_BITS, State, hashed
 
-KILLER_BONUS = 24
+KILLER_BONUS = 20
 
 # A lane of four lengths as one of 625 classes: each length counts up to four.
 _LANES = np.arange(1 << 16)
-_LENGTH_CLASS = sum(np.minimum(_LANES >> 4 * turn & 15, 4) * 5**turn for turn in range(4)).astype(np.int16)
+_LENGTH_CLASS = np.sum([np.minimum(_LANES >> 4 * turn & 15, 4) * 5**turn for turn in range(4)], 0, np.int16)
 
 # Each feature has a block of weights, with a row for each of 7 roles and 3 kinds of suit.
 _ROWS = 21
@@ -93,9 +93,7 @@ def features(
         threats = int(winners != 0)
         if turn < 3:
             new_best = better(best, card, trumps)
-            threats = _threat(hands[turn + 1], led, new_best, trumps) << 4 | _threat(
-                hands[turn + 1], led, best, trumps
-            )
+            threats = _threat(hands[turn + 1], led, new_best, trumps) << 4 | _threat(hands[turn + 1], led, best, trumps)
             if turn == 1:
                 third = hands[2] & lane(led)
                 rival = better(new_best, first(third), trumps) if third else new_best
@@ -104,24 +102,16 @@ def features(
                 threats |= int(winners != 0) << 2 | int(lane(led) == trumps) << 3
 
     enemy_length = max(count(hands[turn ^ 1] & suit), count(hands[turn ^ 3] & suit))
-    rank = min(count(higher & (hands[turn ^ 1] | hands[turn ^ 3])), 3) * 3 + min(
-        count(higher & hands[turn ^ 2]), 2
-    )
-    rank = ((rank * 3 + min(count(higher & own) - 1, 2)) * 5 + min(count(own) - 1, 4)) * 5 + min(
-        enemy_length, 4
-    )
+    rank = min(count(higher & (hands[turn ^ 1] | hands[turn ^ 3])), 3) * 3 + min(count(higher & hands[turn ^ 2]), 2)
+    rank = ((rank * 3 + min(count(higher & own) - 1, 2)) * 5 + min(count(own) - 1, 4)) * 5 + min(enemy_length, 4)
 
     trump_start = first(trumps | 1 << 48) & LANE_START
-    trump_shape = (
-        _LENGTH_CLASS[lengths >> trump_start & 0xFFFF] * 4 + holder(hands, trump_start) if kind else 0
-    )
+    trump_shape = _LENGTH_CLASS[lengths >> trump_start & 0xFFFF] * 4 + holder(hands, trump_start) if kind else 0
     return (
         row * _TOPS + (((odd & 15) | (late & 15) << 4) * 5 + min(place, 4)) * 2 + lowest,
         _AT_LENGTHS + row * _LENGTHS + (_LENGTH_CLASS[lengths >> start & 0xFFFF] * 4 + top) * 2 + lowest,
         _AT_RUFFS + row * _RUFFS + (trump_holders << 7 | _holders(hands, suit) << 3 | top << 1 | lowest),
-        _AT_URGENCY
-        + row * _URGENCY
-        + (urgency << 6 | (odd & 3) << 4 | (late & 3) << 2 | highest << 1 | lowest),
+        _AT_URGENCY + row * _URGENCY + (urgency << 6 | (odd & 3) << 4 | (late & 3) << 2 | highest << 1 | lowest),
         _AT_CONTEST + row * _CONTEST + (threats << 5 | standing << 2 | highest << 1 | lowest),
         _AT_RANK + row * _RANK + rank * 2 + lowest,
         _AT_TRUMPS + row * _TRUMPS + trump_shape,
@@ -142,10 +132,7 @@ def killer_slot(hands: Hands, lengths: int, turn: int, led: int, best: int) -> i
     suit = lane(led)
     if hands[turn] & suit:
         return hashed(
-            ((hands[1] | hands[3]) & suit) * 8191
-            + ((hands[2] | hands[3]) & suit) * 67108859
-            + best * 4
-            + turn,
+            ((hands[1] | hands[3]) & suit) * 8191 + ((hands[2] | hands[3]) & suit) * 67108859 + best * 4 + turn,
             KILLER_BITS,
         )
     return hashed(hands[turn] * 31 + holder(hands, best) * 4 + turn, KILLER_BITS)
@@ -175,7 +162,7 @@ def score_cards(
         while in_suit:
             card = first(in_suit)
             in_suit &= in_suit - 1
-            score = state.weights[-1] if card == killer else 0
+            score = KILLER_BONUS if card == killer else 0
             for feature in features(hands, lengths, state.trumps, urgency, turn, led, best, start, card):
                 score += weights[np.uint64(feature)]
             state.scores[np.uint64(64 * (ply + turn) + card)] = score << 6 | card

@@ -40,9 +40,7 @@ def _trump_tricks(held: int, enemy: int, wanted: int) -> int:
 
 
 @inlined
-def _suit_winners(
-    own_run: int, partner_run: int, lengths: int, start: int, rounds: int
-) -> tuple[int, int, int]:
+def _suit_winners(own_run: int, partner_run: int, lengths: int, start: int, rounds: int) -> tuple[int, int, int]:
     """Tricks in one suit for the leader, then for partner, in at most `rounds`; and the ranks for the latter.
 
     The leader holds the suit's top `own_run` cards, and partner the `partner_run` below them.
@@ -70,9 +68,7 @@ def _cash(hands: Hands, lengths: int, trumps: int, target: int, left: int) -> in
     if trumps:
         start = first(trumps)
         own_run = count(own_runs & trumps)
-        drawn, partner_trumps, depth = _suit_winners(
-            own_run, count(partner_runs & trumps), lengths, start, left
-        )
+        drawn, partner_trumps, depth = _suit_winners(own_run, count(partner_runs & trumps), lengths, start, left)
         ranks = ((1 << depth) - 1) << start
         entry = partner_trumps > 0 and length(lengths, start, 0) > drawn
         ruffers = (length(lengths, start, 1) > drawn) << 1 | (length(lengths, start, 3) > drawn) << 3
@@ -89,9 +85,7 @@ def _cash(hands: Hands, lengths: int, trumps: int, target: int, left: int) -> in
             rounds = length(lengths, start, 1)
         if ruffers & 8:
             rounds = min(rounds, length(lengths, start, 3))
-        own, partners, depth = _suit_winners(
-            count(own_runs & suit), count(partner_runs & suit), lengths, start, rounds
-        )
+        own, partners, depth = _suit_winners(count(own_runs & suit), count(partner_runs & suit), lengths, start, rounds)
         own_ranks |= ((1 << min(depth, own, max(0, target - drawn - own_total))) - 1) << start
         own_total += own
         ranks |= ((1 << depth) - 1) << start

@@ -50,10 +50,7 @@ def look_up(state: State, hands: Hands, lengths: int, target: int) -> int:
     at = start + 4 * (place >> 24 & _FIELD)
     while at > start:  # Recent entries are the likeliest to fit.
         at -= 4
-        if (
-            not ((odd ^ entries[at + 1]) | (late ^ entries[at + 2])) & entries[at]
-            and entries[at + 3] & question
-        ):
+        if not ((odd ^ entries[at + 1]) | (late ^ entries[at + 2])) & entries[at] and entries[at + 3] & question:
             return int(entries[at] | (WON if entries[at + 3] >> target & 1 else 0))
     return UNKNOWN
 

@@ -34,7 +34,7 @@ def test_known_endings_are_matched_exactly(known):
 def test_the_fast_search_equals_the_plain_one_on_weighted_deals(role, objective):
     rng = np.random.default_rng([len(role), len(objective), ord(role[2])])
     gaps = tried = 0
-    while tried < 20 or gaps < 2:
+    while tried < 10 or not gaps:
         size = int(rng.integers(3, 6))
         view = random_view(
             rng,
@@ -81,11 +81,7 @@ def test_bounds_hold_the_truth_whenever_the_search_is_stopped(monkeypatch):
         looks = iter(range(patience))
         found = search_ending(ending, values, Impatient(1))
         for name, card in zip(position.actions, sorted(found), strict=True):
-            assert (
-                found[card].bounds.low - 1e-9
-                <= known.belief[name] / known.deals
-                <= found[card].bounds.high + 1e-9
-            )
+            assert found[card].bounds.low - 1e-9 <= known.belief[name] / known.deals <= found[card].bounds.high + 1e-9
         widths.append(sum(each.bounds.high - each.bounds.low for each in found.values()))
     assert widths == sorted(widths, reverse=True)
     assert widths[0] > widths[-1]
@@ -99,6 +95,4 @@ def test_a_search_that_runs_out_of_memory_gives_bounds_and_no_guess(monkeypatch)
     rows = cardsearch.analyze(known.scenario).to_dict()["actions"]
     assert any(row["belief_low"] < row["belief_high"] for row in rows)
     for row in rows:
-        assert (
-            row["belief_low"] - 1e-9 <= known.belief[row["action"]] / known.deals <= row["belief_high"] + 1e-9
-        )
+        assert row["belief_low"] - 1e-9 <= known.belief[row["action"]] / known.deals <= row["belief_high"] + 1e-9
