@@ -1,7 +1,7 @@
 """What the pipeline asks of a position. Averaging, stopping and output are written once, above this seam."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -53,6 +53,38 @@ class Bounds:
         return self.low is not None and self.low == self.high and self.stderr is None
 
 
+class Plan(Protocol):
+    """A strategy that achieves an exact belief value. It holds only what the player can see."""
+
+    def card(self, played: str | Sequence[str] = ()) -> str:
+        """The player's next action, after everyone's actions since the position."""
+
+    @property
+    def line(self) -> str:
+        """How it begins, for people."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole of it, for scripts."""
+
+
+class Reason(Protocol):
+    """Why belief is worth less than the average: deals that can each be won, but not by one strategy."""
+
+    @property
+    def summary(self) -> str:
+        """What the player must guess."""
+
+    @property
+    def table(self) -> Sequence[Sequence[str]]:
+        """A header, and a row for each deal."""
+
+    @property
+    def parting(self) -> str:
+        """Where the deals call for different actions."""
+
+    def to_dict(self) -> dict[str, Any]: ...
+
+
 @dataclass(frozen=True)
 class Belief:
     """The value of the player's best single strategy after each action."""
@@ -60,6 +92,9 @@ class Belief:
     bounds: tuple[Bounds, ...]
     notes: tuple[str, ...] = ()
     """Sentences for the reader: what the values assume, or why there are none."""
+    plans: Mapping[int, Plan] = field(default_factory=dict)
+    """By the number of the action that they begin with."""
+    reason: Reason | None = None
 
 
 class DealSource(Protocol):
