@@ -13,6 +13,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from benchmarks.workloads import any_contract, played, with_voids
+from cardsearch.core.position import Floats
 from cardsearch.tricks import solver
 from cardsearch.tricks.kernel import bits
 from cardsearch.tricks.kernel.card_values import most_tricks, takes
@@ -28,6 +29,10 @@ SCALE = 16
 SPREAD = 1.5
 """How many of a failing mover's cards the walk follows, on average."""
 
+RANK_COST = 0.1
+"""Added to a card's log cost for each rank that its proof depends on: fewer ranks make a more useful table entry."""
+
+RATE, PASSES = 0.1, 4
 FEWEST_TRICKS = 4
 MOST_ROWS = 16_000_000
 
@@ -127,16 +132,8 @@ def gather(weights: NDArray[np.int8], sizes: range, seconds: float, rng: np.rand
 
 
 @njit(fastmath=True)
-def descend(
-    rows: Rows,
-    found: NDArray[np.int32],
-    starts: NDArray[np.int64],
-    weights: NDArray[np.float32],
-    squares: NDArray[np.float32],
-    rate: float,
-    rank_cost: float,
-) -> float:
-    """One pass of AdaGrad on the log of the expected cost, relative to the cheapest card, of the first card tried."""
+def descend(rows: Rows, found: NDArray[np.int32], starts: NDArray[np.int64], weights: Floats, squares: Floats) -> float:
+    """One pass of AdaGrad on the expected log cost of the first card tried, against the cheapest card's."""
     total = 0.0
     chances, costs = np.empty(13), np.empty(13)
     for start in starts:
@@ -155,7 +152,7 @@ def descend(
         for card in range(cards):
             cost = rows[start + card, COST]
             costs[card] = np.log((cost if cost > 0 else 2 * (typical / successes - cost)) / cheapest)
-            costs[card] += rank_cost * (rows[start + card, RANKS] if cost > 0 else most_ranks)
+            costs[card] += RANK_COST * (rows[start + card, RANKS] if cost > 0 else most_ranks)
             expected += chances[card] / mass * costs[card]
         total += expected
         for card in range(cards):
@@ -163,7 +160,7 @@ def descend(
             for feature in range(FEATURES):
                 at = found[start + card, feature]
                 squares[at] += slope * slope
-                weights[at] -= rate * slope / np.sqrt(squares[at])
+                weights[at] -= RATE * slope / np.sqrt(squares[at])
     return total / len(starts)
 
 
@@ -175,26 +172,24 @@ def choice_starts(rows: Rows) -> NDArray[np.int64]:
     return np.array(starts[:-1])
 
 
-def fit(
-    rows: Rows, rng: np.random.Generator, passes: int = 4, rate: float = 0.25, rank_cost: float = 0.1
-) -> NDArray[np.int8]:
+def fit(rows: Rows, rng: np.random.Generator) -> NDArray[np.int8]:
     starts, found = choice_starts(rows), features_of(rows)
-    weights, squares = np.zeros(FEATURE_WEIGHTS, np.float32), np.ones(FEATURE_WEIGHTS, np.float32)
-    for _ in range(passes):
-        loss = descend(rows, found, rng.permutation(starts), weights, squares, rate, rank_cost)
-    print(f"{len(starts):,} choices; the first card costs {np.exp(loss):.3f} times the cheapest", flush=True)
+    weights, squares = np.zeros(FEATURE_WEIGHTS), np.ones(FEATURE_WEIGHTS)
+    for _ in range(PASSES):
+        loss = descend(rows, found, rng.permutation(starts), weights, squares)
+    print(f"{len(starts):,} choices, mean loss {loss:.4f}", flush=True)
     return np.clip(np.round(weights * SCALE), -127, 127).astype(np.int8)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=600, help="of search in the last round")
+    parser.add_argument("--seconds", type=float, default=400, help="of search in the last round")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
 
     rng = np.random.default_rng(options.seed)
     weights = np.zeros(FEATURE_WEIGHTS, np.int8)
-    for sizes, share in ((range(6, 9), 0.03), (range(8, 12), 0.1), (range(9, 14), 1)):
+    for sizes, share in ((range(6, 9), 0.03), (range(8, 12), 0.1), (range(8, 14), 1)):
         weights = fit(gather(weights, sizes, options.seconds * share, rng), rng)
     np.savez_compressed(str(solver.WEIGHTS_FILE), weights=weights)
 

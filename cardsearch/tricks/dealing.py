@@ -11,6 +11,7 @@ from operator import or_
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.tricks.cards import PACK, Hand, Seat, Suit, card_symbol, cards_in, suit_of
@@ -58,6 +59,20 @@ class Dealer:
 
     def _block(self, seed: int, block: int) -> Ints:
         return self._source.draw(np.random.default_rng([seed, block]), BLOCK)
+
+
+def likelihood(layout: Layout, deals: Ints) -> NDArray[np.float64]:
+    """Each deal's weight: 1 if it fits the constraints and the voids shown, and otherwise 0.
+
+    The deals must have the visible hands, and the cards played, in their places.
+    """
+    fits = np.ones(len(deals), np.bool_)
+    for seat in layout.hidden:
+        gone = sum(suit.cards for suit in layout.play.voids(seat)) & ~layout.play.played_by(seat)
+        fits &= deals[:, seat] & gone == 0
+        if (constraint := layout.evidence.constraints[seat]) != Constraint():
+            fits &= np.array([constraint.allows(hand) for hand in deals[:, seat].tolist()], np.bool_)
+    return fits.astype(np.float64)
 
 
 class _Pooled:

@@ -72,6 +72,14 @@ def card_makes(deals: NDArray[np.int64], play: Play, target: int, stop: StopFlag
     return _tricks_between(deals, play, target - 1, target, stop) >= target
 
 
+def makes_at_all(state: "State", deal: NDArray[np.int64], play: Play, target: int) -> bool:
+    """Whether some card gives the mover's side `target` tricks in all, searched in a state already borrowed."""
+    from cardsearch.tricks.kernel.card_values import side_takes
+
+    need = target - play.won_by(play.mover.side)
+    return side_takes(state, from_leader(deal[None], play)[0], hand_of(play.trick), need)
+
+
 def declarer_tricks(deal: Sequence[Hand], trump: Suit | None, stop: StopFlag | None = None) -> list[int] | None:
     """The tricks that each seat, North first, takes as declarer. None if the search was stopped."""
     from cardsearch.tricks.kernel.card_values import value_declarers

@@ -98,8 +98,13 @@ def without(cards: int, gone: int) -> int:
 
 
 @inlined
+def gone_from(hands: Hands) -> int:
+    return PACK & ~(hands[0] | hands[1] | hands[2] | hands[3])
+
+
+@inlined
 def packed(hands: Hands) -> Hands:
-    gone = PACK & ~(hands[0] | hands[1] | hands[2] | hands[3])
+    gone = gone_from(hands)
     return without(hands[0], gone), without(hands[1], gone), without(hands[2], gone), without(hands[3], gone)
 
 

@@ -6,11 +6,10 @@ from numba.types import UniTuple
 from numpy.typing import NDArray
 
 from cardsearch.core.jit import inlined, typed
-from cardsearch.tricks.cards import PACK
-from cardsearch.tricks.kernel.bits import WON, Hands, lengths_of, packed, rotated, without
+from cardsearch.tricks.kernel.bits import WON, Hands, gone_from, lengths_of, packed, rotated, without
 from cardsearch.tricks.kernel.double_dummy import search
 from cardsearch.tricks.kernel.intrinsics import count, first
-from cardsearch.tricks.kernel.state import STATE_TYPE, State
+from cardsearch.tricks.kernel.state import NO_LIMIT, STATE_TYPE, State
 from cardsearch.tricks.kernel.table import clear
 
 SHARED_TABLE_ENTRIES = 1 << 16
@@ -61,7 +60,7 @@ def value_cards(
     guess = (low + high + 1) // 2
     for deal in range(len(deals)):
         whole = (deals[deal, 0], deals[deal, 1], deals[deal, 2], deals[deal, 3])
-        gone = PACK & ~(whole[0] | whole[1] | whole[2] | whole[3])
+        gone = gone_from(whole)
         hands, played = packed(whole), without(trick, gone)
         if count(hands[0]) > SHARED_TABLE_TRICKS:
             clear(state)
@@ -76,6 +75,13 @@ def value_cards(
         if state.abandoned:
             return deal
     return len(deals)
+
+
+@typed((STATE_TYPE, int64[::1], int64, int64))
+def side_takes(state: State, deal: NDArray[np.int64], trick: int, tricks: int) -> bool:
+    """Whether the mover's side takes so many tricks, with the deal and trick as `value_cards` has them."""
+    whole = (deal[0], deal[1], deal[2], deal[3])
+    return takes(state, packed(whole), without(trick, gone_from(whole)), count(trick) & 1, tricks)
 
 
 @typed((STATE_TYPE, int64[::1], int64[::1]))
@@ -95,4 +101,11 @@ def reset(state: State, trumps: int, stop_address: int) -> None:
     if state.era == 0 or trumps != state.trumps or state.entries_used > SHARED_TABLE_ENTRIES:
         clear(state)
     state.trumps, state.stop_address = trumps, stop_address
-    state.node_limit, state.abandoned = 1 << 62, 0
+    state.node_limit, state.abandoned = NO_LIMIT, 0
+
+
+@typed((STATE_TYPE,))
+def forget(state: State) -> None:
+    """Drop all that earlier searches left, so that the next one's node count depends on it alone."""
+    clear(state)
+    state.killers[:] = 0

@@ -31,15 +31,7 @@ from cardsearch.tricks.kernel.table import UNKNOWN, look_up, remember
 
 @inlined
 def _choices(
-    state: State,
-    hands: Hands,
-    lengths: int,
-    urgency: int,
-    ply: int,
-    turn: int,
-    led: int,
-    best: int,
-    forced: int,
+    state: State, hands: Hands, lengths: int, urgency: int, ply: int, turn: int, led: int, best: int, forced: int
 ) -> int:
     """The cards worth trying, one from each run, scored."""
     if forced & hands[turn]:
@@ -50,7 +42,7 @@ def _choices(
 
 
 @inlined
-def _back_up(
+def back_up(
     state: State,
     hands: Hands,
     lengths: int,
@@ -86,7 +78,7 @@ def search(state: State, h0: int, h1: int, h2: int, h3: int, lengths: int, targe
     if not forced:
         verdict = sure_verdict(hands, lengths, trumps, target, left)
         if verdict == UNKNOWN:
-            verdict = look_up(state, hands, lengths, target)
+            verdict = look_up(state, hands, lengths, target, 0)
         if verdict != UNKNOWN:
             return verdict
     if must_stop(state):
@@ -120,11 +112,11 @@ def search(state: State, h0: int, h1: int, h2: int, h3: int, lengths: int, targe
                         rest = lengths_after(lengths, (led, second, third, fourth), winner)
                         verdict = ranks_before(search(state, a, b, c, d, rest, wanted, int64(0)), trick)
                     verdict = (verdict ^ WON if winner & 1 else verdict) | trick_ranks(trick, best)
-                    verdict3, cards3 = _back_up(state, hands, lengths, 3, led, best2, fourth, verdict, verdict3, cards3)
-                verdict2, cards2 = _back_up(state, hands, lengths, 2, led, best1, third, verdict3, verdict2, cards2)
-            verdict1, cards1 = _back_up(state, hands, lengths, 1, led, led, second, verdict2, verdict1, cards1)
-        verdict0, cards0 = _back_up(state, hands, lengths, 0, 0, 0, led, verdict1, verdict0, cards0)
+                    verdict3, cards3 = back_up(state, hands, lengths, 3, led, best2, fourth, verdict, verdict3, cards3)
+                verdict2, cards2 = back_up(state, hands, lengths, 2, led, best1, third, verdict3, verdict2, cards2)
+            verdict1, cards1 = back_up(state, hands, lengths, 1, led, led, second, verdict2, verdict1, cards1)
+        verdict0, cards0 = back_up(state, hands, lengths, 0, 0, 0, led, verdict1, verdict0, cards0)
 
     if not forced and not state.abandoned:
-        remember(state, hands, lengths, target, verdict0)
+        remember(state, hands, lengths, target, 0, verdict0)
     return verdict0

@@ -25,7 +25,7 @@ KILLER_BONUS = 20
 
 # A lane of four lengths as one of 625 classes: each length counts up to four.
 _LANES = np.arange(1 << 16)
-_LENGTH_CLASS = np.sum([np.minimum(_LANES >> 4 * turn & 15, 4) * 5**turn for turn in range(4)], 0, np.int16)
+_LENGTH_CLASS = (np.minimum(_LANES[:, None] >> 4 * np.arange(4) & 15, 4) @ 5 ** np.arange(4)).astype(np.int16)
 
 # Each feature has a block of weights, with a row for each of 7 roles and 3 kinds of suit.
 _ROWS = 21
@@ -140,15 +140,7 @@ def killer_slot(hands: Hands, lengths: int, turn: int, led: int, best: int) -> i
 
 @inlined
 def score_cards(
-    state: State,
-    hands: Hands,
-    lengths: int,
-    urgency: int,
-    ply: int,
-    turn: int,
-    led: int,
-    best: int,
-    cards: int,
+    state: State, hands: Hands, lengths: int, urgency: int, ply: int, turn: int, led: int, best: int, cards: int
 ) -> None:
     """Score each of `cards`, for `best_card` to choose from."""
     if not cards & (cards - 1):

@@ -13,6 +13,7 @@ ENTRIES = 1 << 22
 KILLER_BITS = 14
 WEIGHTS = 1 << 19
 PLIES = 14 * 4
+NO_LIMIT = 1 << 62
 
 STATE = np.dtype(
     [

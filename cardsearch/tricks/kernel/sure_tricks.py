@@ -10,6 +10,13 @@ from cardsearch.tricks.kernel.table import UNKNOWN
 @inlined
 def sure_verdict(hands: Hands, lengths: int, trumps: int, target: int, left: int) -> int:
     """A verdict on taking `target` of the `left` tricks, or `UNKNOWN`."""
+    verdict = trump_verdict(hands, trumps, target, left)
+    return cashing_verdict(hands, lengths, lengths, trumps, target, left) if verdict == UNKNOWN else verdict
+
+
+@inlined
+def trump_verdict(hands: Hands, trumps: int, target: int, left: int) -> int:
+    """From the trumps that one hand must make, however anyone plays."""
     ours, theirs = (hands[0] | hands[2]) & trumps, (hands[1] | hands[3]) & trumps
     if ours | theirs:
         for turn in range(4):
@@ -19,7 +26,7 @@ def sure_verdict(hands: Hands, lengths: int, trumps: int, target: int, left: int
                 ranks = _trump_tricks(hands[turn] & trumps, theirs, target)
             if ranks != UNKNOWN:
                 return ranks if turn & 1 else ranks | WON
-    return _cash(hands, lengths, trumps, target, left)
+    return UNKNOWN
 
 
 @inlined
@@ -57,8 +64,11 @@ def _suit_winners(own_run: int, partner_run: int, lengths: int, start: int, roun
 
 
 @inlined
-def _cash(hands: Hands, lengths: int, trumps: int, target: int, left: int) -> int:
-    """The leader cashes trumps, then side suits that nobody can ruff, then crosses to partner's winners."""
+def cashing_verdict(hands: Hands, lengths: int, shortest: int, trumps: int, target: int, left: int) -> int:
+    """The leader cashes trumps, then side suits that nobody can ruff, then crosses to partner's winners.
+
+    Where the opponents' lengths are in doubt, `lengths` has the most that they can be and `shortest` the least.
+    """
     own_runs = top_runs(hands[0])
     partner_runs = top_runs(hands[2] | own_runs) ^ own_runs
     drawn = partner_trumps = ranks = 0
@@ -82,9 +92,9 @@ def _cash(hands: Hands, lengths: int, trumps: int, target: int, left: int) -> in
             continue
         rounds = left
         if ruffers & 2:
-            rounds = length(lengths, start, 1)
+            rounds = length(shortest, start, 1)
         if ruffers & 8:
-            rounds = min(rounds, length(lengths, start, 3))
+            rounds = min(rounds, length(shortest, start, 3))
         own, partners, depth = _suit_winners(count(own_runs & suit), count(partner_runs & suit), lengths, start, rounds)
         own_ranks |= ((1 << min(depth, own, max(0, target - drawn - own_total))) - 1) << start
         own_total += own

@@ -6,10 +6,16 @@ clearing costs nothing. A list moves to the end of the entries whenever it must 
 
 An entry is four words: its ranks; which of those cards turns 1 and 3 hold; which turns 2 and 3 hold; and
 the targets that it settles, as bit t if the leader's side takes t tricks and bit 16 + t if it does not.
+
+The search of a pair of deals files its entries under lengths that no single deal has. It also passes the two
+cards that the deals `swap`; those of them that are among the ranks go in the upper half of the last word.
 """
+
+from numba import uint64
 
 from cardsearch.core.jit import inlined
 from cardsearch.tricks.kernel.bits import WON, Hands
+from cardsearch.tricks.kernel.intrinsics import first, last
 from cardsearch.tricks.kernel.state import ENTRIES, SLOT_BITS, State, hashed
 
 UNKNOWN = -1
@@ -38,7 +44,12 @@ def _slot(state: State, lengths: int) -> int:
 
 
 @inlined
-def look_up(state: State, hands: Hands, lengths: int, target: int) -> int:
+def _signature(swap: int) -> int:
+    return (first(swap) + 1) << 32 | last(swap) << 40 if swap else 0
+
+
+@inlined
+def look_up(state: State, hands: Hands, lengths: int, target: int, swap: int) -> int:
     """The verdict of an entry that settles the target, or `UNKNOWN`."""
     place = state.slots[2 * _slot(state, lengths) + 1]
     if place >> 48 != state.era:
@@ -50,13 +61,16 @@ def look_up(state: State, hands: Hands, lengths: int, target: int) -> int:
     at = start + 4 * (place >> 24 & _FIELD)
     while at > start:  # Recent entries are the likeliest to fit.
         at -= 4
-        if not ((odd ^ entries[at + 1]) | (late ^ entries[at + 2])) & entries[at] and entries[at + 3] & question:
-            return int(entries[at] | (WON if entries[at + 3] >> target & 1 else 0))
+        ranks = entries[uint64(at)]
+        if not ((odd ^ entries[uint64(at + 1)]) | (late ^ entries[uint64(at + 2)])) & ranks:
+            settled = entries[uint64(at + 3)]
+            if settled & question and (not swap or settled >> 32 << 32 == _signature(swap & ranks)):
+                return int(ranks | (WON if settled >> target & 1 else 0))
     return UNKNOWN
 
 
 @inlined
-def remember(state: State, hands: Hands, lengths: int, target: int, verdict: int) -> None:
+def remember(state: State, hands: Hands, lengths: int, target: int, swap: int, verdict: int) -> None:
     slot = _slot(state, lengths)
     place = state.slots[2 * slot + 1]
     start, size = place & _FIELD, place >> 24 & _FIELD
@@ -77,6 +91,7 @@ def remember(state: State, hands: Hands, lengths: int, target: int, verdict: int
     entries[at] = verdict & ~WON
     entries[at + 1] = hands[1] | hands[3]
     entries[at + 2] = hands[2] | hands[3]
-    entries[at + 3] = (2 << target) - 1 if verdict & WON else -1 << (16 + target)
+    settled = (2 << target) - 1 if verdict & WON else (1 << 32) - (1 << (16 + target))
+    entries[at + 3] = settled | _signature(swap & verdict)
     state.slots[2 * slot] = lengths
     state.slots[2 * slot + 1] = state.era << 48 | (size + 1) << 24 | start
