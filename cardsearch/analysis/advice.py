@@ -1,5 +1,6 @@
 """Findings in sentences: what to play, whether the two methods disagree, and how far to trust them."""
 
+import math
 from collections.abc import Iterable
 
 from cardsearch.analysis.figures import UNKNOWN, average_figure, belief_figure
@@ -74,10 +75,20 @@ def _average_alone(findings: Findings, averages: Averages) -> str:
     ]:
         sentences.append(f"These deals cannot tell it from {_names(findings, close)}.")
     beliefs = {belief_figure(findings, action) for action in best}
-    if len(beliefs) == 1 and UNKNOWN not in beliefs:
-        sentences.append(f"In belief it is worth {beliefs.pop()}.")
-    sentences.append("Whether the two methods disagree is not known.")
+    worth = beliefs.pop() if len(beliefs) == 1 else UNKNOWN
+    if worth != UNKNOWN and all(_overstated(findings, averages, action) for action in best):
+        sentences.append(f"But the average overstates what can be had: without seeing the hidden cards, {worth}.")
+    elif worth != UNKNOWN and findings.bounds[best[0]].stderr is None:
+        sentences.append(f"In belief it is worth {worth}.")
+    sentences.append("Whether another choice is better in belief is not known.")
     return " ".join(sentences)
+
+
+def _overstated(findings: Findings, averages: Averages, action: int) -> bool:
+    """Whether the bound on belief is below the average by more than either one's error explains."""
+    bounds = findings.bounds[action]
+    error = math.hypot(averages.stderr[action], bounds.stderr or 0)
+    return bounds.high is not None and averages.mean[action] - bounds.high > CLOSE * error + TOLERANCE
 
 
 def _proved_best(findings: Findings) -> list[int]:

@@ -9,6 +9,7 @@ from cardsearch.analysis.figures import average_figure, belief_figure
 from cardsearch.analysis.findings import Findings
 from cardsearch.analysis.result import SCHEMA, Columns, Result, frame, records
 from cardsearch.analysis.sheet import BEST, Sheet
+from cardsearch.core.position import Plan, Reason
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -42,6 +43,22 @@ class Analysis(Result):
         return advice.verdict(self.findings)
 
     @property
+    def plan(self) -> Plan | None:
+        """The strategy that achieves the best belief value, where that is known exactly."""
+        return self.findings.plan
+
+    @property
+    def plans(self) -> dict[str, Plan]:
+        """The best strategy after each action whose belief value is exact."""
+        belief, actions = self.findings.belief, self.findings.position.actions
+        return {actions[action]: plan for action, plan in belief.plans.items()} if belief else {}
+
+    @property
+    def reason(self) -> Reason | None:
+        """Why the best average cannot be had, or else why the recommended action's cannot. None without a gap."""
+        return self.findings.belief.reason if self.findings.belief else None
+
+    @property
     def notes(self) -> list[str]:
         """What the values assume, and why any are missing or in doubt."""
         return advice.notes(self.findings)
@@ -68,6 +85,8 @@ class Analysis(Result):
             "settled": averages is not None and averages.settled,
             "cut_short": findings.cut_short,
             "notes": self.notes,
+            "reason": self.reason.to_dict() if self.reason else None,
+            "plan": self.plan.to_dict() if self.plan else None,
         }
 
     def columns(self) -> Columns:
@@ -97,8 +116,12 @@ class Analysis(Result):
             )
             for group in sorted(position.equals, key=lambda group: averages.behind[group[0]] if averages else 0)
         ]
-        sentences = (self.verdict, advice.basis(findings), *self.notes)
-        return Sheet(self.title, ("Play", "Clairvoyant", "Belief"), rows, sentences)
+        plan = [f"The plan: {self.plan.line}"] if self.plan else []
+        sentences = (self.verdict, *plan, advice.basis(findings), *self.notes)
+        guess = None
+        if reason := self.reason:
+            guess = Sheet(reason.summary, reason.table[0], reason.table[1:], [reason.parting] if reason.parting else [])
+        return Sheet(self.title, ("Play", "Clairvoyant", "Belief"), rows, sentences, guess)
 
 
 def _plain(value: float | None) -> float | None:

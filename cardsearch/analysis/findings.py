@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from cardsearch.core.position import Belief, Bounds, Position, Solved
+from cardsearch.core.position import Belief, Bounds, Plan, Position, Solved
 from cardsearch.core.statistics import TOLERANCE, Averages, average
 
 
@@ -58,3 +58,12 @@ class Findings:
         contenders = self.contenders
         equal = any(set(contenders) <= set(group) for group in self.position.equals)
         return contenders if equal or all(self.bounds[action].exact for action in contenders) else None
+
+    @property
+    def plan(self) -> Plan | None:
+        """For an action that is best in belief, and if possible on average too. None unless its value is exact."""
+        if self.belief is None or self.averages is None:
+            return None
+        exact = [action for action in self.best_in_belief or () if action in self.belief.plans]
+        also_on_average = [action for action in exact if action in self.averages.best]
+        return self.belief.plans[(also_on_average or exact)[0]] if exact else None

@@ -23,12 +23,14 @@ class Sheet:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     sentences: Sequence[str] = ()
+    sequel: "Sheet | None" = None
 
     def text(self) -> str:
         grid = [self.header, *self.rows]
         widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
         table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in grid]
-        return "\n".join(printable(line) for line in (self.title, *table, *self.sentences) if line)
+        text = "\n".join(printable(line) for line in (self.title, *table, *self.sentences) if line)
+        return f"{text}\n\n{self.sequel.text()}" if self.sequel else text
 
     def html(self) -> str:
         def tags(name: str, texts: Sequence[str]) -> str:
@@ -38,4 +40,5 @@ class Sheet:
         body = "".join(f"<tr>{tags('td', row)}</tr>" for row in self.rows)
         table = f"<table>{caption}<thead><tr>{tags('th', self.header)}</tr></thead><tbody>{body}</tbody></table>"
         # Jupyter would otherwise typeset text between dollar signs as mathematics.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{table}{tags("p", self.sentences)}</div>'
+        html = f'<div class="tex2jax_ignore mathjax_ignore">{table}{tags("p", self.sentences)}</div>'
+        return html + self.sequel.html() if self.sequel else html

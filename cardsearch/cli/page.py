@@ -2,6 +2,7 @@
 
 from rich.console import Group, RenderableType
 
+from cardsearch.analysis.advice import basis
 from cardsearch.analysis.analysis import Analysis
 from cardsearch.cli.diagram import compass, contract_line, situation
 from cardsearch.cli.output import table, text
@@ -27,18 +28,22 @@ def analysis_page(analysis: Analysis) -> list[RenderableType]:
     assert isinstance(position, TrickPosition)
     view = position.view
     sheet = analysis.sheet()
-    verdict, *remarks = sheet.sentences
+    remarks = [basis(analysis.findings), *analysis.notes]
     averages = analysis.findings.averages
     all_tie = averages is not None and len(averages.best) == len(position.actions) and len(position.equals) > 1
     if all_tie and view.objective is Objective.CONTRACT:
         remarks.append("Every card has the same average. --objective tricks may tell them apart.")
+    if analysis.plan:
+        remarks.append("The plan is shown only as it begins. --format json has all of it.")
     heading = [text(sheet.title, "bold")] if sheet.title else []
     return [
         Group(*heading, text(contract_line(view))),
         compass(view),
         Group(*map(text, situation(view))),
         Group(text(f"{_measure(view)}:"), table(sheet)),
-        text(verdict, "bold"),
+        text(analysis.verdict, "bold"),
+        *([text(f"The plan: {analysis.plan.line}")] if analysis.plan else []),
+        *([text(guess.title), table(guess), *map(text, guess.sentences)] if (guess := sheet.sequel) else []),
         Group(*map(text, remarks), *(text(line, "dim") for line in _LEGEND)),
     ]
 

@@ -8,8 +8,9 @@ import numpy as np
 from cardsearch.core.position import Belief, Bounds, Position, Solved
 from cardsearch.core.runner import Runner
 from cardsearch.tricks.belief.items import Ending
+from cardsearch.tricks.belief.plan import CardPlan
 from cardsearch.tricks.objectives import COMPARATIVE
-from cardsearch.tricks.view import View
+from cardsearch.tricks.view import Objective, View
 
 ENDING_SECONDS = 30
 """For the search of an ending, where the user sets no time limit."""
@@ -21,6 +22,8 @@ def prepare(view: View, position: Position) -> None:
     """Load or compile the search that `belief` will use."""
     if view.objective not in COMPARATIVE and position.small:
         import_module("cardsearch.tricks.belief.endings")
+    elif _can_be_sampled(view):
+        import_module("cardsearch.tricks.belief.sampled")
 
 
 def belief(view: View, position: Position, solved: Solved, runner: Runner, seed: int) -> Belief:
@@ -32,11 +35,20 @@ def belief(view: View, position: Position, solved: Solved, runner: Runner, seed:
         found = _in_ending(view, position, solved, limited)
         if found is not None:
             return found
+    if _can_be_sampled(view):
+        from cardsearch.tricks.belief.sampled import sampled_belief
+
+        return sampled_belief(view, position, solved, runner, seed)
     return Belief(unknown, ("This position is too large for a belief value.",))
+
+
+def _can_be_sampled(view: View) -> bool:
+    return view.objective is Objective.CONTRACT and len(view.controlled) == 2
 
 
 def _in_ending(view: View, position: Position, solved: Solved, runner: Runner) -> Belief | None:
     """None where the ending is too large for the search, or there is no time to solve all its deals."""
+    from cardsearch.tricks.belief.conflicts import explain_ending
     from cardsearch.tricks.belief.endings import search_ending
 
     ending = Ending(view, *((solved.deals, solved.weights) if solved.enumerated else position.every_deal()))
@@ -53,4 +65,9 @@ def _in_ending(view: View, position: Position, solved: Solved, runner: Runner) -
     notes = [PARTNER_NOTE] if len(view.controlled) == 1 else []
     if not all(each.exact for each in bounds):
         notes.append("The belief search stopped at true bounds. A longer --time may narrow them.")
-    return Belief(bounds, tuple(notes))
+    plans = {
+        action: CardPlan(ending, card, each.strategy, np.unique(each.items.deal[each.won]).tolist())
+        for action, (card, each) in enumerate(sorted(found.items()))
+        if each.strategy is not None
+    }
+    return Belief(bounds, tuple(notes), plans, explain_ending(ending, found))

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from cardsearch.core.position import Deals
+from cardsearch.core.statistics import TOLERANCE
 from cardsearch.tricks.belief.endings import CardBelief
 from cardsearch.tricks.belief.items import Ending, Items
 from cardsearch.tricks.belief.oracle import Oracle
@@ -18,8 +19,16 @@ from cardsearch.tricks.solver import search_state
 from cardsearch.tricks.view import View
 
 
-def explain_ending(ending: Ending, card: Card, found: CardBelief) -> Guess:
-    """`found` is what the search found after `card`, and must hold a conflict."""
+def explain_ending(ending: Ending, found: dict[Card, CardBelief]) -> Guess | None:
+    """The gap of a card that is best on average, or else of the one to play. None where neither has one."""
+    averages = {card: found[card].items.weights.sum() / ending.weights.sum() for card in sorted(found)}
+    cards = sorted(averages, key=lambda card: (-round(found[card].bounds.low or 0, 9), -round(averages[card], 9)))
+    tempting = [card for card in cards if averages[card] >= max(averages.values()) - TOLERANCE]
+    card = next((card for card in (*tempting, cards[0]) if found[card].conflicts), None)
+    return None if card is None else _explain_card(ending, card, found[card])
+
+
+def _explain_card(ending: Ending, card: Card, found: CardBelief) -> Guess:
     view, items = ending.view, found.items
     fewest = min(map(len, found.conflicts))
     conflicts = [conflict for conflict in found.conflicts if len(conflict) == fewest]

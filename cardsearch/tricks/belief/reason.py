@@ -50,11 +50,10 @@ class Guess:
             question = f"how the {suit.word} divide, and {question}"
         goal = "the tricks you need" if self.view.objective is Objective.CONTRACT else "the tricks shown"
         count = len(self.deals)
-        conflict = (
-            f"Each of these layouts can give you {goal}, but no one line does so in both."
-            if count == 2
-            else f"It takes {count} layouts to show it: one line can give you {goal} in any {count - 1}, but not in all."
-        )
+        if count == 2:
+            conflict = f"Each of these layouts can give you {goal}, but no one line does so in both."
+        else:
+            conflict = f"It takes {count} layouts: one line gives you {goal} in any {count - 1}, but not in all."
         return f"{when}, you may have to guess {question}. {conflict}"
 
     @property
@@ -76,10 +75,11 @@ class Guess:
             f"{listed(map(card_symbol, cards_in(cards)), 'or')} in layout {number + 1}"
             for number, cards in self.found.needs.items()
         ]
-        choice = f"{play.mover.word} must {'play' if play.trick else 'lead'} {', but '.join(needs) if len(needs) == 2 else '; '.join(needs)}."
-        if play == self.view.layout.play:
-            return f"The lines part at once{self._this_trick(play)}: {choice}"
-        return f"{self._earlier_tricks(play)}, the lines part at trick {len(play.cards) // 4 + 1}{self._this_trick(play)}: {choice}"
+        when = "The lines part at once"
+        if play != self.view.layout.play:
+            when = f"{self._earlier_tricks(play)}, the lines part at trick {len(play.cards) // 4 + 1}"
+        choice = (", but " if len(needs) == 2 else "; ").join(needs)
+        return f"{when}{self._this_trick(play)}: {play.mover.word} must {'play' if play.trick else 'lead'} {choice}."
 
     def to_dict(self) -> dict[str, Any]:
         parting = None

@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 from cardsearch.tricks.cards import SUIT_BITS, Card, Hand, cards_in, hand_of
 
+FREE = 0
+"""The step from which the play no longer affects the value."""
+
 
 def packed_card(card: Card, live: Hand) -> Card:
     """The card that `card` counts as when only `live` are left: the highest of a suit counts as its ace."""
