@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from cardsearch.core.errors import CardsearchError
 
 if TYPE_CHECKING:
-    from cardsearch.api import analyze, deal, examples, load, scenario, solve
+    from cardsearch.api import analyze, deal, examples, load, scenario, solve, suit
 
 __version__ = "0.1.0"
-__all__ = ["CardsearchError", "analyze", "deal", "examples", "load", "scenario", "solve"]
+__all__ = ["CardsearchError", "analyze", "deal", "examples", "load", "scenario", "solve", "suit"]
 
 
 def __getattr__(name: str) -> Any:

@@ -14,13 +14,16 @@ from cardsearch.analysis.examples import Examples
 from cardsearch.analysis.hindsight import solve_cards, solve_contracts
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.analysis.solutions import Solutions
+from cardsearch.analysis.suit import SuitAnalysis, analyze_suit
 from cardsearch.core.errors import CardsearchError, located, suggest
 from cardsearch.core.runner import Progress, Runner
 from cardsearch.formats.boards import Board, select_board
+from cardsearch.formats.holdings import parse_holdings
 from cardsearch.formats.placing import first_cards
 from cardsearch.formats.sources import Source, example_names, example_text, load_boards, load_scenario
 from cardsearch.tricks.position import TrickDeals, TrickPosition
-from cardsearch.tricks.scenario import Scenario
+from cardsearch.tricks.scenario import FULL_HAND, Scenario
+from cardsearch.tricks.suit.lies import Combination
 from cardsearch.tricks.view import Objective
 
 MOST_DEALS = 1_000_000
@@ -105,6 +108,14 @@ def solve(
     return solve_contracts(records, runner) if table else solve_cards(records, after, runner)
 
 
+def suit(north: str, south: str, *, vacant: tuple[int, int] = (FULL_HAND, FULL_HAND)) -> SuitAnalysis:
+    """The best play of one suit, such as `suit("AJ32", "K9xx")`, for each number of tricks and on average.
+
+    `vacant` is how many of West's cards, and of East's, are not known to be in other suits.
+    """
+    return analyze_suit(Combination(*parse_holdings(north, south), _vacant(vacant)))
+
+
 def examples(name: str | None = None) -> Examples:
     """The bundled scenarios, or just the one named."""
     return Examples({each: example_text(each) for each in (example_names() if name is None else [name])})
@@ -136,6 +147,12 @@ def _path(source: object) -> Source:
 
 def _after(after: int | None) -> int | None:
     return None if after is None else _whole("after", after, 0, 52)
+
+
+def _vacant(vacant: object) -> tuple[int, int]:
+    if not isinstance(vacant, tuple | list) or len(vacant) != 2:
+        raise CardsearchError(f"vacant is {vacant!r}. Give two numbers, West's vacant places and East's: (13, 7).")
+    return _whole("vacant for West", vacant[0], 0, FULL_HAND), _whole("vacant for East", vacant[1], 0, FULL_HAND)
 
 
 def _deals_and_seed(deals: int | None, seed: int) -> tuple[int | None, int]:

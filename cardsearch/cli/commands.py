@@ -122,6 +122,20 @@ def solve(
 
 
 @app.command()
+def suit(
+    north: Annotated[str, Argument(metavar="NORTH", help="North's cards in the suit: AJ32, aj10x, or - for a void.")],
+    south: Annotated[str, Argument(metavar="SOUTH", help="South's cards.")],
+    vacant: Annotated[
+        tuple[int, int],
+        Option(metavar="WEST EAST", help="How many of each defender's cards are not known to be in other suits."),
+    ] = (13, 13),
+    form: Form = Format.TABLE,
+) -> None:
+    """Find the best play of one suit, for each number of tricks and on average."""
+    emit(cardsearch.suit(north, south, vacant=vacant), form)
+
+
+@app.command()
 def examples(
     name: Annotated[str | None, Argument(metavar="[NAME]", help="The example to print.")] = None,
     form: Form = Format.TABLE,

@@ -1,0 +1,84 @@
+"""The best line for each number of tricks, and for most tricks on average."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial, reduce
+from operator import or_
+from typing import TypeAlias
+
+from cardsearch.tricks.cards import cards_in
+from cardsearch.tricks.suit.lies import Combination, Lies, Outcome
+from cardsearch.tricks.suit.prospects import Prospect, SwollenError, outcomes
+from cardsearch.tricks.suit.search import Search
+from cardsearch.tricks.suit.strategy import Strategy, first_leads
+
+Worth: TypeAlias = Callable[[Outcome], int]
+
+LONGEST_FRONT = 2000
+"""Past this many candidates for a first lead's front, conflicts are quicker."""
+
+
+@dataclass(frozen=True)
+class Line:
+    strategy: Strategy
+    deals: tuple[int, ...]
+    """In how many it takes at least one trick, at least two, and so on. Their sum is its tricks over all deals."""
+
+
+@dataclass(frozen=True)
+class Lines:
+    most_tricks: Line
+    targets: tuple[Line, ...]
+    """For one trick, for two, and so on. Of the lines with the best chance, each takes most tricks on average."""
+    clairvoyant: tuple[int, ...]
+    """In how many deals a declarer who saw the lie would take that many."""
+
+
+def best_lines(combination: Combination) -> Lines:
+    lies = Lies(combination)
+    search = Search(lies)
+    hands = tuple(cards_in(combination.north)), tuple(cards_in(combination.south))
+    prospects = [search.after_lead(hands, lies.start, *lead) for lead in first_leads(hands, combination.missing)]
+    leads = list(map(_Lead, prospects))
+    targets = range(1, combination.rounds + 1)
+
+    def safety(target: int, outcome: Outcome) -> int:
+        """The smallest gain in the chance outweighs any in the tricks."""
+        scale = combination.rounds * combination.deals // lies.grain + 1
+        return lies.deals(outcome, target) * scale + lies.tricks(outcome)
+
+    aims: list[Worth] = [lies.tricks, *(partial(safety, target) for target in targets)]
+    found: list[Outcome] = []
+    for worth in aims:
+        # Only a gain displaces a line, so aims share a line where they can, and the more natural lead stays.
+        best = max(found, key=worth, default=0)
+        for lead in leads:
+            best = lead.improve(best, worth)
+        found.append(best)
+
+    def counts(outcome: Outcome) -> tuple[int, ...]:
+        return tuple(lies.deals(outcome, target) for target in targets)
+
+    lines = {goal: Line(Strategy(search, hands, lies.start, goal), counts(goal)) for goal in found}
+    most_tricks, *for_targets = (lines[goal] for goal in found)
+    return Lines(most_tricks, tuple(for_targets), counts(reduce(or_, (each.ceiling for each in prospects))))
+
+
+class _Lead:
+    """A first lead, worked out only if it might be best."""
+
+    def __init__(self, prospect: Prospect) -> None:
+        self._prospect = prospect
+
+    def improve(self, best: Outcome, worth: Worth) -> Outcome:
+        return best if worth(self._prospect.ceiling) <= worth(best) else self._method(best, worth)
+
+    @cached_property
+    def _method(self) -> Callable[[Outcome, Worth], Outcome]:
+        try:
+            front = outcomes(*self._prospect, LONGEST_FRONT)
+        except SwollenError:
+            from cardsearch.tricks.suit.programme import Programme  # HiGHS is slow to import, and seldom needed
+
+            return Programme(self._prospect).improve
+        return lambda best, worth: max(best, *front, key=worth)

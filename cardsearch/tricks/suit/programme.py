@@ -1,0 +1,96 @@
+"""The best outcome of a first lead whose front is too large to list: branch and bound on a linear programme.
+
+There is a variable for each option (is it taken?) and for each trick in each lie (is it won?). The programme's
+answer is nearly always whole, so a few branches here beat HiGHS's own integer solver, and leave Ctrl-C heard.
+Rounding cannot overstate a result, since an outcome counts only once `achieves` has confirmed it.
+"""
+
+from collections.abc import Callable
+from functools import reduce
+from math import gcd
+from operator import and_
+
+import highspy
+import numpy as np
+
+from cardsearch.tricks.cards import cards_in
+from cardsearch.tricks.suit.lies import Outcome
+from cardsearch.tricks.suit.prospects import Prospect, achieves, outcomes
+
+WHOLE = 1e-6
+"""A variable this near to 0 or 1 counts as whole."""
+GREATEST_COST = 1e6
+"""Costs are scaled to this, where HiGHS's absolute tolerances come closest to a double's precision."""
+
+
+class Programme:
+    def __init__(self, prospect: Prospect) -> None:
+        self._prospect = prospect
+        self._highs = highspy.Highs()
+        self._highs.setOptionValue("output_flag", False)
+        self._highs.changeObjectiveSense(highspy.ObjSense.kMaximize)
+        self._options: list[int] = []
+        self._won = self._variables(prospect.ceiling)
+        self._require(prospect, self._variable(least=1), self._won)
+
+    def improve(self, best: Outcome, worth: Callable[[Outcome], int]) -> Outcome:
+        """The outcome of most worth, if that beats `best`. Worth is a sum over tricks."""
+        highs, worths = self._highs, [worth(1 << bit) for bit in self._won]
+        step, scale = gcd(*worths), GREATEST_COST / max(worths)
+        highs.changeColsCost(len(worths), np.arange(len(worths)), scale * np.array(worths, float))
+
+        def branch(best: Outcome) -> Outcome:
+            bound, shares = self._solve()
+            goal = sum(1 << bit for bit, column in self._won.items() if shares[column] > 1 - WHOLE)
+            if worth(goal) > worth(best) and achieves(self._prospect, goal):
+                best = goal
+            option = min(self._options, key=lambda column: abs(shares[column] - 0.5))
+            for taken in (1, 0):
+                if WHOLE < shares[option] < 1 - WHOLE and bound / scale > worth(best) + step / 2:
+                    highs.changeColBounds(option, taken, taken)
+                    best = branch(best)
+                    highs.changeColBounds(option, 0, 1)
+            return best
+
+        return branch(best)
+
+    def _solve(self) -> tuple[float, list[float]]:
+        """Fixing a variable that was not whole always leaves a solution."""
+        self._highs.run()
+        if (status := self._highs.getModelStatus()) != highspy.HighsModelStatus.kOptimal:
+            raise RuntimeError(f"HiGHS did not solve a suit's programme: {status}")
+        return self._highs.getObjectiveValue(), self._highs.getSolution().col_value
+
+    def _require(self, prospect: Prospect, taken: int, won: dict[int, int]) -> None:
+        """If the prospect is `taken`, so is one option of each guess, and a trick is `won` only if they all win it."""
+        ceiling = sum(1 << bit for bit in won)
+        for guess in prospect.guesses:
+            if not any(option.guesses for option in guess):
+                guess = list(map(Prospect, outcomes(ceiling, [guess])))
+            columns = [self._variable() for _ in guess]
+            self._options += columns
+            self._at_most(taken, columns, exactly=True)
+            ways: dict[int, list[int]] = {bit: [] for bit in won}
+            for option, column in zip(guess, columns, strict=True):
+                tricks = ceiling & option.ceiling
+                sure = reduce(and_, (each.ceiling for later in option.guesses for each in later), tricks)
+                doubtful = self._variables(tricks & ~sure)
+                self._require(option, column, doubtful)
+                for bit in cards_in(tricks):
+                    ways[bit].append(doubtful.get(bit, column))
+                for share in doubtful.values():
+                    self._at_most(share, [column])
+            for bit, shares in ways.items():
+                if shares != columns:
+                    self._at_most(won[bit], shares)
+
+    def _variables(self, tricks: Outcome) -> dict[int, int]:
+        return {bit: self._variable() for bit in cards_in(tricks)}
+
+    def _variable(self, least: int = 0) -> int:
+        self._highs.addVar(least, 1)
+        return int(self._highs.getNumCol()) - 1
+
+    def _at_most(self, column: int, terms: list[int], exactly: bool = False) -> None:
+        signs = np.array([-1.0] + [1.0] * len(terms))
+        self._highs.addRow(0, 0 if exactly else highspy.kHighsInf, len(signs), np.array([column, *terms]), signs)

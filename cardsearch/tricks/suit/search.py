@@ -1,0 +1,98 @@
+"""Every outcome worth having: Pareto fronts, backed up through the four plays of each trick."""
+
+from functools import lru_cache
+from typing import TypeAlias
+
+from cardsearch.tricks.cards import Card, Hand, Seat
+from cardsearch.tricks.suit.lies import NO_CARD, Follow, Lies, Unseen
+from cardsearch.tricks.suit.prospects import Front, Prospect, combine, covers, outcomes, pareto
+
+Holding: TypeAlias = tuple[Card, ...]
+"""From the top."""
+Hands: TypeAlias = tuple[Holding, Holding]
+"""North's and South's. A `side` is 0 for North and 1 for South."""
+
+SECOND_HAND = (Seat.E, Seat.W)
+"""By the side that leads."""
+FOURTH_HAND = (Seat.W, Seat.E)
+
+
+class Search:
+    """Outcomes count the tricks from the current one on, in lies of the cards that are not yet played."""
+
+    def __init__(self, lies: Lies) -> None:
+        self.lies = lies
+        self._fronts: dict[tuple[Hands, Unseen], Front] = {}
+
+    def on_lead(self, hands: Hands, unseen: Unseen) -> Front:
+        key = _packed(hands, unseen.missing), unseen
+        if (front := self._fronts.get(key)) is None:
+            front = self._fronts[key] = self._every_lead(*key)
+        return front
+
+    def after_lead(self, hands: Hands, unseen: Unseen, side: int, lead: Card) -> Prospect:
+        guesses, partner = [], hands[1 - side]
+        for second in self.lies.follows(unseen, SECOND_HAND[side]):
+            # With entries free a higher card is never worse to keep, so third hand plays high only to take the lead.
+            thirds = {card for card in partner if card < lead and card <= second.card} | {lowest(partner)}
+            guesses.append([self.after_third(hands, side, lead, second, third) for third in thirds])
+        return combine(unseen.possible, guesses)
+
+    def after_third(self, hands: Hands, side: int, lead: Card, second: Follow, third: Card) -> Prospect:
+        """In the lies as they were numbered before the lead."""
+        rest, best = after_trick(hands, side, lead, third), min(lead, third)
+        ceiling, guesses = -1, []
+        for fourth in self.lies.follows(second.unseen, FOURTH_HAND[side]):
+            shift, settled = second.shift + fourth.shift, ~(fourth.legal << second.shift)
+            if best <= second.card and best <= fourth.card:
+                shift, settled = shift + self.lies.count, settled | self.lies.one_trick
+            front = self.on_lead(rest, fourth.unseen)
+            if len(front) == 1:  # by far the commonest case
+                ceiling &= front[0] << shift | settled
+            else:
+                guesses.append([Prospect(outcome << shift | settled) for outcome in front])
+        return combine(ceiling, guesses)
+
+    def _every_lead(self, hands: Hands, unseen: Unseen) -> Front:
+        rounds = max(map(len, hands))
+        every_trick = unseen.possible & (1 << self.lies.count * rounds) - 1
+        if not rounds or not unseen.missing:
+            return [every_trick]
+        front: Front = []
+        for side, holding in enumerate(hands):
+            for lead in dict.fromkeys(holding):
+                prospect = self.after_lead(hands, unseen, side, lead)
+                if not covers(front, prospect.ceiling):
+                    front = pareto(front + outcomes(*prospect))
+                    if front[0] == every_trick:
+                        return front
+        return front
+
+
+def lowest(holding: Holding) -> Card:
+    return holding[-1] if holding else NO_CARD
+
+
+def level(card: Card, missing: Hand) -> Card:
+    """The highest missing card that this one beats, or `NO_CARD`. Cards of one level are equals."""
+    below = (missing | 1 << NO_CARD) >> card
+    return card + (below & -below).bit_length() - 1
+
+
+def after_trick(hands: Hands, side: int, lead: Card, third: Card) -> Hands:
+    north, south = (third, lead) if side else (lead, third)
+    return _without(hands[0], north), _without(hands[1], south)
+
+
+@lru_cache(maxsize=1 << 14)
+def _packed(hands: Hands, missing: Hand) -> Hands:
+    """Each card as its level. A packed card therefore beats the missing card that has its number."""
+    north, south = (tuple(level(card, missing) for card in holding) for holding in hands)
+    return north, south
+
+
+def _without(holding: Holding, card: Card) -> Holding:
+    if not holding:
+        return holding
+    place = holding.index(card)
+    return holding[:place] + holding[place + 1 :]
