@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from benchmarks.workloads import any_contract, played, with_voids
 from cardsearch.core.position import Floats
 from cardsearch.tricks import solver
+from cardsearch.tricks.belief.strategy import packed_hand
 from cardsearch.tricks.kernel import bits
 from cardsearch.tricks.kernel.card_values import most_tricks, takes
 from cardsearch.tricks.kernel.double_dummy import search
@@ -120,7 +121,8 @@ def gather(weights: NDArray[np.int8], sizes: range, seconds: float, rng: np.rand
         case = played(rng, 4 * (13 - size))
         if size == 13 and rng.random() < 0.5:
             case = with_voids(rng) if rng.random() < 0.2 else any_contract(rng)
-        hands = bits.packed(tuple(solver.from_leader(np.array([case.deal]), case.play)[0]))
+        deal = solver.from_leader(np.array([case.deal]), case.play)[0].tolist()
+        hands = tuple(packed_hand(hand, sum(deal)) for hand in deal)
         with solver.search_state(case.play.trump) as state:
             state["weights"][:FEATURE_WEIGHTS] = weights
             tricks = most_tricks(state, hands, 0, 0, 0, size, size // 2)

@@ -22,8 +22,13 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def inlined(function: Function) -> Function:
-    """Compile a step of a search into each of its callers."""
-    return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+    """Compile a step of a search into each of its callers. Python cannot call it."""
+    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def spliced(function: Function) -> Function:
+    """Copy a function into its caller before Numba types it. Only so can it call that caller back."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
 
 
 def typed(signature: object) -> Callable[[Function], Function]:

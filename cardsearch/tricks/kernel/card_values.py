@@ -106,6 +106,5 @@ def reset(state: State, trumps: int, stop_address: int) -> None:
 
 @typed((STATE_TYPE,))
 def forget(state: State) -> None:
-    """Drop all that earlier searches left, so that the next one's node count depends on it alone."""
+    """Empty the table, so that the next search's node count depends on that search alone."""
     clear(state)
-    state.killers[:] = 0

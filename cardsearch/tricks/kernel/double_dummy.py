@@ -23,7 +23,7 @@ from cardsearch.tricks.kernel.bits import (
     trick_ranks,
 )
 from cardsearch.tricks.kernel.intrinsics import count
-from cardsearch.tricks.kernel.ordering import best_card, killer_slot, score_cards, urgency_of
+from cardsearch.tricks.kernel.ordering import best_card, score_cards, urgency_of
 from cardsearch.tricks.kernel.state import STATE_TYPE, State, must_stop
 from cardsearch.tricks.kernel.sure_tricks import sure_verdict
 from cardsearch.tricks.kernel.table import UNKNOWN, look_up, remember
@@ -42,21 +42,9 @@ def _choices(
 
 
 @inlined
-def back_up(
-    state: State,
-    hands: Hands,
-    lengths: int,
-    turn: int,
-    led: int,
-    best: int,
-    card: int,
-    verdict: int,
-    so_far: int,
-    cards: int,
-) -> tuple[int, int]:
+def back_up(hands: Hands, turn: int, card: int, verdict: int, so_far: int, cards: int) -> tuple[int, int]:
     """Take in the verdict on one card. Returns the turn's verdict so far, and the cards still to try."""
     if (verdict >= WON) == (turn & 1 == 0):
-        state.killers[killer_slot(hands, lengths, turn, led, best)] = card
         return verdict, 0
     if verdict >> run_start(hands[turn], card) & 1:
         # The card stood for its whole run, so the verdict depends on that run staying whole.
@@ -112,10 +100,10 @@ def search(state: State, h0: int, h1: int, h2: int, h3: int, lengths: int, targe
                         rest = lengths_after(lengths, (led, second, third, fourth), winner)
                         verdict = ranks_before(search(state, a, b, c, d, rest, wanted, int64(0)), trick)
                     verdict = (verdict ^ WON if winner & 1 else verdict) | trick_ranks(trick, best)
-                    verdict3, cards3 = back_up(state, hands, lengths, 3, led, best2, fourth, verdict, verdict3, cards3)
-                verdict2, cards2 = back_up(state, hands, lengths, 2, led, best1, third, verdict3, verdict2, cards2)
-            verdict1, cards1 = back_up(state, hands, lengths, 1, led, led, second, verdict2, verdict1, cards1)
-        verdict0, cards0 = back_up(state, hands, lengths, 0, 0, 0, led, verdict1, verdict0, cards0)
+                    verdict3, cards3 = back_up(hands, 3, fourth, verdict, verdict3, cards3)
+                verdict2, cards2 = back_up(hands, 2, third, verdict3, verdict2, cards2)
+            verdict1, cards1 = back_up(hands, 1, second, verdict2, verdict1, cards1)
+        verdict0, cards0 = back_up(hands, 0, led, verdict1, verdict0, cards0)
 
     if not forced and not state.abandoned:
         remember(state, hands, lengths, target, 0, verdict0)

@@ -9,7 +9,7 @@ import numpy as np
 from numba import boolean, int64
 from numpy.typing import NDArray
 
-from cardsearch.core.jit import inlined, typed
+from cardsearch.core.jit import inlined, spliced, typed
 from cardsearch.tricks.kernel.bits import lane, playable, run_ends
 from cardsearch.tricks.kernel.ending_memory import (
     ANY,
@@ -25,7 +25,7 @@ from cardsearch.tricks.kernel.ending_memory import (
     latest_win,
     node_of,
 )
-from cardsearch.tricks.kernel.ending_sight import hopeless_item, partner_plays
+from cardsearch.tricks.kernel.ending_sight import hopeless_item, likeliest_card, partner_plays
 from cardsearch.tricks.kernel.ending_state import (
     CHOOSER,
     ENDING_TYPE,
@@ -41,6 +41,7 @@ from cardsearch.tricks.kernel.intrinsics import count, first
 from cardsearch.tricks.kernel.layout_sets import (
     NO_ITEM,
     add,
+    add_others,
     common_item,
     fill,
     fix,
@@ -72,138 +73,74 @@ def _write_void(ending: Ending, spot: Spot, code: int, target: int, size: int) -
         ending.words[target + i] = void
 
 
-@typed(int64(ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64, int64, int64, int64, boolean))
-def search(ending: Ending, state: State, spot: Spot, asked: int, answer: int, stack: int, hint: int, deep: bool) -> int:
-    """A strategy that wins the set `asked`, with its losses in `answer`; or `LOST`, with a conflict there.
-
-    Words from `stack` on are free. `hint` is a strategy to stay close to, so that known answers fit. A search
-    that is not `deep` stops at the end of the trick and only looks for a conflict that is already known.
-    """
-    words = ending.words
-    width, trumps = ending.width, state.trumps
-    variables = count(spot.unseen) * width
-    plane = plane_size(variables)
-    size = spot.planes * plane
-    turn = count(spot.trick)
-    seat = (spot.leader + turn) & 3
-    shallow = size < 0  # False, typed as the signature has it
-    fill(words, answer, size, 0)
-
-    if turn == 4:  # The trick is over: see what is known of the next, and search it if need be.
-        child = next_trick(spot)
-        start = plane if spot.need == 1 and not child.leader & 1 else 0
-        end = start + child.planes * plane
-        item = common_item(words, asked + end, asked + end, size - end)
-        if item != NO_ITEM:
-            flip(words, answer + end, item)
-            return LOST
-        out_of_reach, asked, answer, size = size - end, asked + start, answer + start, end - start
+@spliced
+def _players_turn(
+    ending: Ending, state: State, spot: Spot, asked: int, answer: int, stack: int, hint: int, deep: bool, size: int
+) -> int:
+    """Some card must win the whole set. `answer` gathers a conflict for each card that does not."""
+    words, turn = ending.words, count(spot.trick)
+    reply, stack = stack, stack + size
+    cards = run_ends(playable(spot.hands[turn], spot.led) if turn else spot.hands[0])
+    forced, gathered, shallow = not cards & (cards - 1), False, boolean(False)
+    while cards:
+        proven = cards & words[hint]
+        card = first(proven) if proven else likeliest_card(ending, state, spot, asked, cards)
+        cards ^= 1 << card
+        child, hinted = played(spot, card, state.trumps), after(ending, hint, card)
+        # A card that fails on the conflicts gathered so far adds nothing to them, which keeps them small.
+        if gathered and search(ending, state, child, answer, reply, stack, hinted, shallow) == LOST:
+            continue
         strategy = ANY
-        if common_item(words, asked, asked, size) == NO_ITEM:
-            fill(words, answer, size, -1)
-        else:
-            state.nodes += 1
-            if must_stop(state) or ending.full:
-                state.abandoned = 1
-                return LOST
-            node = node_of(ending, child, FOR_ANSWERS, 2 * size)
-            strategy = find_win(ending, node, asked, answer, size)
-            if strategy == NOT_FOUND:
-                item = hopeless_item(ending, state, child, node, asked)
-                if item != NO_ITEM:
-                    flip(words, answer, item)
-                    return LOST
-                if find_conflict(ending, node, asked, answer):
-                    return LOST
-                if not deep:
-                    return ANY
-                strategy = search(
-                    ending,
-                    state,
-                    child,
-                    asked,
-                    answer,
-                    stack,
-                    hint if hint else latest_win(ending, node),
-                    deep,
-                )
-                if state.abandoned:
-                    return LOST
-                if strategy == LOST:
-                    keep_conflict(ending, node, answer, size)
-                    return LOST
-                keep_win(ending, node, strategy, answer, size)
-                for i in range(size):
-                    words[node + SETS + i] |= ~words[answer + i]
-        fill(words, answer + size, out_of_reach, -1)
-        return strategy
+        if deep and not (forced or proven):
+            strategy = search(ending, state, child, asked, reply, stack, hinted, shallow)
+        if strategy != LOST:
+            strategy = search(ending, state, child, asked, reply, stack, hinted, deep)
+        if strategy != LOST:
+            intersect(words, answer, reply, reply, size)
+            words[stack], words[stack + 1] = 1 << card, strategy
+            return keep_strategy(ending, stack, hint) if deep else ANY
+        add(words, answer, reply, reply, size)
+        gathered = True
+    return LOST
 
+
+@spliced
+def _others_turn(
+    ending: Ending, state: State, spot: Spot, asked: int, answer: int, stack: int, hint: int, deep: bool, size: int
+) -> int:
+    """Each card must be answered, for the items in which it can be played. `answer` gathers the losses."""
+    words, width, turn = ending.words, ending.width, count(spot.trick)
     draft, reply, narrowed, allowed = stack, stack + DRAFT, stack + DRAFT + size, stack + DRAFT + 2 * size
-    stack = allowed + size
-
-    if ending.roles[seat] == CHOOSER:  # `answer` gathers a conflict for each card.
-        cards = run_ends(playable(spot.hands[turn], spot.led) if turn else spot.hands[0])
-        only = not cards & (cards - 1)
-        gathered = False
-        while cards:
-            card = first(cards & words[hint] if cards & words[hint] else cards)
-            cards ^= 1 << card
-            child, hinted = played(spot, card, trumps), after(ending, hint, card)
-            if gathered and search(ending, state, child, answer, reply, stack, hinted, shallow) == LOST:
-                continue
-            strategy = ANY
-            if deep and not only:
-                strategy = search(ending, state, child, asked, reply, stack, hinted, shallow)
-            if strategy != LOST:
-                strategy = search(ending, state, child, asked, reply, stack, hinted, deep)
-            if strategy != LOST:
-                if not deep:
-                    return ANY
-                intersect(words, answer, reply, reply, size)
-                words[draft], words[draft + 1] = 1 << card, strategy
-                return keep_strategy(ending, draft, hint)
-            add(words, answer, reply, reply, size)
-            gathered = True
-        return LOST
-
-    # Another's turn. `answer` gathers the losses after each card.
+    seat, variables, stack = (spot.leader + turn) & 3, count(spot.unseen) * width, allowed + size
     code, partner = ending.codes[seat], ending.roles[seat] == PARTNER
     suit = lane(spot.led) if turn else -1
     cards = spot.hands[turn] | (0 if code == VISIBLE else spot.unseen)
     if spot.hands[turn] & suit:
         cards &= suit
-    words[draft] = 0
-    guarded = partner or (code != VISIBLE and cards & ~suit != 0)
-    if guarded and not partner:
+    # A restricted card can be played only in the items `allowed`: a discard needs a void, and partner has a rule.
+    restricted = cards if partner else 0 if code == VISIBLE else cards & ~suit
+    if restricted and not partner:
         _write_void(ending, spot, code, allowed, size)
         if not deep and common_item(words, asked, allowed, size) == NO_ITEM:
             cards &= suit
+    words[draft] = 0
     while cards:
         card = first(cards)
         cards &= cards - 1
+        source, alive = asked, True
         if partner:
             partner_plays(ending, state, spot, card, asked, allowed)
-        guard = partner or (guarded and not suit >> card & 1)
-        source, alive = asked, True
-        if guard:
+        if restricted >> card & 1:
             source, alive = narrowed, intersect(words, narrowed, asked, allowed, size)
-        dropped = width * (spot.unseen >> card & 1)
-        variable = count(spot.unseen & ((1 << card) - 1)) * width
+        # Once an unseen card is played, its variables drop out.
+        dropped, variable = width * (spot.unseen >> card & 1), width * count(spot.unseen & ((1 << card) - 1))
         for k in range(dropped):
             alive = alive and fix(words, narrowed, source, spot.planes, variables - k, variable, code >> k & 1)
             source = narrowed
         strategy = ANY
         if alive:
-            strategy = search(
-                ending,
-                state,
-                played(spot, card, trumps),
-                source,
-                reply,
-                stack,
-                after(ending, hint, card),
-                deep,
-            )
+            child = played(spot, card, state.trumps)
+            strategy = search(ending, state, child, source, reply, stack, after(ending, hint, card), deep)
         elif deep:
             fill(words, reply, size, -1)
         if strategy == LOST or deep:
@@ -212,16 +149,78 @@ def search(ending: Ending, state: State, spot: Spot, asked: int, answer: int, st
             if strategy == LOST:
                 intersect(words, answer, reply, reply, size)
                 return LOST
-            add(words, answer, reply, allowed if guard else reply, size)
+            add(words, answer, reply, allowed if restricted >> card & 1 else reply, size)
             if strategy != ANY:
                 words[draft] |= 1 << card
                 words[draft + count(words[draft])] = strategy
+    if partner:  # Partner's card is known only for the items asked about.
+        add_others(words, answer, asked, size)
+    return keep_strategy(ending, draft, hint) if words[draft] else ANY
+
+
+@spliced
+def _new_trick(
+    ending: Ending, state: State, spot: Spot, asked: int, answer: int, stack: int, hint: int, deep: bool, size: int
+) -> int:
+    """Look for a known answer, search if there is none, and remember the result."""
+    state.nodes += 1
+    if must_stop(state) or ending.full:
+        state.abandoned = 1
+        return LOST
+    node = node_of(ending, spot, FOR_ANSWERS, 2 * size)
+    strategy = find_win(ending, node, asked, answer, size)
+    if strategy != NOT_FOUND:
+        return strategy
+    item = hopeless_item(ending, state, spot, node, asked)
+    if item != NO_ITEM:
+        flip(ending.words, answer, item)
+        return LOST
+    if find_conflict(ending, node, asked, answer):
+        return LOST
     if not deep:
         return ANY
-    if partner:  # Partner's card is known only for the items asked about.
-        for i in range(size):
-            words[answer + i] |= ~words[asked + i]
-    return keep_strategy(ending, draft, hint) if words[draft] else ANY
+    strategy = search(ending, state, spot, asked, answer, stack, hint if hint else latest_win(ending, node), deep)
+    if state.abandoned:
+        return LOST
+    if strategy == LOST:
+        keep_conflict(ending, node, answer, size)
+    else:
+        keep_win(ending, node, strategy, answer, size)
+        add_others(ending.words, node + SETS, answer, size)  # What a strategy wins is won double dummy too.
+    return strategy
+
+
+@typed(int64(ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64, int64, int64, int64, boolean))
+def search(ending: Ending, state: State, spot: Spot, asked: int, answer: int, stack: int, hint: int, deep: bool) -> int:
+    """A strategy that wins the set `asked`, with its losses in `answer`; or `LOST`, with a conflict there.
+
+    Words from `stack` on are free. `hint` is a strategy to stay close to, so that known answers fit. A search
+    that is not `deep` stops at the end of the trick, and only looks for a conflict that needs no more search.
+    """
+    words, turn = ending.words, count(spot.trick)
+    plane = plane_size(count(spot.unseen) * ending.width)
+    size = spot.planes * plane
+    fill(words, answer, size, 0)
+    if turn < 4 and ending.roles[(spot.leader + turn) & 3] == CHOOSER:
+        return _players_turn(ending, state, spot, asked, answer, stack, hint, deep, size)
+    if turn < 4:
+        return _others_turn(ending, state, spot, asked, answer, stack, hint, deep, size)
+
+    # The trick is over. The planes before `start` are now won, and those from `end` on are out of reach.
+    child = next_trick(spot)
+    start = plane if spot.need == 1 and not child.leader & 1 else 0
+    end = start + child.planes * plane
+    item = common_item(words, asked + end, asked + end, size - end)
+    if item != NO_ITEM:
+        flip(words, answer + end, item)
+        return LOST
+    if common_item(words, asked + start, asked + start, end - start) == NO_ITEM:
+        fill(words, answer + start, size - start, -1)
+        return ANY
+    strategy = _new_trick(ending, state, child, asked + start, answer + start, stack, hint, deep, end - start)
+    if strategy != LOST:
+        fill(words, answer + end, size - end, -1)
+    return strategy
 
 
 @typed((ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64[::1], boolean[::1], int64))
@@ -236,9 +235,9 @@ def ask(
     for index, item in enumerate(items):
         if chosen[index]:
             flip(words, asked, item)
-    strategy = search(ending, state, spot, int64(asked), answer, stack, hint, size < 0)
+    strategy = search(ending, state, spot, int64(asked), answer, stack, hint, boolean(False))
     if strategy != LOST:
-        strategy = search(ending, state, spot, int64(asked), answer, stack, hint, size > 0)
+        strategy = search(ending, state, spot, int64(asked), answer, stack, hint, boolean(True))
     marked = np.empty_like(chosen)
     for index, item in enumerate(items):
         marked[index] = has(words, answer, item) == (strategy == LOST)

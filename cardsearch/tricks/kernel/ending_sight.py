@@ -1,12 +1,13 @@
 """Where the belief search of an ending looks at single layouts double dummy."""
 
 from cardsearch.core.jit import inlined
-from cardsearch.tricks.kernel.bits import playable
+from cardsearch.tricks.kernel.bits import lengths_of, playable
 from cardsearch.tricks.kernel.card_values import most_tricks, takes
 from cardsearch.tricks.kernel.ending_memory import FOR_PARTNER, SETS, node_of
 from cardsearch.tricks.kernel.ending_state import Ending, Spot, hands_in, unpacked
 from cardsearch.tricks.kernel.intrinsics import count, first
 from cardsearch.tricks.kernel.layout_sets import NO_ITEM, common_item, flip, plane_size
+from cardsearch.tricks.kernel.ordering import best_card, score_cards, urgency_of
 from cardsearch.tricks.kernel.state import State
 
 
@@ -31,6 +32,20 @@ def hopeless_item(ending: Ending, state: State, spot: Spot, node: int, asked: in
             if not makes:
                 return item
     return NO_ITEM
+
+
+@inlined
+def likeliest_card(ending: Ending, state: State, spot: Spot, asked: int, cards: int) -> int:
+    """The card that the double-dummy search would try first, in one layout of a set."""
+    plane = plane_size(count(spot.unseen) * ending.width)
+    item = common_item(ending.words, asked, asked, spot.planes * plane) if cards & (cards - 1) else NO_ITEM
+    if item == NO_ITEM:
+        return first(cards)
+    hands, turn = hands_in(ending, spot, item & (64 * plane - 1)), count(spot.trick)
+    left, need = count(hands[0]), spot.need + spot.planes - 1
+    urgency = urgency_of(left - need + 1 if turn & 1 else need, left)
+    score_cards(state, hands, lengths_of(hands), urgency, 0, turn, spot.led, spot.best, cards)
+    return best_card(state, turn, cards)
 
 
 @inlined

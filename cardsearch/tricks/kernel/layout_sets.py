@@ -52,6 +52,13 @@ def add(words: Words, target: int, a: int, b: int, size: int) -> None:
 
 
 @inlined
+def add_others(words: Words, target: int, a: int, size: int) -> None:
+    """Add the items that are not in a set."""
+    for i in range(size):
+        words[uint64(target + i)] |= ~words[uint64(a + i)]
+
+
+@inlined
 def common_item(words: Words, a: int, b: int, size: int) -> int:
     for i in range(size):
         word = words[uint64(a + i)] & words[uint64(b + i)]

@@ -5,45 +5,32 @@ its surroundings. `benchmarks/fit_ordering.py` fits the weights to the cost of t
 """
 
 import numpy as np
+from numba import uint64
 
 from cardsearch.core.jit import inlined
-from cardsearch.tricks.kernel.bits import (
-    LANE_START,
-    Hands,
-    beaters,
-    better,
-    down_to,
-    holder,
-    lane,
-    run_ends,
-    run_start,
-)
-from cardsearch.tricks.kernel.intrinsics import count, first, last
-from cardsearch.tricks.kernel.state import KILLER_BITS, State, hashed
-
-KILLER_BONUS = 20
+from cardsearch.tricks.kernel.bits import LANE_START, Hands, beaters, holder, lane, run_ends
+from cardsearch.tricks.kernel.intrinsics import first, last
+from cardsearch.tricks.kernel.state import State
 
 # A lane of four lengths as one of 625 classes: each length counts up to four.
-_LANES = np.arange(1 << 16)
-_LENGTH_CLASS = (np.minimum(_LANES[:, None] >> 4 * np.arange(4) & 15, 4) @ 5 ** np.arange(4)).astype(np.int16)
-
-# Each feature has a block of weights, with a row for each of 7 roles and 3 kinds of suit.
-_ROWS = 21
-_TOPS, _LENGTHS, _RUFFS, _URGENCY, _CONTEST, _RANK, _TRUMPS = 2560, 5000, 2048, 1024, 2048, 1800, 2500
-_AT_LENGTHS, _AT_RUFFS, _AT_URGENCY, _AT_CONTEST, _AT_RANK, _AT_TRUMPS, FEATURE_WEIGHTS = (
-    int(end) for end in _ROWS * np.cumsum([_TOPS, _LENGTHS, _RUFFS, _URGENCY, _CONTEST, _RANK, _TRUMPS])
+_LENGTH_CLASS = (np.minimum(np.arange(1 << 16)[:, None] >> 4 * np.arange(4) & 15, 4) @ 5 ** np.arange(4)).astype(
+    np.int16
 )
-FEATURES = 7
+
+# Each feature has a block of weights, with a row for each of its values. A row's 16 columns are for the mover's
+# role (to lead; to follow at turn 1 to 3; to ruff or discard at turn 1 to 3), and whether the card is its lowest.
+_KINDS = 3  # of suit: there are no trumps left; trumps; a side suit
+_ROWS = (256 * 5, 625 * 4, 1024, 512, 1024)
+_AT_LENGTHS, _AT_RUFFS, _AT_URGENCY, _AT_CONTEST, FEATURE_WEIGHTS = (16 * _KINDS * np.cumsum(_ROWS)).tolist()
+FEATURES = len(_ROWS)
 
 
 @inlined
-def _threat(hand: int, led: int, best: int, trumps: int) -> int:
+def _threat(hand: int, suit: int, winners: int) -> int:
     """A later hand against the best card: 0 cannot beat it, 1 can, 2 must, 3 can ruff it."""
-    following = hand & lane(led)
-    winners = beaters(best, trumps)
-    if following:
-        return int(following & winners != 0) + int(following & ~winners == 0)
-    return 3 if hand & winners else 0
+    following = hand & suit
+    ruffs = (following == 0) & (hand & winners != 0)
+    return int(following & winners != 0) + int((following != 0) & (following & ~winners == 0)) + 3 * int(ruffs)
 
 
 @inlined
@@ -54,17 +41,34 @@ def _holders(hands: Hands, suit: int) -> int:
 
 
 @inlined
+def _contest(hands: Hands, trumps: int, turn: int, led: int, best: int, card: int) -> int:
+    """Who is winning the trick, what the card changes in that, and who can still beat it: nine bits."""
+    over_card = beaters(card, trumps)
+    if turn == 0:
+        suit = lane(card)
+        threats = _threat(hands[1], suit, over_card) << 4 | _threat(hands[2], suit, over_card) << 2
+        return (threats | _threat(hands[3], suit, over_card)) << 2 | holder(hands, card & LANE_START)
+    suit, over_best = lane(led), beaters(best, trumps)
+    winners = hands[turn] & lane(card) & over_best
+    wins = winners >> card & 1
+    standing = (hands[turn ^ 2] >> best & 1) << 2 | wins << 1 | (winners >> card == 1)
+    over_new = over_card if wins else over_best
+    if turn == 1:
+        third = hands[2] & suit & over_new
+        last_word = _threat(hands[3], suit, beaters(first(third), trumps) if third else over_new)
+    else:
+        last_word = (winners != 0) | (suit == trumps) << 1
+    if turn == 3:
+        return last_word << 3 | standing
+    return (
+        _threat(hands[turn + 1], suit, over_new) << 4 | _threat(hands[turn + 1], suit, over_best) << 2 | last_word
+    ) << 3 | standing
+
+
+@inlined
 def features(
-    hands: Hands,
-    lengths: int,
-    trumps: int,
-    urgency: int,
-    turn: int,
-    led: int,
-    best: int,
-    start: int,
-    card: int,
-) -> tuple[int, int, int, int, int, int, int]:
+    hands: Hands, lengths: int, trumps: int, urgency: int, turn: int, led: int, best: int, start: int, card: int
+) -> tuple[int, int, int, int, int]:
     """Where the weights lie for playing `card`, which ends a run in the lane at `start`.
 
     `led` and `best` are the trick's first card and its winning one so far; the leader passes anything.
@@ -72,49 +76,22 @@ def features(
     suit = lane(start)
     own = hands[turn] & suit
     trump_holders = _holders(hands, trumps)
-    kind = 0 if not trump_holders else 1 if suit == trumps else 2
+    kind = (trump_holders != 0) << (suit != trumps)
     role = turn if turn == 0 or start == led & LANE_START else turn + 3
-    row = 3 * role + kind
+    column = 16 * kind + 2 * role + (card == last(own))
+    highest = card == first(run_ends(own))
 
+    # Who holds the suit's top cards, as in the table: turns 1 and 3 are odd, turns 2 and 3 late.
     odd, late = (hands[1] | hands[3]) >> start, (hands[2] | hands[3]) >> start
     top = (odd & 1) | (late & 1) << 1
-    higher = down_to(card)
-    lowest, highest = int(card == last(own)), int(card == first(run_ends(own)))
-    place = run_start(own, card) - start
-
-    if turn == 0:
-        threats = _threat(hands[1], card, card, trumps) << 4 | _threat(hands[2], card, card, trumps) << 2
-        threats |= _threat(hands[3], card, card, trumps)
-        standing = top
-    else:
-        winners = own & beaters(best, trumps)
-        wins = winners >> card & 1
-        standing = (holder(hands, best) == turn ^ 2) << 2 | wins << 1 | (winners >> card == 1)
-        threats = int(winners != 0)
-        if turn < 3:
-            new_best = better(best, card, trumps)
-            threats = _threat(hands[turn + 1], led, new_best, trumps) << 4 | _threat(hands[turn + 1], led, best, trumps)
-            if turn == 1:
-                third = hands[2] & lane(led)
-                rival = better(new_best, first(third), trumps) if third else new_best
-                threats |= _threat(hands[3], led, rival, trumps) << 2
-            else:
-                threats |= int(winners != 0) << 2 | int(lane(led) == trumps) << 3
-
-    enemy_length = max(count(hands[turn ^ 1] & suit), count(hands[turn ^ 3] & suit))
-    rank = min(count(higher & (hands[turn ^ 1] | hands[turn ^ 3])), 3) * 3 + min(count(higher & hands[turn ^ 2]), 2)
-    rank = ((rank * 3 + min(count(higher & own) - 1, 2)) * 5 + min(count(own) - 1, 4)) * 5 + min(enemy_length, 4)
-
-    trump_start = first(trumps | 1 << 48) & LANE_START
-    trump_shape = _LENGTH_CLASS[lengths >> trump_start & 0xFFFF] * 4 + holder(hands, trump_start) if kind else 0
+    place = last((~own & ((1 << card) - 1)) << 1 | 1 << start) - start  # of the top of the card's run
+    row = 16 * _KINDS
     return (
-        row * _TOPS + (((odd & 15) | (late & 15) << 4) * 5 + min(place, 4)) * 2 + lowest,
-        _AT_LENGTHS + row * _LENGTHS + (_LENGTH_CLASS[lengths >> start & 0xFFFF] * 4 + top) * 2 + lowest,
-        _AT_RUFFS + row * _RUFFS + (trump_holders << 7 | _holders(hands, suit) << 3 | top << 1 | lowest),
-        _AT_URGENCY + row * _URGENCY + (urgency << 6 | (odd & 3) << 4 | (late & 3) << 2 | highest << 1 | lowest),
-        _AT_CONTEST + row * _CONTEST + (threats << 5 | standing << 2 | highest << 1 | lowest),
-        _AT_RANK + row * _RANK + rank * 2 + lowest,
-        _AT_TRUMPS + row * _TRUMPS + trump_shape,
+        column + row * (((odd & 15) | (late & 15) << 4) * 5 + min(place, 4)),
+        column + row * (_LENGTH_CLASS[uint64(lengths >> start & 0xFFFF)] * 4 + top) + _AT_LENGTHS,
+        column + row * (trump_holders << 6 | _holders(hands, suit) << 2 | top) + _AT_RUFFS,
+        column + row * (urgency << 5 | (odd & 3) << 3 | (late & 3) << 1 | highest) + _AT_URGENCY,
+        column + row * (_contest(hands, trumps, turn, led, best, card) << 1 | highest) + _AT_CONTEST,
     )
 
 
@@ -125,39 +102,19 @@ def urgency_of(target: int, left: int) -> int:
 
 
 @inlined
-def killer_slot(hands: Hands, lengths: int, turn: int, led: int, best: int) -> int:
-    """Where to keep the card that last cut off in a situation like this one."""
-    if turn == 0:
-        return hashed(hands[0], KILLER_BITS)
-    suit = lane(led)
-    if hands[turn] & suit:
-        return hashed(
-            ((hands[1] | hands[3]) & suit) * 8191 + ((hands[2] | hands[3]) & suit) * 67108859 + best * 4 + turn,
-            KILLER_BITS,
-        )
-    return hashed(hands[turn] * 31 + holder(hands, best) * 4 + turn, KILLER_BITS)
-
-
-@inlined
 def score_cards(
     state: State, hands: Hands, lengths: int, urgency: int, ply: int, turn: int, led: int, best: int, cards: int
 ) -> None:
     """Score each of `cards`, for `best_card` to choose from."""
     if not cards & (cards - 1):
         return
-    killer = state.killers[killer_slot(hands, lengths, turn, led, best)]
     weights = state.weights
     while cards:
-        start = first(cards) & LANE_START
-        in_suit = cards & lane(start)
-        cards ^= in_suit
-        while in_suit:
-            card = first(in_suit)
-            in_suit &= in_suit - 1
-            score = KILLER_BONUS if card == killer else 0
-            for feature in features(hands, lengths, state.trumps, urgency, turn, led, best, start, card):
-                score += weights[np.uint64(feature)]
-            state.scores[np.uint64(64 * (ply + turn) + card)] = score << 6 | card
+        card = first(cards)
+        cards &= cards - 1
+        a, b, c, d, e = features(hands, lengths, state.trumps, urgency, turn, led, best, card & LANE_START, card)
+        score = weights[uint64(a)] + weights[uint64(b)] + weights[uint64(c)] + weights[uint64(d)] + weights[uint64(e)]
+        state.scores[uint64(64 * (ply + turn) + card)] = score << 6 | card
 
 
 @inlined
@@ -166,6 +123,6 @@ def best_card(state: State, ply: int, cards: int) -> int:
         return first(cards)
     best = -(1 << 30)
     while cards:
-        best = max(best, state.scores[np.uint64(64 * ply + first(cards))])
+        best = max(best, state.scores[uint64(64 * ply + first(cards))])
         cards &= cards - 1
     return best & 63

@@ -147,7 +147,7 @@ def search_pair(
             verdict = search_pair(
                 state, hands, lengths, swap, target, trick | 1 << card, order | card << 8 * turn, new_led, new_best
             )
-            so_far, cards = back_up(state, hands, lengths, turn, led, best, card, verdict, so_far, cards)
+            so_far, cards = back_up(hands, turn, card, verdict, so_far, cards)
             telling &= ~(lane(card) & ~so_far) if not verdict >> card & 1 else -1
         else:  # With no card legal in both deals, each swapped card stands for all the plays in its deal.
             card = first(telling & urgent if telling & urgent else telling)

@@ -10,8 +10,7 @@ from cardsearch.tricks.kernel.intrinsics import peek
 
 SLOT_BITS = 18
 ENTRIES = 1 << 22
-KILLER_BITS = 14
-WEIGHTS = 1 << 19
+WEIGHTS = 1 << 19  # room for ordering.FEATURE_WEIGHTS
 PLIES = 14 * 4
 NO_LIMIT = 1 << 62
 
@@ -28,7 +27,6 @@ STATE = np.dtype(
         ("slots", np.int64, 2 << SLOT_BITS),
         ("entries", np.int64, 4 * ENTRIES),
         ("scores", np.int32, 64 * PLIES),  # move ordering: see ordering.py
-        ("killers", np.int8, 1 << KILLER_BITS),
         ("weights", np.int8, WEIGHTS),
     ],
     align=True,

@@ -59,12 +59,17 @@ def look_up(state: State, hands: Hands, lengths: int, target: int, swap: int) ->
     entries = state.entries
     start = 4 * (place & _FIELD)
     at = start + 4 * (place >> 24 & _FIELD)
-    while at > start:  # Recent entries are the likeliest to fit.
+    newest = at - 4
+    while at > start:  # Entries that are new, or that fitted lately, are the likeliest to fit. They lie last.
         at -= 4
         ranks = entries[uint64(at)]
         if not ((odd ^ entries[uint64(at + 1)]) | (late ^ entries[uint64(at + 2)])) & ranks:
             settled = entries[uint64(at + 3)]
             if settled & question and (not swap or settled >> 32 << 32 == _signature(swap & ranks)):
+                nearer = (at + 3 * newest) >> 4 << 2
+                for word in range(4):
+                    one, other = uint64(at + word), uint64(nearer + word)
+                    entries[one], entries[other] = entries[other], entries[one]
                 return int(ranks | (WON if settled >> target & 1 else 0))
     return UNKNOWN
 

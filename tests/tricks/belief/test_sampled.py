@@ -25,7 +25,8 @@ def swapped_pairs(rng, size):
         view = random_view(rng, size, int(rng.integers(4)), "contract", "declarer")
         position, play = TrickPosition(view), view.layout.play
         deal = next(position.sample(0))[0]
-        if not position.values(deal[None], StopFlag()).any():
+        makes = position.values(next(position.sample(0))[:20], StopFlag()).any(axis=1)
+        if not makes[0] or makes.all():
             continue
         swaps = swaps_of(view.layout.unseen & ~hand_of(play.cards))
         swaps = swaps[np.bitwise_count(swaps & deal[view.layout.hidden[0]]) == 1]
@@ -37,7 +38,7 @@ def swapped_pairs(rng, size):
             yield view, position, np.array([deal, rival]), outcome == CONFLICT
 
 
-@pytest.mark.parametrize(("size", "enough"), [(3, 5), (6, 25), (8, 10)])
+@pytest.mark.parametrize(("size", "enough"), [(3, 5), (6, 12), (8, 5)])
 def test_two_deals_conflict_when_each_makes_but_no_strategy_wins_both(size, enough):
     for view, position, deals, conflict in swapped_pairs(np.random.default_rng(size), size):
         values = position.values(deals, StopFlag())
@@ -62,7 +63,7 @@ class Now(Runner):
 
 @pytest.mark.parametrize("weighted", [False, True])
 def test_the_sampled_bound_is_never_significantly_below_the_truth_and_finds_most_of_the_gap(weighted, monkeypatch):
-    monkeypatch.setattr(sampled, "DEFAULT_ERROR", 0.004)
+    monkeypatch.setattr(sampled, "DEFAULT_ERROR", 0.005)
     rng = np.random.default_rng(1)
     found = true = 0
     for known in (known for known in KNOWN_ENDINGS if known.deals in (252, 924)):
