@@ -1,7 +1,7 @@
 """Findings in sentences: what to play, whether the two methods disagree, and how far to trust them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from cardsearch.analysis.figures import UNKNOWN, average_figure, belief_figure
 from cardsearch.analysis.findings import Findings
@@ -14,7 +14,8 @@ CLOSE = 2
 def verdict(findings: Findings) -> str:
     position, averages = findings.position, findings.averages
     if len(position.equals) == 1:
-        return f"Play {_names(findings, position.equals[0])}: there is no real choice."
+        caution = _caution(findings, averages, position.equals[0]) if averages else []
+        return " ".join([f"Play {_names(findings, position.equals[0])}: there is no real choice.", *caution])
     if averages is None:
         return "There is no advice: time ran out before the first deal."
     in_belief = findings.best_in_belief
@@ -74,14 +75,19 @@ def _average_alone(findings: Findings, averages: Averages) -> str:
         if TOLERANCE < behind < CLOSE * averages.behind_stderr[action]
     ]:
         sentences.append(f"These deals cannot tell it from {_names(findings, close)}.")
-    beliefs = {belief_figure(findings, action) for action in best}
-    worth = beliefs.pop() if len(beliefs) == 1 else UNKNOWN
-    if worth != UNKNOWN and all(_overstated(findings, averages, action) for action in best):
-        sentences.append(f"But the average overstates what can be had: without seeing the hidden cards, {worth}.")
-    elif worth != UNKNOWN and findings.bounds[best[0]].stderr is None:
-        sentences.append(f"In belief it is worth {worth}.")
+    sentences += _caution(findings, averages, best)
     sentences.append("Whether another choice is better in belief is not known.")
     return " ".join(sentences)
+
+
+def _caution(findings: Findings, averages: Averages, actions: Sequence[int]) -> list[str]:
+    """What belief adds to the average of these actions, if it says the same of them all."""
+    worth, *others = {belief_figure(findings, action) for action in actions}
+    if others or worth == UNKNOWN:
+        return []
+    if all(_overstated(findings, averages, action) for action in actions):
+        return [f"But the average overstates what can be had: in belief it is worth {worth}."]
+    return [] if findings.bounds[actions[0]].low is None else [f"In belief it is worth {worth}."]
 
 
 def _overstated(findings: Findings, averages: Averages, action: int) -> bool:

@@ -1,9 +1,12 @@
 """The page that `analyze` prints for a person."""
 
+from collections.abc import Iterator
+
 from rich.console import Group, RenderableType
 
 from cardsearch.analysis.advice import basis
 from cardsearch.analysis.analysis import Analysis
+from cardsearch.analysis.sheet import Sheet
 from cardsearch.cli.diagram import compass, contract_line, situation
 from cardsearch.cli.output import table, text
 from cardsearch.tricks.position import TrickPosition
@@ -42,10 +45,18 @@ def analysis_page(analysis: Analysis) -> list[RenderableType]:
         Group(*map(text, situation(view))),
         Group(text(f"{_measure(view)}:"), table(sheet)),
         text(analysis.verdict, "bold"),
-        *([text(f"The plan: {analysis.plan.line}")] if analysis.plan else []),
-        *([text(guess.title), table(guess), *map(text, guess.sentences)] if (guess := sheet.sequel) else []),
+        *_explanations(analysis, sheet.sequel),
         Group(*map(text, remarks), *(text(line, "dim") for line in _LEGEND)),
     ]
+
+
+def _explanations(analysis: Analysis, reason: Sheet | None) -> Iterator[RenderableType]:
+    if analysis.plan:
+        yield text(f"The plan: {analysis.plan.line}")
+    if reason:
+        yield text(reason.title)
+        yield table(reason)
+        yield from map(text, reason.sentences)
 
 
 def _measure(view: View) -> str:

@@ -65,3 +65,18 @@ def test_a_small_sample_names_the_actions_it_cannot_separate():
     found = findings(limits=(68, 70), deals=60)
     assert "cannot tell it from a" in verdict(found)
     assert "not settled" in notes(found)[0]
+
+
+def test_a_sampled_bound_well_below_the_average_shows_that_the_average_overstates():
+    said = verdict(findings(*[Bounds(None, 0.45, stderr=0.01)] * 2))
+    assert "the average overstates what can be had" in said
+    assert "at most 45% ± 1" in said
+
+
+def test_a_sampled_bound_within_its_error_of_the_average_shows_nothing():
+    assert "overstates" not in verdict(findings(*[Bounds(None, 0.69, stderr=0.01)] * 2))
+
+
+def test_an_overstated_average_is_reported_even_where_there_is_no_choice():
+    said = verdict(findings(*[Bounds(None, 0.45, stderr=0.01)] * 2, limits=(70, 70), equals=[[0, 1]]))
+    assert "no real choice. But the average overstates" in said

@@ -30,7 +30,7 @@ def tell(opening: Course, deals: Deals, weights: Floats) -> str:
     histories = [History(opening, deals)]
     text, forks = _order(histories), 0
     if not len(deals):
-        return f"{text[0].upper()}{text[1:]}. Against the best defence, no card changes the result."
+        return f"{text[0].upper()}{text[1:]}. After that, against the best defence, your cards make no difference."
     likely = likely_plays(opening, deals, weights, end=(len(opening.play.cards) // 4 + MOST_TRICKS) * 4)
     enough = WORTH_TELLING * likely[opening.play.cards]
     while True:
@@ -39,13 +39,10 @@ def tell(opening: Course, deals: Deals, weights: Floats) -> str:
         counts = {history: likely[history.course.play.cards] for history in histories}
         if len(histories) > MOST_HISTORIES or sum(counts.values()) < enough:
             break
-        if (
-            _same(history.move[:2] for history in histories)
-            and all(map(_routine, histories))
-            and not _defending(histories[0])
-        ):
+        in_step = _same(history.move[:2] for history in histories) and not any(map(_defending, histories))
+        if in_step and all(map(_routine, histories)):
             continue
-        if _same(history.move for history in histories) and not _defending(histories[0]):
+        if in_step and _same(history.move for history in histories):
             text += f"{' and' if histories[0].move.turn // 4 == since // 4 else ', then'} {_order(histories)}"
             continue
         if forks == MOST_FORKS or not (fork := _fork(counts, since, enough)):
@@ -144,8 +141,7 @@ def _order(histories: list[History]) -> str:
 def _verb(course: Course, card: Card) -> str:
     play, suit = course.play, suit_of(card)
     if not play.trick:
-        top = not course.live & suit.cards & ((1 << card) - 1)
-        return "cash" if top and play.trump in (None, suit) else "lead"
+        return "cash" if _master(course, card) and play.trump in (None, suit) else "lead"
     if suit != suit_of(play.trick[0]):
         return "ruff with" if suit == play.trump else "throw"
     return "win with" if len(play.trick) == 3 and _heads(course, card) else "play"

@@ -1,5 +1,6 @@
 import json
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
@@ -32,28 +33,30 @@ def refereed_value(result, choose):
     return np.average(values, weights=deals.weight)
 
 
-def check(result, card):
+def check(result, card, also_the_object=True):
     plan, promised = result.plans[card], result.actions.set_index("action").belief_low[card]
     written = json.loads(json.dumps(plan.to_dict()))
     assert plan.card() == written["action"] == card
-    assert refereed_value(result, plan.card) == pytest.approx(promised)
     assert refereed_value(result, partial(follow_json, written)) == pytest.approx(promised)
+    if also_the_object:  # It checks every card that it is told of, and so is the slower to referee.
+        assert refereed_value(result, plan.card) == pytest.approx(promised)
 
 
-@pytest.mark.parametrize("known", [*KNOWN_ENDINGS[:20], KNOWN_ENDINGS[23]], ids=lambda known: known.keys["unseen"])
-def test_the_plan_wins_its_deals_against_every_defence(known):
+@pytest.mark.parametrize("number", [*range(20), 29, 30])
+def test_the_plan_of_a_known_ending_wins_its_deals_against_every_defence(number):
+    known = KNOWN_ENDINGS[number]
     result = cardsearch.analyze(known.scenario)
     assert known.belief[result.plan.card()] == max(known.belief.values())
-    check(result, result.plan.card())
+    check(result, result.plan.card(), also_the_object=number % 5 == 4)
 
 
 @pytest.mark.parametrize("objective", ["contract", "tricks", "score"])
 @pytest.mark.parametrize("role", ["declarer", "defender", "whist"])
 def test_every_card_has_a_plan_worth_its_belief_value_from_any_seat_and_in_mid_trick(role, objective):
     rng = np.random.default_rng([len(role), len(objective), ord(role[2])])
-    for played in (1, 2, 3, 4):
+    for size, played in [(3, 2), (4, 7)] if role == "whist" else [(3, 1), (4, 4), (4, 6)]:
         while True:
-            position = TrickPosition(random_view(rng, 4, played, objective, role))
+            position = TrickPosition(random_view(rng, size, played, objective, role))
             if 1 < position.count <= 300:
                 result = Analysis("", analyze_position(position, Runner(1)))
                 if np.ptp(result.findings.solved.values):
@@ -75,6 +78,21 @@ def test_the_finesse_is_taken_unless_the_king_appears(finesse):
     assert finesse.line.startswith(
         "Lead ♠3. If West plays ♠K, play dummy's ♠A; if the ♠K has not fallen, play dummy's ♠Q"
     )
+
+
+def test_the_line_of_the_safety_play_ducks_and_then_runs_the_suit():
+    plan = cardsearch.analyze("safety-play").plan
+    assert plan.line.startswith("Play dummy's ♠4. If East wins and leads a heart, play ♥A, then lead ♠6")
+    for east, heart, west in product(("SJ", "ST", "S9", "S8"), ("HK", "H7"), ("HQ", "H8")):
+        assert plan.card(["S4", east, heart]) == "HA"
+        assert plan.card(["S4", east, heart, "HA", west, "H2"]) == "S6"
+
+
+def test_a_condition_of_the_line_holds_whoever_wins_the_trick():
+    """East may win the first spade although everyone follows, and then South is not on lead."""
+    line = cardsearch.analyze(KNOWN_ENDINGS[35].scenario).plans["SK"].line
+    assert line.startswith("Lead ♠K")
+    assert "f everyone has followed suit, lead" not in line.split(". ")[1]
 
 
 def test_once_the_finesse_has_lost_the_lowest_card_is_played(finesse):

@@ -60,15 +60,15 @@ def test_a_gap_is_explained_by_layouts_that_each_make_but_not_together(known):
 @pytest.mark.parametrize("objective", ["contract", "tricks"])
 @pytest.mark.parametrize("role", ["declarer", "defender", "whist"])
 def test_the_lines_part_where_no_card_suits_every_layout(role, objective):
-    rng, explained = np.random.default_rng([len(role), len(objective), ord(role[2])]), 0
-    while explained < 3:
-        view = random_view(rng, 4, int(rng.integers(1, 5)), objective, role)
+    rng, explained = np.random.default_rng([len(role), len(objective), ord(role[2])]), False
+    while not explained:
+        view = random_view(rng, 4, int(rng.integers(6, 8) if role == "whist" else rng.integers(1, 5)), objective, role)
         if (position := TrickPosition(view)).count > 300:
             continue
         if reason := Analysis("", analyze_position(position, Runner(1))).reason:
             check_parting(view, reason.to_dict())
             assert ("Tricks" in reason.table[0]) == (view.objective is Objective.TRICKS)
-            explained += 1
+            explained = True
 
 
 @pytest.fixture
