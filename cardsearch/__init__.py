@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from cardsearch.core.errors import CardsearchError
 
 if TYPE_CHECKING:
-    from cardsearch.api import analyze, deal, examples, load, scenario, solve, suit
+    from cardsearch.api.positions import analyze, deal, examples, load, scenario, solve, suit
 
 __version__ = "0.1.0"
 __all__ = ["CardsearchError", "analyze", "deal", "examples", "load", "scenario", "solve", "suit"]
@@ -15,7 +15,7 @@ __all__ = ["CardsearchError", "analyze", "deal", "examples", "load", "scenario",
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `cardsearch --help` does not wait for NumPy and Numba."""
     if name in __all__:
-        return getattr(import_module("cardsearch.api"), name)
+        return getattr(import_module("cardsearch.api.positions"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 import cardsearch
+from cardsearch.cli.options import After, Board, Deals, Form, Jobs, Seconds, Seed, Source
 from cardsearch.cli.output import Format, emit, show, table, warn, write
 from cardsearch.cli.status import Status
 
@@ -14,20 +15,6 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-Source = Annotated[
-    str,
-    Argument(
-        metavar="SOURCE",
-        help="A scenario file, a bundled example's name, a PBN file, or - for standard input.",
-    ),
-]
-Board = Annotated[str | None, Option(metavar="B", help="The board of a PBN file. 3.2 is its second board 3.")]
-After = Annotated[int | None, Option(metavar="K", help="The position after K cards of the recorded play.")]
-Deals = Annotated[int | None, Option(metavar="N", help="Use N deals, or every deal where no more than N fit.")]
-Seed = Annotated[int, Option(metavar="S", help="The same seed gives the same deals.")]
-Jobs = Annotated[int | None, Option(metavar="J", help="How many workers. The default is one a core.")]
-Form = Annotated[Format, Option("--format", help="For people, or for programs.")]
 
 
 def _print_version(asked: bool) -> None:
@@ -53,9 +40,7 @@ def analyze(
     deals: Deals = None,
     seed: Seed = 0,
     jobs: Jobs = None,
-    time: Annotated[
-        float | None, Option(metavar="SECONDS", help="Stop after so long, and report what is known.")
-    ] = None,
+    time: Seconds = None,
     objective: Annotated[str | None, Option(metavar="O", help="contract, tricks, score, imps or matchpoints.")] = None,
     belief: Annotated[bool, Option(help="Set the belief values beside the averages.")] = True,
     form: Form = Format.TABLE,

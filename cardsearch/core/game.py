@@ -35,5 +35,16 @@ class Game(Protocol[State, Action]):
     def view(self, state: State, player: int) -> Hashable:
         """All that `player` has seen and done so far. It is equal in states that they cannot tell apart.
 
-        Recall is perfect: equal views mean that the player made the same choices, on the same views.
+        Recall is perfect: where two states give a player equal views, the ways to them gave that player the same
+        series of different views, and the player made the same choices.
         """
+
+
+class WholeGame(Game[State, Action], Protocol[State, Action]):
+    """A game that can be played from its beginning. An action's label is `str(action)`."""
+
+    @property
+    def players(self) -> int: ...
+
+    def start(self) -> State:
+        """The state before anything has happened, the deal included."""

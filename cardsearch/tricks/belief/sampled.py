@@ -1,7 +1,7 @@
 """Declarer's chance on a full deal: an upper bound on the belief value, estimated from a sample of deals."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -69,7 +69,8 @@ def sampled_belief(view: View, position: Position, solved: Solved, runner: Runne
     bounds = [min(own, ceiling, key=lambda each: each.high or 0) for own in bounds]
     gap = f"{100 * sample.shares.mean():.1f} ± {100 * _error(sample.shares):.1f}"
     note = f"Guesses cost at least {gap} percentage points, by {searched}. The true cost may be higher."
-    return Belief(tuple(bounds), (note,), reason=_reason(view, sample))
+    reason = _reason(view, sample) if sample.shares.mean() >= position.scale.margin / 2 else None
+    return Belief(tuple(bounds), (note,), reason=reason)
 
 
 def sample_losses(
@@ -131,7 +132,7 @@ def _error(values: Floats) -> float:
 
 def _reason(view: View, sample: Sample) -> Reason:
     """The card that is swapped in most of the loss, and a conflict in which little else differs."""
-    blame: dict[Card, float] = Counter()
+    blame: dict[Card, float] = defaultdict(float)
     for loss in sample.losses:
         for card in cards_in(loss.swap):
             blame[card] += loss.share

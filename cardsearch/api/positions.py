@@ -1,10 +1,7 @@
-"""The Python API: one thin function a command. Bad input raises `CardsearchError`, and nothing prints."""
+"""The functions that take a position: analyze, deal, solve and suit, and the ways to get one."""
 
-import math
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from numbers import Integral, Real
 from typing import Any
 
 from cardsearch.analysis.analysis import Analysis
@@ -15,8 +12,9 @@ from cardsearch.analysis.hindsight import solve_cards, solve_contracts
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.analysis.solutions import Solutions
 from cardsearch.analysis.suit import SuitAnalysis, analyze_suit
+from cardsearch.api.arguments import checked_path, runner_for, seconds_limit, whole_number
 from cardsearch.core.errors import CardsearchError, located, suggest
-from cardsearch.core.runner import Progress, Runner
+from cardsearch.core.runner import Progress
 from cardsearch.formats.boards import Board, select_board
 from cardsearch.formats.holdings import parse_holdings
 from cardsearch.formats.placing import first_cards
@@ -27,7 +25,6 @@ from cardsearch.tricks.suit.lies import Combination
 from cardsearch.tricks.view import Objective
 
 MOST_DEALS = 1_000_000
-MOST_JOBS = 1024
 
 
 def analyze(
@@ -50,7 +47,7 @@ def analyze(
     `time` is in seconds. `on_averages` receives the result so far, just before the belief search.
     """
     deals, seed = _deals_and_seed(deals, seed)
-    runner, seconds = _runner(jobs, progress), _seconds(time)
+    runner, seconds = runner_for(jobs, progress), seconds_limit(time)
     loaded = load(source, board=board, after=after)
     if objective is not None:
         loaded = replace(loaded, objective=_objective(objective))
@@ -95,11 +92,11 @@ def solve(
     progress: Progress | None = None,
 ) -> Solutions:
     """Double dummy, for every board or one: each legal card, or with `table` all 20 contracts."""
-    runner = _runner(jobs, progress)
+    runner = runner_for(jobs, progress)
     if table and after is not None:
         raise CardsearchError("the table is of the deal before any play. Leave out --after or --table.")
     after = _after(after)
-    found = source if isinstance(source, Scenario) else load_boards(_path(source), after)
+    found = source if isinstance(source, Scenario) else load_boards(checked_path(source), after)
     records: Mapping[str, Board | Scenario]
     if isinstance(found, Scenario):
         records = {"1": load(found, board=board, after=after)}
@@ -125,7 +122,7 @@ def load(source: Source | Scenario, *, board: str | int | None = None, after: in
     """One position: from a scenario file, a bundled example, or `after` cards of a PBN file's `board`."""
     after = _after(after)
     if not isinstance(source, Scenario):
-        return load_scenario(_path(source), board, after)
+        return load_scenario(checked_path(source), board, after)
     with located(source.source):
         if board is not None:
             raise CardsearchError("this is a scenario, which has no boards. Leave out --board.")
@@ -139,44 +136,20 @@ def scenario(**keys: Any) -> Scenario:
     return build_scenario(keys, "scenario")
 
 
-def _path(source: object) -> Source:
-    if isinstance(source, str | os.PathLike):
-        return source
-    raise CardsearchError(f"the source is a {type(source).__name__}. Give a path, an example's name, or a scenario().")
-
-
 def _after(after: int | None) -> int | None:
-    return None if after is None else _whole("after", after, 0, 52)
+    return None if after is None else whole_number("after", after, 0, 52)
 
 
 def _vacant(vacant: object) -> tuple[int, int]:
     if not isinstance(vacant, tuple | list) or len(vacant) != 2:
         raise CardsearchError(f"vacant is {vacant!r}. Give two numbers, West's vacant places and East's: (13, 7).")
-    return _whole("vacant for West", vacant[0], 0, FULL_HAND), _whole("vacant for East", vacant[1], 0, FULL_HAND)
+    return whole_number("vacant for West", vacant[0], 0, FULL_HAND), whole_number(
+        "vacant for East", vacant[1], 0, FULL_HAND
+    )
 
 
 def _deals_and_seed(deals: int | None, seed: int) -> tuple[int | None, int]:
-    return None if deals is None else _whole("deals", deals, 1, MOST_DEALS), _whole("seed", seed, 0)
-
-
-def _runner(jobs: int | None, progress: Progress | None) -> Runner:
-    runner = Runner(None if jobs is None else _whole("jobs", jobs, 1, MOST_JOBS))
-    return runner if progress is None else replace(runner, progress=progress)
-
-
-def _whole(name: str, value: object, least: int, most: float = math.inf) -> int:
-    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
-        return int(value)
-    span = f"{least} or more" if most == math.inf else f"from {least} to {most:,}"
-    raise CardsearchError(f"{name} is {value!r}. Use a whole number, {span}.")
-
-
-def _seconds(time: object) -> float | None:
-    if time is None:
-        return None
-    if isinstance(time, Real) and not isinstance(time, bool) and 0 < float(time) < math.inf:
-        return float(time)
-    raise CardsearchError(f"time is {time!r}. Use a number of seconds above 0, or leave it out for no limit.")
+    return None if deals is None else whole_number("deals", deals, 1, MOST_DEALS), whole_number("seed", seed, 0)
 
 
 def _objective(name: object) -> Objective:

@@ -1,0 +1,38 @@
+"""Checks on the arguments that several functions take."""
+
+import math
+import os
+from dataclasses import replace
+from numbers import Integral, Real
+
+from cardsearch.core.errors import CardsearchError
+from cardsearch.core.runner import Progress, Runner
+from cardsearch.formats.sources import Source
+
+MOST_JOBS = 1024
+
+
+def checked_path(source: object) -> Source:
+    if isinstance(source, str | os.PathLike):
+        return source
+    raise CardsearchError(f"the source is a {type(source).__name__}. Give a path, an example's name, or a scenario().")
+
+
+def runner_for(jobs: int | None, progress: Progress | None) -> Runner:
+    runner = Runner(None if jobs is None else whole_number("jobs", jobs, 1, MOST_JOBS))
+    return runner if progress is None else replace(runner, progress=progress)
+
+
+def whole_number(name: str, value: object, least: int, most: float = math.inf) -> int:
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+        return int(value)
+    span = f"{least} or more" if most == math.inf else f"from {least} to {most:,}"
+    raise CardsearchError(f"{name} is {value!r}. Use a whole number, {span}.")
+
+
+def seconds_limit(time: object) -> float | None:
+    if time is None:
+        return None
+    if isinstance(time, Real) and not isinstance(time, bool) and 0 < float(time) < math.inf:
+        return float(time)
+    raise CardsearchError(f"time is {time!r}. Use a number of seconds above 0, or leave it out for no limit.")
