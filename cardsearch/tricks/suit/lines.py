@@ -15,7 +15,7 @@ from cardsearch.tricks.suit.strategy import Strategy, first_leads
 Worth: TypeAlias = Callable[[Outcome], int]
 
 LONGEST_FRONT = 2000
-"""Past this many candidates for a first lead's front, conflicts are quicker."""
+"""Past this many candidates for a first lead's front, a linear programme is quicker."""
 
 
 @dataclass(frozen=True)
@@ -40,28 +40,29 @@ def best_lines(combination: Combination) -> Lines:
     hands = tuple(cards_in(combination.north)), tuple(cards_in(combination.south))
     prospects = [search.after_lead(hands, lies.start, *lead) for lead in first_leads(hands, combination.missing)]
     leads = list(map(_Lead, prospects))
+    ceiling = reduce(or_, (prospect.ceiling for prospect in prospects))
     targets = range(1, combination.rounds + 1)
+
+    def counts(outcome: Outcome) -> tuple[int, ...]:
+        return tuple(lies.deals(outcome, target) for target in targets)
 
     def safety(target: int, outcome: Outcome) -> int:
         """The smallest gain in the chance outweighs any in the tricks."""
         scale = combination.rounds * combination.deals // lies.grain + 1
         return lies.deals(outcome, target) * scale + lies.tricks(outcome)
 
-    aims: list[Worth] = [lies.tricks, *(partial(safety, target) for target in targets)]
-    found: list[Outcome] = []
-    for worth in aims:
-        # Only a gain displaces a line, so aims share a line where they can, and the more natural lead stays.
-        best = max(found, key=worth, default=0)
-        for lead in leads:
-            best = lead.improve(best, worth)
-        found.append(best)
+    def best(worth: Worth, known: list[Outcome]) -> Outcome:
+        """Only a gain displaces a line, so aims share a line where they can, and the more natural lead stays."""
+        return reduce(lambda so_far, lead: lead.improve(so_far, worth), leads, max(known, key=worth))
 
-    def counts(outcome: Outcome) -> tuple[int, ...]:
-        return tuple(lies.deals(outcome, target) for target in targets)
+    found = [best(lies.tricks, [0])]
+    for target in targets:
+        perfect = lies.deals(found[0], target) == lies.deals(ceiling, target)
+        found.append(found[0] if perfect else best(partial(safety, target), found))
 
     lines = {goal: Line(Strategy(search, hands, lies.start, goal), counts(goal)) for goal in found}
     most_tricks, *for_targets = (lines[goal] for goal in found)
-    return Lines(most_tricks, tuple(for_targets), counts(reduce(or_, (each.ceiling for each in prospects))))
+    return Lines(most_tricks, tuple(for_targets), counts(ceiling))
 
 
 class _Lead:

@@ -29,7 +29,8 @@ class Programme:
         self._highs = highspy.Highs()
         self._highs.setOptionValue("output_flag", False)
         self._highs.changeObjectiveSense(highspy.ObjSense.kMaximize)
-        self._options: list[int] = []
+        self._forks: list[int] = []
+        """The options that hold further guesses: third hand's cards. Branching on them first settles most."""
         self._won = self._variables(prospect.ceiling)
         self._require(prospect, self._variable(least=1), self._won)
 
@@ -44,12 +45,14 @@ class Programme:
             goal = sum(1 << bit for bit, column in self._won.items() if shares[column] > 1 - WHOLE)
             if worth(goal) > worth(best) and achieves(self._prospect, goal):
                 best = goal
-            option = min(self._options, key=lambda column: abs(shares[column] - 0.5))
-            for taken in (1, 0):
-                if WHOLE < shares[option] < 1 - WHOLE and bound / scale > worth(best) + step / 2:
-                    highs.changeColBounds(option, taken, taken)
+            # A trick wholly won is won by every option in use, so the other options need not be whole.
+            trick = max(self._won.values(), key=lambda each: _doubt(shares[each]) * worths[each])
+            column = next((each for each in self._forks if _doubt(shares[each])), trick)
+            for whole in (1, 0):
+                if _doubt(shares[column]) and bound / scale > worth(best) + step / 2:
+                    highs.changeColBounds(column, whole, whole)
                     best = branch(best)
-                    highs.changeColBounds(option, 0, 1)
+                    highs.changeColBounds(column, 0, 1)
             return best
 
         return branch(best)
@@ -68,7 +71,6 @@ class Programme:
             if not any(option.guesses for option in guess):
                 guess = list(map(Prospect, outcomes(ceiling, [guess])))
             columns = [self._variable() for _ in guess]
-            self._options += columns
             self._at_most(taken, columns, exactly=True)
             ways: dict[int, list[int]] = {bit: [] for bit in won}
             for option, column in zip(guess, columns, strict=True):
@@ -76,6 +78,8 @@ class Programme:
                 sure = reduce(and_, (each.ceiling for later in option.guesses for each in later), tricks)
                 doubtful = self._variables(tricks & ~sure)
                 self._require(option, column, doubtful)
+                if doubtful:
+                    self._forks.append(column)
                 for bit in cards_in(tricks):
                     ways[bit].append(doubtful.get(bit, column))
                 for share in doubtful.values():
@@ -94,3 +98,8 @@ class Programme:
     def _at_most(self, column: int, terms: list[int], exactly: bool = False) -> None:
         signs = np.array([-1.0] + [1.0] * len(terms))
         self._highs.addRow(0, 0 if exactly else highspy.kHighsInf, len(signs), np.array([column, *terms]), signs)
+
+
+def _doubt(share: float) -> float:
+    """How far from whole."""
+    return max(0.0, min(share, 1 - share) - WHOLE)
