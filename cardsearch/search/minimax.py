@@ -1,19 +1,45 @@
-"""Plain minimax: everyone sees everything, and all the other players are against `player`."""
+"""The searches that visit every node. Everyone sees everything; they differ in what the other players want."""
 
 from cardsearch.core.game import CHANCE, Action, Game, State
+from cardsearch.search.node import Node, tied_for_best
+from cardsearch.search.walk import Search
 
 
-def minimax(game: Game[State, Action], state: State, player: int) -> float:
-    """The utility that `player` can be sure of from `state`, on average over chance's moves."""
-    if game.is_over(state):
-        return game.utilities(state)[player]
-    values = [minimax(game, game.result(state, action), player) for action in game.actions(state)]
-    mover = game.mover(state)
-    if mover == CHANCE:
-        return sum(chance * value for chance, value in zip(game.probabilities(state), values, strict=True))
-    return max(values) if mover == player else min(values)
+def minimax(search: Search, node: Node) -> Node:
+    """The others are all against the player. With chance nodes, this is expectiminimax."""
+    if search.is_leaf(node):
+        return node
+    children = [minimax(search, child) for child in search.children(node)]
+    if node.mover == CHANCE:
+        return node.average(children)
+    choose = max if node.mover == search.player else min
+    return node.take(choose(children, key=lambda child: child.worth(search.player)))
+
+
+def expectimax(search: Search, node: Node) -> Node:
+    """The others move uniformly at random."""
+    if search.is_leaf(node):
+        return node
+    children = [expectimax(search, child) for child in search.children(node)]
+    if node.mover == search.player:
+        return node.take(max(children, key=lambda child: child.worth(search.player)))
+    if node.mover != CHANCE:
+        for child in children:
+            child.chance = 1 / len(children)
+    return node.average(children)
+
+
+def max_n(search: Search, node: Node) -> Node:
+    """Each player wants the most for themselves, and takes the first of equal actions."""
+    if search.is_leaf(node):
+        return node
+    children = [max_n(search, child) for child in search.children(node)]
+    if (mover := node.mover) is None or mover == CHANCE:
+        return node.average(children)
+    return node.take(tied_for_best(children, lambda child: child.worth(mover))[0])
 
 
 def minimax_values(game: Game[State, Action], state: State, player: int) -> dict[Action, float]:
     """The minimax value for `player` of each action in `state`."""
-    return {action: minimax(game, game.result(state, action), player) for action in game.actions(state)}
+    root = minimax(Search(game, player), Node(state))
+    return {child.action: child.worth(player) for child in root.children}

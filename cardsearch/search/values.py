@@ -1,0 +1,18 @@
+"""What each action is worth in one state, to a mover who sees everything."""
+
+from cardsearch.core.game import Action, Game, State
+from cardsearch.search.alpha_beta import alpha_beta
+from cardsearch.search.minimax import max_n
+from cardsearch.search.node import Node
+from cardsearch.search.walk import Search
+
+
+def action_values(game: Game[State, Action], state: State, zero_sum: bool, stop: object = None) -> list[float]:
+    """The mover's exact value of each action: by expectiminimax where `zero_sum`, and otherwise by max-n.
+
+    Raises `StoppedError` once `stop` is true, and `TooLargeError` past the limits on nodes and length.
+    """
+    mover = game.mover(state)
+    search = Search(game, mover, table={}, stop=stop)
+    algorithm = alpha_beta if zero_sum else max_n
+    return [algorithm(search, child).worth(mover) for child in search.children(Node(state, mover=mover))]

@@ -1,0 +1,95 @@
+"""What every perfect-information search does at a node, so that each algorithm holds only its own idea."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+from cardsearch.core.errors import CardsearchError
+from cardsearch.core.game import CHANCE, Game
+from cardsearch.search.limits import LONGEST_LINE, MOST_NODES, StoppedError, TooLargeError
+from cardsearch.search.node import Basis, Node
+
+
+@dataclass
+class Search:
+    """One search on behalf of `player`, who is MAX."""
+
+    game: Game[Any, Any]
+    player: int
+    evaluation: Callable[[Any], Sequence[float]] | None = None
+    ordering: Callable[[Any], Sequence[Any]] | None = None
+    bounds: tuple[float, float] | None = None
+    table: dict[Hashable, Node] | None = None
+    on_visit: Callable[[Node], None] | None = None
+    trace: bool = False
+    stop: object = None
+    most_nodes: float = MOST_NODES
+
+    nodes: int = 0
+    leaves: int = 0
+    estimates: int = 0
+    """How many of the leaves were valued by the evaluation."""
+
+    def is_leaf(self, node: Node) -> bool:
+        """Visit `node`. Where the game is over or the depth is spent, give it its value."""
+        self._count(node)
+        if self.game.is_over(node.state):
+            node.basis, node.value = Basis.END, tuple(self.game.utilities(node.state))
+        elif node.depth <= 0 and self.evaluation:
+            node.basis, node.value = Basis.EVALUATION, tuple(self.evaluation(node.state))
+            self.estimates += 1
+        else:
+            node.basis, node.mover = Basis.CHILDREN, self.game.mover(node.state)
+        if self.on_visit:
+            self.on_visit(node)
+        if node.value is None:
+            return False
+        node.low = node.high = node.worth(self.player)
+        self.leaves += 1
+        return True
+
+    def expand(self, node: Node) -> list[Node]:
+        """A child for each action, as yet without a state."""
+        game, state, ply = self.game, node.state, node.ply + 1
+        low, high = self.bounds or (-inf, inf)
+        if node.mover == CHANCE:
+            outcomes = zip(game.actions(state), game.probabilities(state), strict=True)
+            children = [Node(None, node.depth, ply, action, chance, low=low, high=high) for action, chance in outcomes]
+        else:
+            children = [Node(None, node.depth - 1, ply, action, low=low, high=high) for action in self._actions(state)]
+        if not children:
+            raise CardsearchError("the game is not over, yet there is no action. End it there, or add a pass.")
+        if self.trace or not node.ply:
+            node.children = children
+        return children
+
+    def enter(self, node: Node, children: Sequence[Node]) -> Iterator[Node]:
+        """Give each child its state in turn. Only the states on the current path are in memory."""
+        for child in children:
+            child.state = self.game.result(node.state, child.action)
+            try:
+                yield child
+            finally:
+                child.state = None
+
+    def children(self, node: Node) -> Iterator[Node]:
+        return self.enter(node, self.expand(node))
+
+    def _actions(self, state: Any) -> Sequence[Any]:
+        actions = self.game.actions(state)
+        if self.ordering is None:
+            return actions
+        ordered = list(self.ordering(state))
+        if len(ordered) != len(actions) or any(action not in ordered for action in actions):
+            raise CardsearchError("the ordering left out a legal action, or added one. Return each of them once.")
+        return ordered
+
+    def _count(self, node: Node) -> None:
+        if self.stop:
+            raise StoppedError
+        self.nodes += 1
+        if self.nodes > self.most_nodes:
+            raise TooLargeError(f"the game is too large to search: it has over {self.most_nodes:,} nodes from here.")
+        if node.ply > LONGEST_LINE:
+            raise TooLargeError(f"the game is too deep to search: a line of play goes on past {LONGEST_LINE} moves.")
