@@ -1,0 +1,45 @@
+"""What each action is worth at one position, when both players are in the dark and know it."""
+
+import numpy as np
+
+from cardsearch.core.game import Action, State, WholeGame
+from cardsearch.search.equilibrium.solver import Method, solve
+from cardsearch.search.equilibrium.walk import sequence_form
+from cardsearch.search.limits import StoppedError
+
+NEVER = 1e-9
+"""Players who come to a position less often than this, of the times that chance lets them, do so by rounding."""
+_CUT_SHORT = "The time ran out before an equilibrium was found."
+
+
+def equilibrium_values(
+    game: WholeGame[State, Action], state: State, stop: object = None
+) -> tuple[dict[Action, float] | None, str]:
+    """The mover's expected utility for each action, or None; and a note on what that means, or on why not.
+
+    The opponent plays an equilibrium of the whole game, so their earlier moves are evidence. After the action the
+    mover plays as well as possible against it: after one that the equilibrium takes, that is the equilibrium's value.
+    A game that has no such equilibrium, or is too large, raises `CardsearchError`.
+    """
+    try:
+        form = sequence_form(game, stop)
+    except StoppedError:
+        return None, _CUT_SHORT
+    solution = solve(form, stop=stop)
+    if solution.stopped and not solution.converged:
+        return None, _CUT_SHORT
+    strategy, player = solution.strategy, game.mover(state)
+    side = form.sides[player]
+    number = side.numbers[game.view(state, player)]
+    parent, start, end = side.spans[number]
+
+    reached = form.reach(player, *strategy.plans)[number]
+    dealt = form.reach(player, *(np.ones(each.sequences) for each in form.sides))[number]
+    # An approximate equilibrium plays every bad move a little, about as often as its exploitability.
+    if reached <= dealt * max(NEVER, strategy.exploitability / (form.stake or 1)):
+        return None, "The equilibrium found never comes to this position, so it gives the actions no values."
+    values = form.share + strategy.worths[player][start:end] * strategy.plans[player][parent] / reached
+    note = "Equilibrium values are against one equilibrium of the whole game; another may give others."
+    if solution.method is Method.CFR or not solution.converged:
+        note += f" They are approximate: its exploitability is {strategy.exploitability:.2g}."
+    return dict(zip(side.actions[number], values.tolist(), strict=True)), note

@@ -1,0 +1,80 @@
+"""The sequence-form linear programme of Koller, Megiddo and von Stengel.
+
+The first player picks a plan x. Each information set of the second has a value v, as has the whole game:
+
+    maximize    v[game]
+    so that     v[the set of t] <= payoff(x, t) + the sum of v[the sets that follow t]    for each sequence t of theirs
+                the sum of x[the sequences of a set] = x[its parent]                      for each set of ours
+                x[no move] = 1,  x >= 0
+
+The dual of row t is the second player's plan for t, so one solve gives both strategies.
+"""
+
+from typing import Any
+
+import highspy
+import numpy as np
+
+from cardsearch.search.equilibrium.sequence_form import Floats, Integers, SequenceForm, Side
+from cardsearch.search.equilibrium.strategy import Strategy, uniform
+
+_OPTIONS = {
+    "output_flag": False,
+    "primal_feasibility_tolerance": 1e-9,
+    "dual_feasibility_tolerance": 1e-9,
+    "small_matrix_value": 1e-12,  # A rare deal's payoff is small, but must not be dropped.
+}
+
+
+def solve_programme(form: SequenceForm, stop: object) -> Strategy:
+    """An equilibrium; or, once `stop` is true, whatever HiGHS has so far."""
+
+    def heed(event: Any) -> None:
+        if stop:
+            event.interrupt()
+
+    highs = highspy.Highs()
+    for option, setting in _OPTIONS.items():
+        highs.setOptionValue(option, setting)
+    highs.cbSimplexInterrupt.subscribe(heed)
+    highs.passModel(_programme(form))
+    highs.run()
+    found, (first, second) = highs.getSolution(), form.sides
+    if not (found.value_valid and found.dual_valid):
+        return uniform(form)
+    plans = np.array(found.col_value[: first.sequences]), np.array(found.row_dual[: second.sequences])
+    return Strategy.in_proportion(form, *plans)
+
+
+def _programme(form: SequenceForm) -> Any:
+    """The columns are x, then v. The rows are the second player's sequences, then the first player's sets."""
+    first, second = form.sides
+    ours, theirs, payoffs = form.matrix
+    our_sets, our_sequences, our_signs = _flow(first)
+    their_sets, their_sequences, their_signs = _flow(second)
+    rows = np.concatenate([theirs, their_sequences, second.sequences + our_sets])
+    columns = np.concatenate([ours, first.sequences + their_sets, our_sequences])
+    # HiGHS's tolerances are absolute, so the payoffs are brought to one scale.
+    entries = np.concatenate([-payoffs / np.abs(payoffs).max(initial=0), their_signs, our_signs])
+    values, flows = len(second.starts), np.append(1.0, np.zeros(len(first.parents)))
+
+    lp = highspy.HighsLp()
+    lp.num_col_, lp.num_row_ = first.sequences + values, second.sequences + len(flows)
+    lp.sense_ = highspy.ObjSense.kMaximize
+    lp.col_cost_ = (np.arange(lp.num_col_) == first.sequences).astype(float)
+    lp.col_lower_ = np.append(np.zeros(first.sequences), np.full(values, -np.inf))
+    lp.col_upper_ = np.full(lp.num_col_, np.inf)
+    lp.row_lower_ = np.append(np.full(second.sequences, -np.inf), flows)
+    lp.row_upper_ = np.append(np.zeros(second.sequences), flows)
+    by_column = np.argsort(columns, kind="stable")
+    lp.a_matrix_.start_ = np.searchsorted(columns[by_column], np.arange(lp.num_col_ + 1))
+    lp.a_matrix_.index_, lp.a_matrix_.value_ = rows[by_column], entries[by_column]
+    return lp
+
+
+def _flow(side: Side) -> tuple[Integers, Integers, Floats]:
+    """A sparse matrix with a row for the start and one for each set: +1 for its sequences, -1 for its parent."""
+    sets = len(side.parents)
+    rows = np.concatenate([[0], 1 + side.owners, 1 + np.arange(sets)])
+    columns = np.concatenate([np.arange(side.sequences), side.parents])
+    return rows, columns, np.append(np.ones(side.sequences), -np.ones(sets))
