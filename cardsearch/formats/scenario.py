@@ -1,7 +1,5 @@
 """Scenario files: TOML in, a checked `Scenario` out."""
 
-import re
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -11,7 +9,8 @@ from cardsearch.formats import notation
 from cardsearch.formats.constraints import parse_range, parse_shapes
 from cardsearch.formats.placing import first_cards, place_cards
 from cardsearch.formats.scenario_keys import ConstraintKeys, ScenarioKeys, read_keys
-from cardsearch.formats.text import plain, quoted
+from cardsearch.formats.text import quoted
+from cardsearch.formats.toml import read_toml
 from cardsearch.tricks.cards import Hand, Seat, Suit, card_name, cards_in, hand_of
 from cardsearch.tricks.evidence import MOST_POINTS, Constraint, Evidence
 from cardsearch.tricks.rules import Play
@@ -21,13 +20,11 @@ from cardsearch.tricks.view import Objective, Stakes
 
 Value = TypeVar("Value")
 
-_DEEPEST_KEY = 200
-
 
 def parse_scenario(text: str, source: str = "scenario", after: int | None = None) -> Scenario:
     """Read TOML. `source` names it in messages, and `after` keeps only so many cards of its play."""
     with located(source):
-        mapping = _toml(text)
+        mapping = read_toml(text)
     return build_scenario(mapping, source, after)
 
 
@@ -56,28 +53,6 @@ def build_scenario(mapping: Mapping[str, Any], source: str = "scenario", after: 
         evidence = _evidence(tables, size, pack=unseen | sum(filter(None, hands)))
         play = play if after is None else first_cards(play, after)
     return Scenario(keys.title, hands, unseen, play, stakes, objective, evidence, source)
-
-
-def _toml(text: str) -> dict[str, Any]:
-    too_deep = CardsearchError("the TOML is nested too deeply. A scenario goes no deeper than [constraints.W].")
-    text = re.sub(r"(?m)^```\w*$", "", text)  # the fence that comes along when an example is pasted
-    # tomllib takes time and memory that grow with the square of a dotted key's length.
-    if any(line.count(".") > _DEEPEST_KEY for line in plain(text).split("\n") if not re.match(" *#", line)):
-        raise too_deep
-    try:
-        try:
-            mapping = tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
-            mapping = tomllib.loads(plain(text))  # only now, so that a title keeps its own curly quotes
-    except RecursionError:
-        raise too_deep from None
-    except ValueError as error:
-        raise CardsearchError(
-            f'this is not valid TOML: {str(error)[:200]}. Write each key once, as key = "value".'
-        ) from None
-    if not mapping:
-        raise CardsearchError("the scenario is empty. `cardsearch examples` lists some to start from.")
-    return mapping
 
 
 def _read(key: str, parse: Callable[..., Value], text: str, *limits: int) -> Value:

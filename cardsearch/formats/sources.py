@@ -1,94 +1,134 @@
-"""Where positions come from: a file, a bundled example or standard input. The content tells the format."""
+"""Where positions come from: a file, a bundled example, a game's name or standard input.
+
+The content tells a file's format.
+"""
 
 import os
 import re
-import sys
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from cardsearch.core.errors import CardsearchError, located, suggest
 from cardsearch.formats.boards import Board, select_board
+from cardsearch.formats.efg import is_efg, read_efg
+from cardsearch.formats.files import examples_folder, read_text
+from cardsearch.formats.game_scenario import build_game_scenario, game_named, is_game_scenario
+from cardsearch.formats.named_games import BUILT_IN, is_game_name
 from cardsearch.formats.pbn import read_boards
 from cardsearch.formats.pbn_tags import is_pbn
-from cardsearch.formats.text import decode, quoted
+from cardsearch.formats.text import quoted
+from cardsearch.formats.toml import read_toml
+from cardsearch.games.scenario import GameScenario
 from cardsearch.tricks.scenario import Scenario
 
 Source: TypeAlias = str | os.PathLike[str]
 
-LARGEST_FILE = 100_000_000
-"""In bytes. That is some 700,000 deals as `write_deals` writes them."""
 
+def load_scenario(
+    source: Source, board: str | int | None = None, after: int | None = None, allow_code: bool = False
+) -> Scenario | GameScenario:
+    """One position. `after` counts cards played: by default all of a scenario's, and none of a board's.
 
-def load_scenario(source: Source, board: str | int | None = None, after: int | None = None) -> Scenario:
-    """One position. `after` counts cards played: by default all of a scenario's, and none of a board's."""
-    name, text = _read(source)
-    if is_pbn(text):
-        return select_board(read_boards(text, name), board).scenario(after or 0)
+    In another game it counts the actions of `history`.
+    """
+    name, content = _open(source)
+    if isinstance(content, str) and is_pbn(content):
+        return select_board(read_boards(content, name), board).scenario(after or 0)
     if board is not None:
         raise CardsearchError(f"{name}: this is a scenario, which has no boards. Leave out --board.")
-    return _scenario(text, name, after)
+    if _is_game(content):
+        return _game(source, name, content, allow_code, after)
+    return _bridge(name, content, after)
+
+
+def load_game(source: Source, allow_code: bool = False) -> GameScenario:
+    """A position in any game but bridge and whist."""
+    name, content = _open(source)
+    if not _is_game(content):
+        raise CardsearchError(
+            f"{name}: this is a bridge or whist position, which `cardsearch analyze` reads. "
+            'Name another game, such as kuhn, an EFG file, or a scenario with a line like game = "tree".'
+        )
+    return _game(source, name, content, allow_code)
 
 
 def load_boards(source: Source, after: int | None = None) -> list[Board] | Scenario:
     """Every board of a hand record; or a scenario's one position, with its play cut at `after` cards."""
-    name, text = _read(source)
-    return read_boards(text, name) if is_pbn(text) else _scenario(text, name, after)
+    name, content = _open(source)
+    if _is_game(content):
+        raise CardsearchError(f"{name}: this is not bridge or whist. Use `cardsearch search` or `cardsearch analyze`.")
+    return read_boards(content, name) if isinstance(content, str) else _bridge(name, content, after)
+
+
+def read_source(source: Source) -> tuple[str, str]:
+    """The source's name for messages, and its text."""
+    path = os.fspath(source)
+    if _is_example(path):
+        return path, example_text(path)
+    name = "standard input" if path == "-" else path
+    with located(name):
+        if re.match("https?://", path):
+            raise CardsearchError("links are not supported yet. Export the deal as PBN.")
+        if Path(path).suffix not in ("", ".toml") or Path(path).name != path:
+            return name, read_text(Path(path))
+        cure = f"no such file or example. {suggest(Path(path).stem, [*example_names(), *BUILT_IN])}"
+        return name, read_text(None if path == "-" else Path(path), cure)
 
 
 def example_names() -> list[str]:
-    return sorted(path.stem for path in _examples().glob("*.toml"))
+    return sorted(path.stem for path in examples_folder().glob("*.toml"))
 
 
 def example_text(name: str) -> str:
     if name not in example_names():
         raise CardsearchError(f"there is no example named {quoted(name)}. {suggest(name, example_names())}")
-    return (_examples() / f"{name}.toml").read_text(encoding="utf-8")
+    return (examples_folder() / f"{name}.toml").read_text(encoding="utf-8")
 
 
-def _examples() -> Path:
-    """Inside the package in a wheel, and beside it in a checkout."""
-    package = Path(__file__).parents[1]
-    return package / "scenarios" if (package / "scenarios").is_dir() else package.parent / "scenarios"
+def _is_example(path: str) -> bool:
+    """A file wins over an example of the same name, and so is never taken for one."""
+    return path in example_names() and not Path(path).is_file()
 
 
-def _scenario(text: str, name: str, after: int | None) -> Scenario:
-    from cardsearch.formats.scenario import parse_scenario  # pydantic is slow to import
-
-    if re.search(r"(?:^|\|)md\|[1-4]", text, re.MULTILINE | re.IGNORECASE):
-        raise CardsearchError(f"{name}: LIN files are not supported yet. Export the deal as PBN.")
-    return parse_scenario(text, name, after)
-
-
-def _read(source: Source) -> tuple[str, str]:
-    """The source's name for messages, and its text. A file wins over an example of the same name."""
+def _open(source: Source) -> tuple[str, str | dict[str, Any]]:
+    """The source's name, and the text of a PBN or EFG file or else a scenario's keys."""
     path = os.fspath(source)
-    if path in example_names() and not Path(path).is_file():
-        return path, example_text(path)
-    name = "standard input" if path == "-" else path
+    if is_game_name(path) and not _is_example(path) and not os.path.isfile(path):  # noqa: PTH113 (never raises)
+        return path, {"game": path}
+    name, text = read_source(source)
+    if is_efg(text) or is_pbn(text):
+        return name, text
     with located(name):
-        raw = _bytes(path)
-        if len(raw) > LARGEST_FILE:
-            raise CardsearchError(f"the file is larger than {LARGEST_FILE // 10**6} MB. Split it.")
-        text = decode(raw)
-        if not text.strip():
-            raise CardsearchError("it is empty. `cardsearch examples` lists scenarios to start from.")
-    return name, text
+        if path.lower().endswith(".py"):
+            raise CardsearchError(f"name the game's class too, as in {path}:MyGame.")
+        if re.search(r"(?:^|\|)md\|[1-4]", text, re.MULTILINE | re.IGNORECASE):
+            raise CardsearchError("LIN files are not supported yet. Export the deal as PBN.")
+        mapping = read_toml(text)
+        if game_named(mapping) == "decision":
+            raise CardsearchError("this is a decision among lotteries, not a game. Use `cardsearch decide`.")
+    return name, mapping
 
 
-def _bytes(path: str) -> bytes:
-    if re.match("https?://", path):
-        raise CardsearchError("links are not supported yet. Export the deal as PBN.")
-    try:
-        if path == "-":
-            return sys.stdin.buffer.read(LARGEST_FILE + 1) if sys.stdin else b""
-        with Path(path).open("rb") as file:
-            return file.read(LARGEST_FILE + 1)
-    except FileNotFoundError:
-        if Path(path).suffix not in ("", ".toml") or Path(path).name != path:
-            raise CardsearchError("no such file. Check the name and the folder.") from None
-        raise CardsearchError(f"no such file or example. {suggest(Path(path).stem, example_names())}") from None
-    except IsADirectoryError:
-        raise CardsearchError("this is a folder. Name a scenario or PBN file in it.") from None
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise CardsearchError(f"cannot be read ({cause}). Check the name and its permissions.") from None
+def _is_game(content: str | dict[str, Any]) -> bool:
+    return is_efg(content) if isinstance(content, str) else is_game_scenario(content)
+
+
+def _game(
+    source: Source, name: str, content: str | dict[str, Any], allow_code: bool, after: int | None = None
+) -> GameScenario:
+    if isinstance(content, str):
+        with located(name):
+            title, tree = read_efg(content)
+        return build_game_scenario({"title": title, "game": tree}, name, after=after)
+    path = os.fspath(source)
+    if _is_example(path):
+        return build_game_scenario(content, name, examples_folder(), allow_code=True, after=after)
+    folder = Path() if content == {"game": path} else Path(path).parent
+    return build_game_scenario(content, name, folder, allow_code, after)
+
+
+def _bridge(name: str, content: str | dict[str, Any], after: int | None) -> Scenario:
+    from cardsearch.formats.scenario import build_scenario  # pydantic is slow to import
+
+    assert not isinstance(content, str)
+    return build_scenario(content, name, after)

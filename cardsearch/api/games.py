@@ -1,0 +1,46 @@
+"""The ways to get a game, and the functions that take a game alone: check and export."""
+
+import os
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from cardsearch.analysis.checked import Checked
+from cardsearch.api.arguments import whole_number
+from cardsearch.core.errors import CardsearchError, located
+from cardsearch.core.game import WholeGame
+from cardsearch.formats.efg_writer import write_efg
+from cardsearch.formats.game_scenario import build_game_scenario
+from cardsearch.formats.sources import Source, load_game
+from cardsearch.games.conformance import check_game
+from cardsearch.games.scenario import GameScenario
+from cardsearch.tricks.scenario import Scenario
+
+GameSource: TypeAlias = Source | GameScenario | WholeGame[Any, Any]
+
+
+def game_of(source: GameSource, allow_code: bool = False) -> GameScenario:
+    """A scenario from a path or a name, or from a game object at its start."""
+    if isinstance(source, GameScenario):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return load_game(source, allow_code)
+    if source is None or isinstance(source, Scenario):
+        raise CardsearchError("the source is not a game. Give a path, a name such as kuhn, or a game object.")
+    return build_game_scenario({"game": source}, getattr(source, "__name__", type(source).__name__))
+
+
+def export(source: GameSource, *, allow_code: bool = False) -> str:
+    """The whole game, from its start, as the text of a Gambit EFG file."""
+    scenario = game_of(source, allow_code)
+    with located(scenario.source):
+        return write_efg(scenario.game, scenario.title)
+
+
+def check(source: GameSource, *, playouts: int = 200, seed: int = 0, allow_code: bool = False) -> Checked:
+    """Play the game at random from its start, and raise `CardsearchError` at the first breach of the protocol."""
+    playouts, seed = whole_number("playouts", playouts, 1), whole_number("seed", seed, 0)
+    scenario = game_of(source, allow_code)
+    with located(scenario.source):
+        tally = check_game(scenario, playouts, np.random.default_rng(seed))
+    return Checked(scenario.title, scenario.game.players, tally)

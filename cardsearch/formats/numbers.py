@@ -1,0 +1,46 @@
+"""Payoffs and chances, written as decimals or fractions."""
+
+import math
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from numbers import Real
+
+from cardsearch.core.errors import CardsearchError
+from cardsearch.formats.text import plain, quoted
+
+ROUNDING = 1e-5
+"""How far from one chances may add up, so that 0.333333 can stand for a third."""
+
+_DECIMAL = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = re.compile(f"({_DECIMAL})(?: */ *({_DECIMAL}))?")
+
+
+def parse_number(value: object) -> float:
+    number = math.nan
+    try:
+        if isinstance(value, Real) and not isinstance(value, bool):
+            number = float(value)
+        elif isinstance(value, str) and (match := _NUMBER.fullmatch(plain(value).strip())):
+            number = float(match[1]) / float(match[2] or 1)
+    except ArithmeticError:
+        raise CardsearchError("a number is far too large, or is divided by 0. Correct it.") from None
+    if not math.isfinite(number):
+        raise CardsearchError(f"{quoted(str(value))} is not a number. Write a decimal or a fraction: 0.25, 1/4.")
+    return number
+
+
+def parse_chances(values: Iterable[object]) -> tuple[float, ...]:
+    chances = tuple(map(parse_number, values))
+    if any(chance < 0 for chance in chances):
+        raise CardsearchError(f"a chance is {min(chances):g}. Use chances from 0 to 1.")
+    total = sum(chances)
+    if abs(total - 1) > ROUNDING:
+        raise CardsearchError(f"the chances add up to {total:.7g}, not 1. Correct them; fractions such as 1/3 are exact.")
+    return chances if abs(total - 1) < 1e-12 else tuple(chance / total for chance in chances)
+
+
+def write_number(number: float) -> str:
+    """The shortest of a whole number, a fraction and a decimal that reads back exactly."""
+    fraction = Fraction(number).limit_denominator(10**7)
+    return str(fraction) if float(fraction) == number and abs(number) < 1e15 else repr(float(number))
