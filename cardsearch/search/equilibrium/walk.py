@@ -9,7 +9,7 @@ from cardsearch.core.errors import CardsearchError
 from cardsearch.core.game import CHANCE, WholeGame
 from cardsearch.search.equilibrium.labels import view_label
 from cardsearch.search.equilibrium.sequence_form import LEAF, NODE, SequenceForm, Side
-from cardsearch.search.limits import StoppedError
+from cardsearch.search.limits import StoppedError, TooLargeError
 from cardsearch.search.zero_sum import TOLERANCE
 
 MOST_NODES = 1_000_000
@@ -27,7 +27,7 @@ def sequence_form(game: WholeGame[Any, Any], stop: object = None) -> SequenceFor
     """Raises `StoppedError` once `stop` is true."""
     if game.players != 2:
         raise CardsearchError(
-            f"an equilibrium needs two players, and this game has {game.players}. `analyze` and `search` take any number."
+            f"an equilibrium needs two players, and this game has {game.players}. Use `analyze` or `search`."
         )
     if _estimated_nodes(game) > HOPELESS * MOST_NODES:
         raise _too_large("random play shows far more")
@@ -63,7 +63,7 @@ def sequence_form(game: WholeGame[Any, Any], stop: object = None) -> SequenceFor
     if max(totals) - min(totals) > TOLERANCE * max(form.stake, abs(form.share)):
         raise CardsearchError(
             f"an equilibrium needs a zero-sum or constant-sum game, but the utilities add up to {min(totals):.10g} at "
-            f"one end of this one and to {max(totals):.10g} at another. `analyze` and `search` take any game."
+            f"one end of this one and to {max(totals):.10g} at another. Use `analyze` or `search`."
         )
     return form
 
@@ -85,12 +85,12 @@ class _GrowingSide:
             self.starts.append(self.starts[-1] + len(actions))
         elif sequence != self.parents[number]:
             raise CardsearchError(
-                f"an equilibrium needs perfect recall, but player {self.player + 1} at {view_label(view)!r} has "
+                f"an equilibrium needs perfect recall, but player {self.player} at {view_label(view)!r} has "
                 "forgotten something that they saw or did. Split that information set, or keep more in the view."
             )
         elif tuple(actions) != self.actions[number] and set(actions) != set(self.actions[number]):
             raise CardsearchError(
-                f"player {self.player + 1} has different actions in two states that both look like "
+                f"player {self.player} has different actions in two states that both look like "
                 f"{view_label(view)!r}. Put whatever decides the actions in the view."
             )
         return number
@@ -113,13 +113,13 @@ def _estimated_nodes(game: WholeGame[Any, Any]) -> float:
     return nodes
 
 
-def _too_large(evidence: str) -> CardsearchError:
-    return CardsearchError(
+def _too_large(evidence: str) -> TooLargeError:
+    return TooLargeError(
         f"the game is too large for an equilibrium: the limit is {MOST_NODES:,} nodes, and {evidence}. {_SMALLER}"
     )
 
 
-def _too_long() -> CardsearchError:
-    return CardsearchError(
-        f"the game can go on for more than {MOST_MOVES:,} moves, and an equilibrium needs all of it. Make it end sooner."
+def _too_long() -> TooLargeError:
+    return TooLargeError(
+        f"the game can go on for more than {MOST_MOVES:,} moves, which is too long for an equilibrium. End it sooner."
     )

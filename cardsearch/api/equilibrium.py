@@ -1,0 +1,106 @@
+"""The equilibrium of a whole game, or the exploitability of a policy in it."""
+
+import math
+import os
+from collections.abc import Callable, Mapping
+from functools import partial
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+from cardsearch.analysis.equilibrium import StrategyAnalysis, find_equilibrium
+from cardsearch.api.arguments import runner_for, seconds_limit
+from cardsearch.api.games import GameSource, game_of
+from cardsearch.core.errors import CardsearchError, located, suggest
+from cardsearch.core.runner import Progress
+from cardsearch.formats.sources import Source, read_source
+from cardsearch.formats.strategy import read_strategy
+from cardsearch.games.scenario import Policy
+from cardsearch.search.equilibrium import (
+    Method,
+    SequenceForm,
+    Strategy,
+    averaging,
+    from_policy,
+    from_table,
+    sequence_form,
+    uniform,
+)
+from cardsearch.search.limits import Deadline, StoppedError
+
+_POLICIES = {"averaging": averaging, "uniform": uniform}
+
+
+def equilibrium(
+    source: GameSource,
+    *,
+    method: str | None = None,
+    accuracy: float | None = None,
+    time: float | None = None,
+    policy: Source | Policy | Mapping[str, Any] | None = None,
+    allow_code: bool = False,
+    progress: Progress | None = None,
+) -> StrategyAnalysis:
+    """Solve a two-player zero-sum game from its start; or, given a `policy` for both players, measure that.
+
+    `method` is "lp" or "cfr", by default whichever suits the size. `accuracy` is the exploitability at which CFR+
+    stops, in the game's units. `time` is in seconds. `policy` is "averaging", "uniform", a JSON file, a table like
+    the JSON's `strategy`, or a function from a state to the chance of each action.
+    """
+    if policy is not None and (method is not None or accuracy is not None):
+        raise CardsearchError("a policy is measured, not solved. Leave out --policy, or --method and --accuracy.")
+    chosen, accuracy, seconds = _method(method), _accuracy(accuracy), seconds_limit(time)
+    runner, scenario = runner_for(1, progress), game_of(source, allow_code)
+    timed = runner if seconds is None else runner.within(seconds)
+    stop = Deadline(timed.deadline)
+    given = None if policy is None else _policy(policy, stop)
+    title = scenario.title or scenario.source
+    try:
+        runner.progress("walking the tree", 0, None)
+        with located(scenario.source):
+            form = sequence_form(scenario.game, stop)
+            if given is None:
+                found = find_equilibrium(form, runner, chosen, accuracy, seconds and timed.seconds_left)
+                return StrategyAnalysis(title, found.strategy, found)
+        name, build = given
+        return StrategyAnalysis(title, build(form), name)
+    except StoppedError:
+        raise CardsearchError(
+            f"{scenario.source}: the time ran out before the whole game had been seen. Allow more --time."
+        ) from None
+
+
+def _policy(policy: object, stop: Deadline) -> tuple[str, Callable[[SequenceForm], Strategy]]:
+    """Its name, and the way to its strategy. A file is read now, so that a wrong name costs no wait."""
+    if isinstance(policy, str) and policy in _POLICIES:
+        return policy, _POLICIES[policy]
+    if isinstance(policy, Mapping):
+        return "given", partial(from_table, table=policy)
+    if callable(policy):
+        return "given", partial(from_policy, policy=policy, stop=stop)
+    if not isinstance(policy, str | os.PathLike) or not (policy == "-" or os.path.exists(policy)):  # noqa: PTH110
+        raise CardsearchError(f"the policy {str(policy)!r} is unknown. Use averaging, uniform, or a JSON file's name.")
+    name, text = read_source(policy)
+    with located(name):
+        table = read_strategy(text)
+
+    def build(form: SequenceForm) -> Strategy:
+        with located(name):
+            return from_table(form, table)
+
+    return Path(name).name, build
+
+
+def _method(name: object) -> Method | None:
+    try:
+        return None if name is None else Method(str(name).strip().lower().removesuffix("+"))
+    except ValueError:
+        raise CardsearchError(f"the method {name!r} is unknown. {suggest(str(name), Method)}") from None
+
+
+def _accuracy(accuracy: object) -> float | None:
+    if accuracy is None:
+        return None
+    if isinstance(accuracy, Real) and not isinstance(accuracy, bool) and 0 < float(accuracy) < math.inf:
+        return float(accuracy)
+    raise CardsearchError(f"accuracy is {accuracy!r}. Give the exploitability to reach, above 0, such as 1e-4.")
