@@ -81,3 +81,10 @@ def numeral(number: Number) -> str:
     if isinstance(number, Fraction) and number.denominator < 10_000 and 10**20 % number.denominator:
         return str(number)
     return f"{float(number):,.15g}"
+
+
+def money(amount: Number, unit: str) -> str:
+    """With its unit: a sign such as $ goes in front, and a word behind."""
+    if not unit or unit[0].isalpha():
+        return f"{numeral(amount)} {unit}".rstrip()
+    return f"{'-' * (amount < 0)}{unit}{numeral(abs(amount))}"

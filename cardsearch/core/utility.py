@@ -29,11 +29,15 @@ class Utility(ABC):
     wealth: Fraction = Fraction(0)
 
     exact: ClassVar[bool] = False
-    """Whether `worth` is exact, or only as good as floating point."""
+    """Whether `of` and `worth` are exact, or only as good as floating point."""
 
-    @abstractmethod
     def __call__(self, payoff: Number) -> float:
         """Raises `CardsearchError` where the payoff has no utility."""
+        return float(self.of(payoff))
+
+    @abstractmethod
+    def of(self, payoff: Number) -> Number:
+        """The same, as a fraction if the utility is `exact`."""
 
     @abstractmethod
     def certainty_equivalent(self, expected_utility: float) -> float:
@@ -69,8 +73,8 @@ class Linear(Utility):
 
     exact = True
 
-    def __call__(self, payoff: Number) -> float:
-        return float(self._total(payoff))
+    def of(self, payoff: Number) -> Fraction:
+        return self._total(payoff)
 
     def certainty_equivalent(self, expected_utility: float) -> float:
         return expected_utility - float(self.wealth)
@@ -96,7 +100,7 @@ class Logarithmic(Utility):
         if not self.base > 1:
             raise CardsearchError(f"the logarithm's base is {numeral(self.base)}. Use a base above 1, as in log2.")
 
-    def __call__(self, payoff: Number) -> float:
+    def of(self, payoff: Number) -> float:
         return math.log2(self._left(payoff)) / math.log2(self.base)
 
     def certainty_equivalent(self, expected_utility: float) -> float:
@@ -167,7 +171,7 @@ class Exponential(Utility):
                 "not 0 and at most 1e12; or use linear."
             )
 
-    def __call__(self, payoff: Number) -> float:
+    def of(self, payoff: Number) -> float:
         exponent = -float(payoff) / self.tolerance
         if not abs(exponent) <= LARGEST_EXPONENT:
             raise CardsearchError(
@@ -231,8 +235,15 @@ class Table(Utility):
                     f"the table gives {numeral(more)} no more utility than {numeral(less)}. Make the utilities rise."
                 )
 
-    def __call__(self, payoff: Number) -> float:
-        return float(self._utility(payoff))
+    def of(self, payoff: Number) -> Fraction:
+        total, least, most = self._total(payoff), self.points[0][0], self.points[-1][0]
+        if not least <= total <= most:
+            with_wealth = f", which with the wealth makes {numeral(total)}," if self.wealth else ""
+            raise CardsearchError(
+                f"a payoff of {numeral(payoff)}{with_wealth} is outside the utility table, which runs from "
+                f"{numeral(least)} to {numeral(most)}. Add a point at {numeral(total)} or beyond."
+            )
+        return _interpolate(self.points, total)
 
     def certainty_equivalent(self, expected_utility: float) -> float:
         # A mean of utilities from the table can leave it only by rounding.
@@ -240,7 +251,7 @@ class Table(Utility):
         return float(self._payoff(Fraction(within)))
 
     def worth(self, gamble: Gamble) -> Fraction:
-        return self._payoff(sum((chance * self._utility(payoff) for chance, payoff in gamble), Fraction(0)))
+        return self._payoff(sum((chance * self.of(payoff) for chance, payoff in gamble), Fraction(0)))
 
     def series_worth(self, series: Series) -> Number:
         raise CardsearchError(
@@ -251,16 +262,6 @@ class Table(Utility):
     @property
     def name(self) -> str:
         return f"a utility table of {len(self.points)} points"
-
-    def _utility(self, payoff: Number) -> Fraction:
-        total, least, most = self._total(payoff), self.points[0][0], self.points[-1][0]
-        if not least <= total <= most:
-            with_wealth = f", which with the wealth makes {numeral(total)}," if self.wealth else ""
-            raise CardsearchError(
-                f"a payoff of {numeral(payoff)}{with_wealth} is outside the utility table, which runs from "
-                f"{numeral(least)} to {numeral(most)}. Add a point at {numeral(total)} or beyond."
-            )
-        return _interpolate(self.points, total)
 
     def _payoff(self, utility: Fraction) -> Fraction:
         return _interpolate([(y, x) for x, y in self.points], utility) - self.wealth

@@ -10,6 +10,8 @@ from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.text import plain, quoted
 
 LARGEST = 10**30
+FINEST = 10**48
+"""The largest denominator. With these two limits, no ratio of amounts overflows a float."""
 CURRENCIES = "$£€¥"
 
 _DECIMAL = r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d+(?:_\d+)*)(?:\.\d*)?|\.\d+"
@@ -35,7 +37,7 @@ def parse_amount(value: object) -> Fraction:
         amount = Fraction(int(value.numerator), int(value.denominator))
     else:
         amount = _meant(float(value))
-    if abs(amount) > LARGEST or 0 < abs(amount) * LARGEST < 1 or amount.denominator > LARGEST**3:
+    if abs(amount) > LARGEST or 0 < abs(amount) * LARGEST < 1 or amount.denominator > FINEST:
         raise CardsearchError("a number is too large or too fine. Keep its size between 1e-30 and 1e30.")
     return amount
 
