@@ -57,7 +57,8 @@ class Search:
             outcomes = zip(game.actions(state), game.probabilities(state), strict=True)
             children = [Node(None, node.depth, ply, action, chance, low=low, high=high) for action, chance in outcomes]
         else:
-            children = [Node(None, node.depth - 1, ply, action, low=low, high=high) for action in self._actions(state)]
+            actions = self.ordering(state) if self.ordering else game.actions(state)
+            children = [Node(None, node.depth - 1, ply, action, low=low, high=high) for action in actions]
         if not children:
             raise CardsearchError("the game is not over, yet there is no action. End it there, or add a pass.")
         if self.trace or not node.ply:
@@ -75,15 +76,6 @@ class Search:
 
     def children(self, node: Node) -> Iterator[Node]:
         return self.enter(node, self.expand(node))
-
-    def _actions(self, state: Any) -> Sequence[Any]:
-        actions = self.game.actions(state)
-        if self.ordering is None:
-            return actions
-        ordered = list(self.ordering(state))
-        if len(ordered) != len(actions) or any(action not in ordered for action in actions):
-            raise CardsearchError("the ordering left out a legal action, or added one. Return each of them once.")
-        return ordered
 
     def _count(self, node: Node) -> None:
         if self.stop:

@@ -1,0 +1,113 @@
+"""The commands that search a game in which everyone sees everything."""
+
+from typing import Annotated
+
+from rich.console import RenderableType
+from typer import Argument, Option
+
+from cardsearch.analysis.result import Result
+from cardsearch.analysis.sheet import Sheet
+from cardsearch.cli import output
+from cardsearch.cli.options import AllowCode, Form
+from cardsearch.cli.output import Format, emit
+from cardsearch.core.errors import CardsearchError
+
+Game = Annotated[
+    str, Argument(metavar="SOURCE", help="A game's scenario file, a bundled example's name, an EFG file, or -.")
+]
+Algorithm = Annotated[
+    str | None,
+    Option(metavar="A", help="minimax, alphabeta, expectimax, expectiminimax or maxn. The default fits the game."),
+]
+Depth = Annotated[int | None, Option(metavar="D", help="Use the evaluation after D moves by the players.")]
+Seed = Annotated[int | None, Option(metavar="S", help="The same seed gives the same random moves.")]
+
+
+def search(
+    source: Game,
+    algorithm: Algorithm = None,
+    depth: Depth = None,
+    time: Annotated[float | None, Option(metavar="SECONDS", help="Search deeper and deeper for so long.")] = None,
+    trace: Annotated[bool, Option("--trace", help="Print the tree, its values and what was pruned.")] = False,
+    prune: Annotated[bool, Option(help="Skip branches that cannot change the choice.")] = True,
+    ordering: Annotated[bool, Option(help="When pruning, try actions in the scenario's order of promise.")] = True,
+    table: Annotated[bool, Option(help="When pruning, keep a transposition table.")] = True,
+    bounds: Annotated[
+        tuple[float, float] | None,
+        Option(metavar="LEAST MOST", help="What any leaf can be worth, which allows pruning at chance nodes."),
+    ] = None,
+    growth: Annotated[bool, Option("--growth", help="Count nodes at each depth, with and without pruning.")] = False,
+    play: Annotated[bool, Option("--play", help="Play the game out, searching at each move.")] = False,
+    seed: Seed = None,
+    allow_code: AllowCode = False,
+    form: Form = Format.TABLE,
+) -> None:
+    """Search a game as if everyone saw everything: minimax, alpha-beta, expectimax, expectiminimax or max-n."""
+    from cardsearch.api.search import play_game, search_game, search_growth
+
+    single = {"--time": time is not None, "--trace": trace}
+    single |= {"--no-prune": not prune, "--no-ordering": not ordering, "--no-table": not table}
+    result: Result
+    if growth:
+        _refuse("with --growth", single | {"--play": play, "--algorithm": bool(algorithm), "--seed": seed is not None})
+        result = search_growth(source, depth=depth, bounds=bounds, allow_code=allow_code)
+    elif play:
+        _refuse("with --play", single | {"--bounds": bounds is not None})
+        result = play_game(source, algorithm=algorithm, depth=depth, seed=seed or 0, allow_code=allow_code)
+    else:
+        _refuse("without --play", {"--seed": seed is not None})
+        result = search_game(
+            source,
+            algorithm=algorithm,
+            depth=depth,
+            time=time,
+            prune=prune,
+            ordering=ordering,
+            table=table,
+            bounds=bounds,
+            trace=trace,
+            allow_code=allow_code,
+        )
+    _emit_whole(result, form)
+
+
+def evaluation(
+    source: Game,
+    transform: Annotated[
+        list[str] | None,
+        Option(metavar="T", help="linear:A,B, power:P, exp:K or table:1=1,2=20. It may be given several times."),
+    ] = None,
+    algorithm: Algorithm = None,
+    depth: Depth = None,
+    games: Annotated[int, Option(metavar="N", help="How many random games to measure the evaluation on.")] = 200,
+    seed: Seed = 0,
+    allow_code: AllowCode = False,
+    form: Form = Format.TABLE,
+) -> None:
+    """Check an evaluation: does a transform change the choice, and is it linear in the chance of winning?"""
+    from cardsearch.api.search import DEFAULT_TRANSFORMS, check_evaluation
+
+    transforms = transform or DEFAULT_TRANSFORMS
+    check = check_evaluation(
+        source, transforms, algorithm=algorithm, depth=depth, games=games, seed=seed or 0, allow_code=allow_code
+    )
+    _emit_whole(check, form)
+
+
+def _refuse(mode: str, options: dict[str, bool]) -> None:
+    for name, given in options.items():
+        if given:
+            raise CardsearchError(f"{name} has no effect {mode}. Leave it out.")
+
+
+def _emit_whole(result: Result, form: Format) -> None:
+    """For people, a sheet's sequels too."""
+    if form is not Format.TABLE:
+        emit(result, form)
+        return
+    sheet: Sheet | None = result.sheet()
+    page: list[RenderableType] = []
+    while sheet:
+        page += [output.text(sheet.title, "bold"), output.table(sheet), *map(output.text, sheet.sentences)]
+        sheet = sheet.sequel
+    output.show(*page)

@@ -1,0 +1,124 @@
+"""An algorithm with its settings: search to a cutoff, or deepen until the time is up."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import inf
+from typing import Any
+
+from cardsearch.core.errors import CardsearchError
+from cardsearch.core.game import CHANCE, WholeGame
+from cardsearch.search.algorithms import BY_PREFERENCE, MAX_N, Algorithm, Assumptions, MisfitError, survey
+from cardsearch.search.limits import MOST_NODES, Deadline, StoppedError, TooLargeError
+from cardsearch.search.node import Node, tied_for_best
+from cardsearch.search.walk import Search
+
+MOST_TRACED = 500
+
+
+@dataclass(frozen=True)
+class Found:
+    root: Node
+    player: int
+    """The mover, or the first player where nobody has a choice."""
+    depth: int | None
+    nodes: int
+    """Visited by the search to that depth, the root included."""
+    leaves: int
+    estimated: bool
+    """Whether any leaf was valued by the evaluation, and not by the end of the game."""
+    all_nodes: int
+    """With those of the shallower searches, and of a deeper one that was abandoned."""
+
+    @property
+    def best(self) -> list[Node]:
+        if self.root.mover != self.player:
+            return []
+        valued = [child for child in self.root.children if child.value is not None]
+        return tied_for_best(valued, lambda child: child.worth(self.player))
+
+
+@dataclass(frozen=True)
+class Method:
+    game: WholeGame[Any, Any]
+    algorithm: Algorithm = MAX_N
+    depth: int | None = None
+    """In the players' moves. Chance's do not count."""
+    evaluation: Callable[[Any], Sequence[float]] | None = None
+    ordering: Callable[[Any], Sequence[Any]] | None = None
+    bounds: tuple[float, float] | None = None
+    prune: bool = True
+    table: bool = True
+    trace: bool = False
+
+    def __post_init__(self) -> None:
+        if self.depth is not None and self.evaluation is None:
+            raise CardsearchError(
+                "a depth needs an evaluation function, to value the states at the cutoff, and this game has none. "
+                "Name one with `evaluation` in a scenario file, or leave out the depth."
+            )
+
+    @property
+    def prunes(self) -> bool:
+        return self.prune and self.algorithm.pruned is not None
+
+    def fitted(self, state: Any, algorithm: Algorithm | None, stop: object = None) -> "Method":
+        """With `algorithm` if it suits the game; given None, with the one that prunes most of those that do."""
+        if algorithm is None:
+            for candidate in BY_PREFERENCE:
+                with suppress(MisfitError):
+                    return self.fitted(state, candidate, stop)
+        method = replace(self, algorithm=algorithm or MAX_N)
+        if method.algorithm.zero_sum:
+            survey(replace(method.search(state), ordering=None, stop=stop), Node(state, self.depth or inf))
+        return method
+
+    def search(self, state: Any) -> Search:
+        """A search from `state` that has not begun. Only pruning has a use for the ordering, bounds and table."""
+        mover = CHANCE if self.game.is_over(state) else self.game.mover(state)
+        player = 0 if mover == CHANCE else mover
+        check = Assumptions(self.algorithm, self.game.players, player, self.bounds if self.prunes else None)
+        search = Search(self.game, player, self.evaluation, on_visit=check, trace=self.trace)
+        if self.prunes:
+            search.ordering, search.bounds, search.table = self.ordering, self.bounds, {} if self.table else None
+        return search
+
+    def run(self, state: Any, search: Search | None = None) -> Found:
+        search = search or self.search(state)
+        algorithm = self.algorithm.pruned if self.prune and self.algorithm.pruned else self.algorithm.plain
+        if self.trace:
+            search.most_nodes = MOST_TRACED
+        try:
+            root = algorithm(search, Node(state, self.depth or inf))
+        except TooLargeError as error:
+            if self.trace:
+                cause = f"the tree is too large to trace: it has over {MOST_TRACED} nodes, or very long lines."
+                raise TooLargeError(f"{cause} Search less of it, or leave out the trace.") from None
+            cure = "Give a smaller depth, or a time limit." if self.evaluation else _NEEDS_CUTOFF
+            raise TooLargeError(f"{error} {cure}") from None
+        return Found(root, search.player, self.depth, search.nodes, search.leaves, search.estimates > 0, search.nodes)
+
+    def deepen(self, state: Any, deadline: Deadline) -> Found:
+        """Search to depth 1, 2, 3 and so on, and return the deepest search that finished in time."""
+        found, all_nodes = None, 0
+        for depth in range(1, (self.depth or MOST_NODES) + 1) if self.evaluation else [None]:
+            search = replace(self.search(state), stop=deadline, most_nodes=inf)
+            try:
+                found = replace(self, depth=depth).run(state, search)
+            except StoppedError:
+                break
+            except TooLargeError:
+                if found is None:
+                    raise
+                break
+            finally:
+                all_nodes += search.nodes
+            if not found.estimated:
+                break
+        if found is None:
+            cure = "Allow more time." if self.evaluation else f"Allow more time. {_NEEDS_CUTOFF}"
+            raise TooLargeError(f"the time ran out before any search had finished. {cure}")
+        return replace(found, all_nodes=all_nodes)
+
+
+_NEEDS_CUTOFF = "To stop short of the end, name an `evaluation` in a scenario file and give a depth."
