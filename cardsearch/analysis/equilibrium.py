@@ -86,7 +86,8 @@ class StrategyAnalysis(Result):
         rows = []
         for player, sets in zip(PLAYERS, self._sets(), strict=True):
             if len(sets) > MOST_ROWS:
-                sets = sorted(sets, key=lambda each: -round(each[1], 9))[:MOST_ROWS]
+                arising = (each for each in sets if each[1] > 1e-9)
+                sets = sorted(arising, key=lambda each: -round(each[1], 9))[:MOST_ROWS]
             for label, reached, chances in sets:
                 plays = ", ".join(f"{action} {_percent(chance)}" for action, chance in chances.items() if chance > 1e-9)
                 rows.append([str(player), label, _percent(reached), plays])

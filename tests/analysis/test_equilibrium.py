@@ -43,6 +43,19 @@ def test_openspiel_agrees_on_exploitability(name):
     assert equilibrium(name, policy="uniform").exploitability == pytest.approx(theirs)
 
 
+def test_openspiel_agrees_on_how_far_the_averaging_player_can_be_exploited():
+    pyspiel = pytest.importorskip("pyspiel")
+    game, ours = pyspiel.load_game("leduc_poker"), equilibrium("openspiel:leduc_poker", policy="averaging")
+    rows = {label: row for table in ours.to_dict()["strategy"].values() for label, row in table.items()}
+    numbers = {"Fold": 0, "Call": 1, "Raise": 2}
+    table = {
+        seen: [(numbers[action], chance) for action, chance in rows[" ".join(seen.split())].items()]
+        for seen in pyspiel.UniformRandomPolicy(game).policy_table()
+    }
+    theirs = pyspiel.exploitability(game, pyspiel.TabularPolicy(table))
+    assert [ours.exploitability, equilibrium("leduc", policy="averaging").exploitability] == pytest.approx([theirs] * 2)
+
+
 def test_openspiel_agrees_on_a_hundred_iterations_of_cfr_plus():
     pyspiel = pytest.importorskip("pyspiel")
     game = pyspiel.load_game("kuhn_poker")

@@ -28,7 +28,25 @@ _OPTIONS = {
 
 def solve_programme(form: SequenceForm, stop: object) -> Strategy:
     """An equilibrium; or, once `stop` is true, whatever HiGHS has so far."""
+    found, (first, second) = _solved(_programme(form, 0), stop).getSolution(), form.sides
+    if not (found.value_valid and found.dual_valid):
+        return uniform(form)
+    plans = np.array(found.col_value[: first.sequences]), np.array(found.row_dual[: second.sequences])
+    return Strategy.in_proportion(form, *plans)
 
+
+def favourite_plan(form: SequenceForm, player: int, prizes: Floats, stop: object) -> Floats | None:
+    """Of all `player`'s equilibrium plans, the one that collects most of the sequences' `prizes`. None if stopped."""
+    highs, value_column = _solved(_programme(form, player), stop), len(prizes)
+    highs.changeColBounds(value_column, highs.getObjectiveValue(), np.inf)
+    highs.changeColsCost(len(prizes) + 1, np.arange(len(prizes) + 1), np.append(prizes / (prizes.max() or 1), 0))
+    highs.run()
+    if stop or highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        return None
+    return np.array(highs.getSolution().col_value[:value_column])
+
+
+def _solved(programme: Any, stop: object) -> Any:
     def heed(event: Any) -> None:
         if stop:
             event.interrupt()
@@ -37,19 +55,15 @@ def solve_programme(form: SequenceForm, stop: object) -> Strategy:
     for option, setting in _OPTIONS.items():
         highs.setOptionValue(option, setting)
     highs.cbSimplexInterrupt.subscribe(heed)
-    highs.passModel(_programme(form))
+    highs.passModel(programme)
     highs.run()
-    found, (first, second) = highs.getSolution(), form.sides
-    if not (found.value_valid and found.dual_valid):
-        return uniform(form)
-    plans = np.array(found.col_value[: first.sequences]), np.array(found.row_dual[: second.sequences])
-    return Strategy.in_proportion(form, *plans)
+    return highs
 
 
-def _programme(form: SequenceForm) -> Any:
-    """The columns are x, then v. The rows are the second player's sequences, then the first player's sets."""
-    first, second = form.sides
-    ours, theirs, payoffs = form.matrix
+def _programme(form: SequenceForm, player: int) -> Any:
+    """With `player` as the first. The columns are x, then v. The rows are their sequences, then our sets."""
+    first, second = form.sides[player], form.sides[1 - player]
+    ours, theirs, payoffs = form.matrix_for(player)
     our_sets, our_sequences, our_signs = _flow(first)
     their_sets, their_sequences, their_signs = _flow(second)
     rows = np.concatenate([theirs, their_sequences, second.sequences + our_sets])

@@ -38,7 +38,7 @@ NODE = np.dtype(
 SEQUENCE: Final = ("first", "second")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Side:
     """One player's information sets, each numbered after all those that lead to it."""
 
@@ -93,7 +93,7 @@ class Side:
         return np.array(worth)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class SequenceForm:
     game: WholeGame[Any, Any]
     sides: tuple[Side, Side]
@@ -111,6 +111,11 @@ class SequenceForm:
         paid = payoffs != 0
         return cells[paid] // width, cells[paid] % width, payoffs[paid]
 
+    def matrix_for(self, player: int) -> tuple[Integers, Integers, Floats]:
+        """The matrix as it would be if `player` were the first."""
+        first, second, payoffs = self.matrix
+        return (second, first, -payoffs) if player else self.matrix
+
     @property
     def sequences(self) -> int:
         return sum(side.sequences for side in self.sides)
@@ -122,10 +127,8 @@ class SequenceForm:
 
     def payoffs(self, player: int, opposing_plan: Floats) -> Floats:
         """What `player` collects in the games that end after each of their sequences."""
-        first, second, payoffs = self.matrix
-        own, other, sign = (first, second, 1) if player == 0 else (second, first, -1)
-        collected = np.bincount(own, sign * payoffs * opposing_plan[other], self.sides[player].sequences)
-        return collected.astype(np.float64)
+        own, other, payoffs = self.matrix_for(player)
+        return np.bincount(own, payoffs * opposing_plan[other], self.sides[player].sequences).astype(np.float64)
 
     def reach(self, player: int, first_plan: Floats, second_plan: Floats) -> Floats:
         """The chance that play comes to each of `player`'s information sets."""

@@ -10,8 +10,8 @@ from cardsearch.search.equilibrium.strategy import Strategy
 
 ACCURACY = 1e-6
 """The exploitability to aim for, in the game's units; in units of the largest payoff where that is below 1."""
-LP_BY_DEFAULT, LP_AT_MOST = 20_000, 200_000
-"""In sequences, of both players together."""
+LP_BY_DEFAULT, LP_AT_MOST = 10_000, 200_000
+"""In sequences, of both players together. Beyond the first, the simplex method is slow on poker."""
 PATIENCE = 5_000_000_000
 """The steps after which CFR+ gives up unless it is patient: about half a minute."""
 

@@ -9,7 +9,7 @@ import numpy as np
 from cardsearch.search.equilibrium.sequence_form import PLAYERS, Floats, SequenceForm
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Strategy:
     """It is also a policy: call it with a state for the chance of each of the mover's actions."""
 

@@ -109,7 +109,7 @@ def _estimated_nodes(game: WholeGame[Any, Any]) -> float:
             if game.is_over(state) or nodes > HOPELESS * MOST_NODES:
                 break
             actions = game.actions(state)
-            state, width = game.result(state, actions[rng.integers(len(actions))]), width * len(actions)
+            state, width = game.result(state, actions[int(rng.integers(len(actions)))]), width * len(actions)
     return nodes
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from cardsearch.core.errors import CardsearchError
+from cardsearch.games.kuhn import Kuhn
 from cardsearch.search.equilibrium import Method, equilibrium_values, from_policy, sequence_form, solve, solver, uniform
 from cardsearch.search.equilibrium.cfr import cfr_plus
 from tests.search.equilibrium import twins
@@ -87,10 +88,8 @@ def test_an_action_that_the_equilibrium_takes_is_worth_what_playing_on_gives(see
     strategy = solve(sequence_form(game)).strategy
     for player in (0, 1):
         for states in twins.information_sets(game, player, [strategy] * 2).values():
-            values, note = equilibrium_values(game, states[0][0])
+            values, _ = equilibrium_values(game, states[0][0])
             if (reach := sum(chance for _, chance in states)) < 1e-12:
-                assert values is None
-                assert "never comes" in note
                 continue
             worth = sum(chance * twins.expected(game, state, [strategy] * 2)[player] for state, chance in states)
             assert max(values.values()) == pytest.approx(worth / reach)
@@ -101,6 +100,27 @@ def test_an_action_that_the_equilibrium_takes_is_worth_what_playing_on_gives(see
 def test_a_bad_action_is_valued_against_the_equilibrium():
     values, _ = equilibrium_values(Matrix([*LOPSIDED, [-7, 0]], total=10), ())
     assert values == pytest.approx({0: 1 / 7, 1: 1 / 7, 2: -2})
+
+
+@pytest.mark.parametrize(
+    ("history", "expected"),
+    [
+        ("K Q bet", {"fold": -1, "call": -1}),  # One bet in four is a bluff, in every equilibrium that bets at all.
+        ("Q K bet", {"fold": -1, "call": 2}),
+        ("K J check bet", {"fold": -1, "call": 2}),
+        ("Q J check bet", {"fold": -1, "call": -1}),
+    ],
+)
+def test_a_position_has_values_if_any_equilibrium_comes_to_it(history, expected):
+    assert equilibrium_values(Kuhn(), tuple(history.split()))[0] == pytest.approx(expected)
+
+
+def test_a_position_after_a_blunder_has_no_values():
+    game = Kuhn()
+    game.view = lambda state, player: state  # With the cards face up, nobody bets the jack into the king.
+    values, note = equilibrium_values(game, ("J", "K", "bet"))
+    assert values is None
+    assert "never comes" in note
 
 
 def test_there_are_no_values_once_the_time_is_up():
