@@ -9,7 +9,9 @@ from cardsearch.cli.output import Format, emit, write
 
 Game = Annotated[
     str,
-    Argument(metavar="SOURCE", help="A scenario, an example, kuhn, leduc, an EFG file, file.py:Class or openspiel:NAME."),
+    Argument(
+        metavar="SOURCE", help="A scenario, an example, kuhn, leduc, an EFG file, file.py:Class or openspiel:NAME."
+    ),
 ]
 
 

@@ -24,7 +24,9 @@ _OPENSPIEL = re.compile(r"open_?spiel:\s*(.*)", re.IGNORECASE | re.DOTALL)
 _PYTHON = re.compile(r"(.+\.py):(\w+)", re.IGNORECASE)
 
 
-def _two_handed(hands: object, unseen: object = "", leader: object = 1, trump: object = "NT", payoff: object = "win") -> TwoHanded:
+def _two_handed(
+    hands: object, unseen: object = "", leader: object = 1, trump: object = "NT", payoff: object = "win"
+) -> TwoHanded:
     if payoff not in ("win", "tricks"):
         raise CardsearchError(f'payoff is {quoted(str(payoff))}. Use "win" or "tricks".')
     with located("trump"):
@@ -32,7 +34,9 @@ def _two_handed(hands: object, unseen: object = "", leader: object = 1, trump: o
     return TwoHanded(*_cards(hands, unseen, 2), whole("leader", leader, 1, 2) - 1, suit, payoff == "tricks")
 
 
-def _hearts(hands: object, unseen: object = "", leader: object = 1, players: object = 4, broken: object = True) -> Hearts:
+def _hearts(
+    hands: object, unseen: object = "", leader: object = 1, players: object = 4, broken: object = True
+) -> Hearts:
     seats = whole("players", players, 3, 4)
     if not isinstance(broken, bool):
         raise CardsearchError("broken must be true or false.")
@@ -58,7 +62,9 @@ def named_game(name: str, options: Mapping[str, Any], folder: Path, allow_code: 
     if match := _PYTHON.fullmatch(name):
         module = run_file(folder / match[1], allow_code)
         if not callable(maker := getattr(module, match[2], None)):
-            classes = [key for key, value in vars(module).items() if isinstance(value, type) and hasattr(value, "start")]
+            classes = [
+                key for key, value in vars(module).items() if isinstance(value, type) and hasattr(value, "start")
+            ]
             cure = suggest(match[2], classes) if classes else "Write one, with the methods of a game."
             raise CardsearchError(f"{match[1]} has no class {quoted(match[2])}. {cure}")
         game = construct(guarded_call(maker, f"{match[2]}()"), options, match[2])
@@ -67,7 +73,9 @@ def named_game(name: str, options: Mapping[str, Any], folder: Path, allow_code: 
         raise CardsearchError(f'game: name the class too, as in "{name}:MyGame".')
     if not name.lower().endswith(".efg"):
         cure = suggest(name[:80], ["bridge", "whist", *BUILT_IN, "tree"])
-        raise CardsearchError(f'game: {quoted(name)} is unknown. {cure} Or name "file.efg", "file.py:Class" or "openspiel:name".')
+        raise CardsearchError(
+            f'game: {quoted(name)} is unknown. {cure} Or name "file.efg", "file.py:Class" or "openspiel:name".'
+        )
     if options:
         raise CardsearchError("an EFG file takes no options. Remove [options].")
     with located(str(folder / name)):
@@ -101,7 +109,9 @@ def whole(key: str, value: object, least: int, most: int) -> int:
 def _cards(hands: object, unseen: object, players: int) -> tuple[Sequence[Hand], Hand]:
     written = [hands] if isinstance(hands, str) else hands
     if not isinstance(written, list | tuple) or len(written) > players:
-        raise CardsearchError(f'hands must be a list of up to {players} hands, the first player\'s first: ["SA H6 H2"].')
+        raise CardsearchError(
+            f'hands must be a list of up to {players} hands, the first player\'s first: ["SA H6 H2"].'
+        )
     known = [_hand("hands", text) for text in written]
     return known + [0] * (players - len(known)), _hand("unseen", unseen)
 

@@ -36,7 +36,9 @@ def parse_chances(values: Iterable[object]) -> tuple[float, ...]:
         raise CardsearchError(f"a chance is {min(chances):g}. Use chances from 0 to 1.")
     total = sum(chances)
     if abs(total - 1) > ROUNDING:
-        raise CardsearchError(f"the chances add up to {total:.7g}, not 1. Correct them; fractions such as 1/3 are exact.")
+        raise CardsearchError(
+            f"the chances add up to {total:.7g}, not 1. Correct them; fractions such as 1/3 are exact."
+        )
     return chances if abs(total - 1) < 1e-12 else tuple(chance / total for chance in chances)
 
 

@@ -37,7 +37,9 @@ def table_policy(table: Mapping[Any, Any], game: WholeGame[Any, Any]) -> Policy:
         label, actions = str(game.view(state, game.mover(state))), game.actions(state)
         with located(f"policy: {quoted(label)}"):
             if label not in rows:
-                raise CardsearchError(f"this information set is missing. Give its chances of {', '.join(map(str, actions))}.")
+                raise CardsearchError(
+                    f"this information set is missing. Give its chances of {', '.join(map(str, actions))}."
+                )
             return {action_labelled(action, actions): chance for action, chance in rows[label].items()}
 
     return policy

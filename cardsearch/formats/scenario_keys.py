@@ -101,7 +101,7 @@ def read_keys(mapping: Mapping[str, Any]) -> ScenarioKeys:
 
 def _check_game(game: str) -> None:
     if game.strip().lower() not in ("bridge", "whist"):
-        raise CardsearchError(f'game: {quoted(game)} is not supported. Use "bridge" or "whist".')
+        raise CardsearchError(f'game: {quoted(game)} is not "bridge" or "whist", which are what this reads.')
 
 
 def _explain(kind: str, path: list[str]) -> str:

@@ -61,7 +61,9 @@ class _Reader:
             return parse_number(written), 0.0 - parse_number(written)
         payoffs = tuple(map(parse_number, written if isinstance(written, list | tuple) else [written]))
         if len(payoffs) != self.players:
-            raise CardsearchError(f"a leaf needs a list of {self.players} payoffs, one a player. It has {len(payoffs)}.")
+            raise CardsearchError(
+                f"a leaf needs a list of {self.players} payoffs, one a player. It has {len(payoffs)}."
+            )
         return payoffs
 
     def mover(self, table: Mapping[str, Any], turn: int) -> int:
@@ -70,7 +72,9 @@ class _Reader:
         name = str(table["mover"]).strip().lower()
         mover = ({str(player + 1): player for player in range(self.players)} | _MOVERS).get(name)
         if mover is None or mover >= self.players:
-            raise CardsearchError(f'the mover {quoted(name)} is unknown. Use "max", "min", "chance" or 1 to {self.players}.')
+            raise CardsearchError(
+                f'the mover {quoted(name)} is unknown. Use "max", "min", "chance" or 1 to {self.players}.'
+            )
         if mover != CHANCE and "chances" in table:
             raise CardsearchError("only chance has `chances`. Remove them, or remove `mover`.")
         return mover
@@ -82,7 +86,9 @@ class _Reader:
             raise CardsearchError("chance has no information. Put `information` on the nodes where a player moves.")
         label = str(table["information"])
         if self.sets.setdefault(label, (mover, actions)) != (mover, actions):
-            raise CardsearchError(f"the nodes with information {quoted(label)} differ. Give them one mover and the same moves.")
+            raise CardsearchError(
+                f"the nodes with information {quoted(label)} differ. Give them one mover and the same moves."
+            )
         return label
 
 

@@ -46,7 +46,9 @@ def failure(name: str, error: BaseException, function: object = None) -> Cardsea
     return CardsearchError(f"{place}{name} raised {cause}. Correct the game's code.")
 
 
-def guarded_call(function: Callable[..., Any], name: str, check: Callable[..., Any] | None = None) -> Callable[..., Any]:
+def guarded_call(
+    function: Callable[..., Any], name: str, check: Callable[..., Any] | None = None
+) -> Callable[..., Any]:
     """`check` is given the function's result and then its arguments, and returns the result to pass on."""
 
     @wraps(function, updated=())
@@ -68,7 +70,9 @@ class Guarded:
     def __init__(self, game: Any) -> None:
         self.game, self._name = game, type(game).__name__
         if missing := [f"{name}()" for name in _METHODS if not callable(getattr(game, name, None))]:
-            raise CardsearchError(f"this {self._name} is not a game: it lacks {', '.join(missing)}. Add what is missing.")
+            raise CardsearchError(
+                f"this {self._name} is not a game: it lacks {', '.join(missing)}. Add what is missing."
+            )
         players = guarded_call(lambda: getattr(game, "players", None), f"{self._name}.players")()
         if not isinstance(players, int) or players < 1:
             raise CardsearchError(f"{self._name} does not say how many play. Give the class a line like players = 2.")
@@ -93,7 +97,9 @@ class Guarded:
         try:
             if actions := _hashable(tuple(self.game.actions(state))):
                 return actions  # type: ignore[no-any-return]
-            raise _FaultError(f"returned nothing for {_short(state)}. Offer a move such as a pass, or end the game there.")
+            raise _FaultError(
+                f"returned nothing for {_short(state)}. Offer a move such as a pass, or end the game there."
+            )
         except (Exception, SystemExit) as error:
             raise self._failure("actions", error) from error
 
@@ -159,7 +165,9 @@ def guard_ordering(function: Callable[..., Any], game: WholeGame[Any, Any]) -> O
 def guard_sampler(function: Callable[..., Any], game: WholeGame[Any, Any]) -> Sampler:
     def check(drawn: Any, state: Any, player: int, rng: Generator) -> Any:
         if game.view(_hashable(drawn), player) != game.view(state, player):
-            raise _FaultError(f"drew {_short(drawn)}, which contradicts the player's view. Keep all that they have seen.")
+            raise _FaultError(
+                f"drew {_short(drawn)}, which contradicts the player's view. Keep all that they have seen."
+            )
         return drawn
 
     return guarded_call(function, "the sampler", check)
@@ -179,7 +187,9 @@ def _hashable(value: Any) -> Any:
     try:
         hash(value)
     except TypeError:
-        raise _FaultError(f"returned {_short(value)}, which can change. Use tuples and frozensets, not lists, sets or dicts.") from None
+        raise _FaultError(
+            f"returned {_short(value)}, which can change. Use tuples and frozensets, not lists, sets or dicts."
+        ) from None
     return value
 
 

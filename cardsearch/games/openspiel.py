@@ -52,10 +52,12 @@ class OpenSpielGame:
         if kind.dynamics.name != "SEQUENTIAL":
             raise CardsearchError(f"the players of {self.name} do not take turns. Choose a game in which they do.")
         if kind.chance_mode.name == "SAMPLED_STOCHASTIC":
-            raise CardsearchError(f"{self.name} does not list chance's moves, so it cannot be searched. Choose another.")
+            raise CardsearchError(
+                f"{self.name} does not list chance's moves, so it cannot be searched. Choose another."
+            )
         self.open = kind.information.name == "PERFECT_INFORMATION"
-        self._has_string = kind.provides_information_state_string
-        self._has_tensor = kind.provides_information_state_tensor
+        # Names that end in _ir are OpenSpiel's variants with imperfect recall.
+        self._recalls = kind.provides_information_state_string and not self.name.endswith("_ir")
 
     def start(self) -> SpielState:
         return SpielState(self.raw.new_initial_state(), ())
@@ -83,14 +85,60 @@ class OpenSpielGame:
     def view(self, state: SpielState, player: int) -> Hashable:
         if self.open:
             return " ".join(map(str, state.history)) or "start"
-        if self._has_string:
+        if not self._recalls:
+            raise CardsearchError(
+                f"OpenSpiel does not say all that a player of {self.name} has seen, so nothing can be hidden from "
+                "them soundly. Use `cardsearch search`, which shows everything."
+            )
+        try:
             return str(state.raw.information_state_string(player))
-        return tuple(state.raw.information_state_tensor(player))
+        except RuntimeError as error:
+            raise CardsearchError(f"OpenSpiel gives no view of {self.name} here: {_cause(error)}.") from None
+
+    def replay(self, history: Sequence[int]) -> SpielState | None:
+        """None if an action is illegal, which OpenSpiel itself does not check."""
+        raw = self.raw.new_initial_state()
+        for number in history:
+            if number not in raw.legal_actions():
+                return None
+            raw.apply_action(number)
+        return SpielState(raw, tuple(history))
 
 
-def _load(name: str, parameters: Mapping[str, Any]) -> Any:
+def pyspiel() -> Any:
     try:
-        pyspiel = import_module("pyspiel")
+        return import_module("pyspiel")
     except ImportError:
         raise CardsearchError('OpenSpiel is not installed. Run: pip install "cardsearch[openspiel]"') from None
-    return pyspiel.load_game(name, dict(parameters)) if parameters else pyspiel.load_game(name)
+
+
+def _load(name: str, options: Mapping[str, Any]) -> Any:
+    """`name` may carry parameters too: `oh_hell(players=4)`."""
+    spiel = pyspiel()
+    kinds = {kind.short_name: kind for kind in spiel.registered_games()}
+    # OpenSpiel prints each error as well as raising it, so the usual ones are caught before it sees them.
+    if (short := name.partition("(")[0].strip()) not in kinds:
+        raise CardsearchError(f"OpenSpiel has no game {short[:80]!r}. {suggest(short[:80], kinds)}")
+    try:
+        parameters = {**spiel.game_parameters_from_string(name), **options}
+        del parameters["name"]
+        defaults = kinds[short].parameter_specification
+        for key, value in parameters.items():
+            if key not in defaults:
+                cure = suggest(key[:80], defaults) if defaults else "It takes none."
+                raise CardsearchError(f"{short} has no parameter {key[:80]!r}. {cure}")
+            if type(defaults[key]) is float and type(value) is int:
+                parameters[key] = float(value)
+            elif type(value) is not type(defaults[key]):
+                raise CardsearchError(
+                    f"{short}'s {key} is {value!r}. Give a value like its default, {defaults[key]!r}."
+                )
+        game = spiel.load_game(short, parameters)
+        game.new_initial_state()
+    except (RuntimeError, TypeError, IndexError) as error:
+        raise CardsearchError(f"OpenSpiel cannot load {short}: {_cause(error)}. Check its parameters.") from None
+    return game
+
+
+def _cause(error: Exception) -> str:
+    return " ".join(str(error).split())[:200].rstrip(".")

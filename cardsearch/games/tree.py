@@ -2,8 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from cardsearch.core.errors import CardsearchError
 from cardsearch.core.game import CHANCE
+
+_Move = tuple[Hashable, str] | None
+"""An information set and the action taken there; None before a first turn."""
 
 
 @dataclass(frozen=True)
@@ -25,13 +30,6 @@ class Tree:
 
     def __init__(self, nodes: Sequence[Node], players: int) -> None:
         self.nodes, self.players = tuple(nodes), players
-        # A player sees nothing between their own turns: their view is their last information set and move.
-        views: dict[int, tuple[Hashable, ...]] = {0: (None,) * players}
-        for number, node in enumerate(self.nodes):
-            for action, child in zip(node.actions, node.children, strict=True):
-                moved = (self._information(number), action)
-                views[child] = tuple(moved if each == node.mover else seen for each, seen in enumerate(views[number]))
-        self._last_moves = views
 
     def start(self) -> int:
         return 0
@@ -56,8 +54,30 @@ class Tree:
         return self.nodes[state].utilities
 
     def view(self, state: int, player: int) -> Hashable:
-        return self._information(state) if self.mover(state) == player else self._last_moves[state][player]
+        """A player learns nothing between their own turns, so their view is their latest information set."""
+        if self.mover(state) == player:
+            return self._information(state)
+        last_move = self._last_moves[state][player]
+        return last_move[0] if last_move else None
 
     def _information(self, state: int) -> Hashable:
         information = self.nodes[state].information
         return f"node {state}" if information is None else information
+
+    @cached_property
+    def _last_moves(self) -> dict[int, tuple[_Move, ...]]:
+        """Each player's, on the way to each node. They stand for all that came before only if recall is perfect."""
+        last_moves: dict[int, tuple[_Move, ...]] = {0: (None,) * self.players}
+        recalled: dict[tuple[int, Hashable], _Move] = {}
+        for number, node in enumerate(self.nodes):
+            before, information = last_moves[number], self._information(number)
+            own = None if node.mover == CHANCE else before[node.mover]
+            if recalled.setdefault((node.mover, information), own) != own:
+                raise CardsearchError(
+                    f"player {node.mover + 1} forgets an earlier move at the information set '{information}', "
+                    "and this needs perfect recall. Split that set, or use `cardsearch search`."
+                )
+            for action, child in zip(node.actions, node.children, strict=True):
+                moved = (information, action)
+                last_moves[child] = tuple(moved if each == node.mover else move for each, move in enumerate(before))
+        return last_moves

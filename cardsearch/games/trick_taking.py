@@ -119,7 +119,9 @@ class TrickTaking(ABC):
         so_far = len(state.played) % self.players
         return _legal_cards(hand, state.played[-so_far:]) if so_far else self.leads(hand, state.gone)
 
-    def _fitting_deal(self, known: Sequence[Hand], played: Sequence[Card], rng: np.random.Generator) -> tuple[Hand, ...]:
+    def _fitting_deal(
+        self, known: Sequence[Hand], played: Sequence[Card], rng: np.random.Generator
+    ) -> tuple[Hand, ...]:
         hands, barred = list(known), [0] * self.players
         state = self.start()._replace(mover=self._leader)
         for card in played:
@@ -127,14 +129,20 @@ class TrickTaking(ABC):
             if hands[seat].bit_count() == self.size:
                 free = 0
             if not ((hands[seat] | free) & ~state.gone) >> card & 1:
-                raise CardsearchError(f"player {seat + 1} cannot hold {card_name(card)} by then. Check the play and `leader`.")
+                raise CardsearchError(
+                    f"player {seat + 1} cannot hold {card_name(card)} by then. Check the play and `leader`."
+                )
             hands[seat] |= 1 << card
             # A card is not in the hand if holding it would have made this play illegal.
             others = cards_in((hands[seat] | self._unseen) & ~state.gone)
-            barred[seat] |= hand_of(each for each in others if not self._legal(state, 1 << card | 1 << each) >> card & 1)
+            barred[seat] |= hand_of(
+                each for each in others if not self._legal(state, 1 << card | 1 << each) >> card & 1
+            )
             if barred[seat] & hands[seat] & ~state.gone:
                 held = card_name(next(cards_in(barred[seat] & hands[seat] & ~state.gone)))
-                raise CardsearchError(f"player {seat + 1} holds {held}, and so may not play {card_name(card)}. Check the play.")
+                raise CardsearchError(
+                    f"player {seat + 1} holds {held}, and so may not play {card_name(card)}. Check the play."
+                )
             state = self.result(state, card_name(card))
         cards = tuple(cards_in(self._unseen & ~sum(hands)))
         room = [self.size - hand.bit_count() for hand in hands]
@@ -153,13 +161,16 @@ class TrickTaking(ABC):
         wanted = [self.size - hand.bit_count() for hand in self._known]
         if sum(wanted) > left:
             raise CardsearchError(
-                f"{self.players} hands of {self.size} need {sum(wanted)} more cards, but `unseen` has {left}. Add the rest."
+                f"{self.players} hands of {self.size} need {sum(wanted)} more cards, but `unseen` has {left}. "
+                "Add the rest."
             )
         if any(comb(left, cards) > MOST_HANDS for cards in wanted):
             raise CardsearchError(f"one hand could be dealt in more than {MOST_HANDS:,} ways. Use a smaller ending.")
 
 
-def _share_out(cards: tuple[Card, ...], room: tuple[int, ...], barred: tuple[Hand, ...], rng: np.random.Generator) -> list[Hand]:
+def _share_out(
+    cards: tuple[Card, ...], room: tuple[int, ...], barred: tuple[Hand, ...], rng: np.random.Generator
+) -> list[Hand]:
     """Fill each pile's room with cards that it is not barred from, in a way drawn uniformly from all the ways."""
     if not _ways(cards, room, barred):
         raise CardsearchError("no deal of the unseen cards allows this play. Check who has failed to follow suit.")

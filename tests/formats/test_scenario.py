@@ -72,7 +72,7 @@ REFUSALS = [
     ('where = "hcp(west) > 9"\n' + FOUR_SPADES, "not supported yet"),
     (FOUR_SPADES + "[[weights]]\nfactor = 3", "not supported yet"),
     ("restricted_choice = true\n" + FOUR_SPADES, "not supported yet"),
-    ('game = "kuhn"\nhistory = ["J"]', "'kuhn' is not supported"),
+    ('game = "kuhn"\nhistory = ["J"]', "'kuhn' is not .bridge. or .whist."),
     ('objective = "imp"\n' + FOUR_SPADES, "Did you mean 'imps'"),
     ('trump = "H"\n' + FOUR_SPADES, "the contract is 4S"),
     ('leader = "N"\n' + FOUR_SPADES, "West leads when South declares"),
