@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from cardsearch.analysis.figures import UNKNOWN, average_figure, belief_figure
 from cardsearch.analysis.findings import Findings
-from cardsearch.core.statistics import TOLERANCE, Averages
+from cardsearch.core.statistics import Averages
 
 CLOSE = 2
 """An action within this many standard errors of the best is too close to call."""
@@ -42,6 +42,10 @@ def notes(findings: Findings) -> list[str]:
     found = ["The run was cut short by its time limit."] if findings.cut_short else []
     if findings.averages and not findings.averages.settled:
         found.append("The choice is not settled: more deals may change the best average.")
+    if utility := findings.position.scale.utility:
+        found.append(f"The values are expected utilities: {utility}.")
+    if findings.equilibrium and findings.equilibrium.note:
+        found.append(findings.equilibrium.note)
     return [*found, *(findings.belief.notes if findings.belief else ())]
 
 
@@ -50,7 +54,7 @@ def _disagreement(findings: Findings, on_average: list[int], in_belief: list[int
     return (
         f"Play {_names(findings, in_belief)}, worth {belief_figure(findings, in_belief[0])} in belief. "
         f"The two methods disagree: {_names(findings, on_average)} is best on average, at "
-        f"{average_figure(findings, tempting)}, but played without seeing the hidden cards it is worth "
+        f"{average_figure(findings, tempting)}, but played without seeing what is hidden it is worth "
         f"{belief_figure(findings, tempting)}."
     )
 
@@ -72,7 +76,7 @@ def _average_alone(findings: Findings, averages: Averages) -> str:
     if close := [
         action
         for action, behind in enumerate(averages.behind)
-        if TOLERANCE < behind < CLOSE * averages.behind_stderr[action]
+        if action not in averages.best and behind < CLOSE * averages.behind_stderr[action]
     ]:
         sentences.append(f"These deals cannot tell it from {_names(findings, close)}.")
     sentences += _caution(findings, averages, best)
@@ -94,7 +98,8 @@ def _overstated(findings: Findings, averages: Averages, action: int) -> bool:
     """Whether the bound on belief is below the average by more than either one's error explains."""
     bounds = findings.bounds[action]
     error = math.hypot(averages.stderr[action], bounds.stderr or 0)
-    return bounds.high is not None and averages.mean[action] - bounds.high > CLOSE * error + TOLERANCE
+    least = CLOSE * error + findings.position.scale.tolerance
+    return bounds.high is not None and averages.mean[action] - bounds.high > least
 
 
 def _proved_best(findings: Findings) -> list[int]:
@@ -105,5 +110,5 @@ def _proved_best(findings: Findings) -> list[int]:
 def _names(findings: Findings, actions: Iterable[int]) -> str:
     *others, last = labels = [findings.position.labels[action] for action in actions]
     if len(labels) == len(findings.position.labels) > 2:
-        return "any card"
+        return "any of them"
     return f"{', '.join(others)} or {last}" if others else last

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from cardsearch.analysis import advice
-from cardsearch.analysis.figures import average_figure, belief_figure
+from cardsearch.analysis.figures import UNKNOWN, average_figure, belief_figure
 from cardsearch.analysis.findings import Findings
 from cardsearch.analysis.result import SCHEMA, Columns, Result, frame, records
 from cardsearch.analysis.sheet import BEST, Sheet
@@ -13,6 +13,8 @@ from cardsearch.core.position import Plan, Reason
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_EXTRA_COLUMNS = {"certainty_equivalent": "Average, for certain", "equilibrium": "Equilibrium"}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -92,7 +94,7 @@ class Analysis(Result):
     def columns(self) -> Columns:
         averages, bounds = self.findings.averages, self.findings.bounds
         unknown = [None] * len(bounds)
-        return {
+        columns: Columns = {
             "action": list(self.findings.position.actions),
             "clairvoyant": averages.mean.tolist() if averages else unknown,
             "stderr": averages.stderr.tolist() if averages else unknown,
@@ -102,17 +104,28 @@ class Analysis(Result):
             "behind": averages.behind.tolist() if averages else unknown,
             "behind_stderr": averages.behind_stderr.tolist() if averages else unknown,
         }
+        if utility := self.findings.position.scale.utility:
+            means = columns["clairvoyant"]
+            columns["certainty_equivalent"] = (
+                [utility.certainty_equivalent(mean) for mean in means] if averages else unknown
+            )
+        if self.findings.equilibrium:
+            columns["equilibrium"] = list(map(_plain, self.findings.equilibrium.values))
+        return columns
 
     def sheet(self) -> Sheet:
         """Equal actions share a row, and the best average comes first."""
         findings = self.findings
         position, averages = findings.position, findings.averages
         on_average, in_belief = averages.best if averages else [], findings.best_in_belief or []
+        columns = self.columns()
+        extras = {heading: columns[name] for name, heading in _EXTRA_COLUMNS.items() if name in columns}
         rows = [
             (
                 " ".join(position.labels[action] for action in group),
                 average_figure(findings, group[0]) + BEST * (group[0] in on_average),
                 belief_figure(findings, group[0]) + BEST * (group[0] in in_belief),
+                *(_extra_figure(values[group[0]]) for values in extras.values()),
             )
             for group in sorted(position.equals, key=lambda group: averages.behind[group[0]] if averages else 0)
         ]
@@ -121,7 +134,11 @@ class Analysis(Result):
         guess = None
         if reason := self.reason:
             guess = Sheet(reason.summary, reason.table[0], reason.table[1:], [reason.parting] if reason.parting else [])
-        return Sheet(self.title, ("Play", "Clairvoyant", "Belief"), rows, sentences, guess)
+        return Sheet(self.title, ("Play", "Clairvoyant", "Belief", *extras), rows, sentences, guess)
+
+
+def _extra_figure(value: float | None) -> str:
+    return UNKNOWN if value is None else f"{round(value, 2) + 0:.2f}"
 
 
 def _plain(value: float | None) -> float | None:

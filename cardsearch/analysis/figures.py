@@ -8,7 +8,6 @@ import numpy as np
 
 from cardsearch.analysis.findings import Findings
 from cardsearch.core.position import Bounds, Scale
-from cardsearch.core.statistics import TOLERANCE
 
 UNKNOWN = "-"
 
@@ -33,13 +32,13 @@ def belief_figure(findings: Findings, action: int) -> str:
 
 def bounds_figure(bounds: Bounds, scale: Scale) -> str:
     """Proved bounds are rounded outwards, so that they stay true."""
-    low = None if bounds.low is None else figure(bounds.low + TOLERANCE / 2, scale, math.floor)
+    low = None if bounds.low is None else figure(bounds.low + scale.tolerance / 2, scale, math.floor)
     if bounds.high is None:
         return f"at least {low}" if low else UNKNOWN
     if bounds.stderr is not None:
         sampled = f"at most {estimate(bounds.high, bounds.stderr, scale)}"
         return f"at least {low}, {sampled}" if low else sampled
-    high = figure(bounds.high - TOLERANCE / 2, scale, math.ceil)
+    high = figure(bounds.high - scale.tolerance / 2, scale, math.ceil)
     if not low:
         return f"at most {high}"
     return f"{low} to {high}" if low.startswith("-") else f"{low.removesuffix('%')}\N{EN DASH}{high}"
@@ -52,7 +51,7 @@ def estimate(value: float, stderr: float, scale: Scale) -> str:
 def figure(value: float, scale: Scale, rounding: Callable[[float], int] = round, shun: tuple[int, ...] = ()) -> str:
     """As fine as the scale's margin, or finer where that would turn nearly certain into certain."""
     unit = 100 if scale.percent else 1
-    shunned = [end for end in ((0, 100) if scale.percent else shun) if abs(value - end / unit) > TOLERANCE]
+    shunned = [end for end in ((0, 100) if scale.percent else shun) if abs(value - end / unit) > scale.tolerance]
     for digits in count(max(0, -math.floor(math.log10(scale.margin * unit)))):
         rounded = rounding(value * unit * 10**digits) / 10**digits
         if rounded not in shunned:

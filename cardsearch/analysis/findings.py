@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cardsearch.core.position import Belief, Bounds, Plan, Position, Solved
-from cardsearch.core.statistics import TOLERANCE, Averages, average
+from cardsearch.core.statistics import Averages, average
+
+
+@dataclass(frozen=True)
+class Equilibrium:
+    """Each action's value when both sides play an equilibrium, in the dark."""
+
+    values: tuple[float | None, ...]
+    note: str
 
 
 @dataclass(frozen=True)
@@ -18,6 +26,8 @@ class Findings:
     """None where time ran out before the first deal."""
     cut_short: bool = False
     belief: Belief | None = None
+    equilibrium: Equilibrium | None = None
+    """None unless it was asked for."""
 
     @property
     def used(self) -> int:
@@ -43,11 +53,11 @@ class Findings:
     @property
     def contenders(self) -> list[int]:
         """The actions that the bounds leave as possibly best in belief. A sampled bound rules out none."""
-        floor = -math.inf if self.floor is None else self.floor
+        floor = -math.inf if self.floor is None else self.floor - self.position.scale.tolerance
         return [
             action
             for action, bounds in enumerate(self.bounds)
-            if bounds.high is None or bounds.stderr is not None or bounds.high >= floor - TOLERANCE
+            if bounds.high is None or bounds.stderr is not None or bounds.high >= floor
         ]
 
     @property

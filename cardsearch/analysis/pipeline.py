@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from cardsearch.analysis.draw import Draw
-from cardsearch.analysis.findings import Findings
+from cardsearch.analysis.findings import Equilibrium, Findings
 from cardsearch.core.position import Deals, Floats, Position, Solved
 from cardsearch.core.runner import Runner, StopFlag
 from cardsearch.core.statistics import LOOKS, average
@@ -24,6 +24,7 @@ def analyze_position(
     seed: int = 0,
     seconds: float | None = None,
     belief: bool = True,
+    equilibrium: Callable[[Runner], Equilibrium] | None = None,
     on_averages: Callable[[Findings], None] | None = None,
 ) -> Findings:
     """Value each action. `on_averages` receives the findings so far, just before the belief search."""
@@ -36,6 +37,8 @@ def analyze_position(
 
     solved, finished = _solve(position, draw, first_turn)
     findings = Findings(position, seed, solved, cut_short=not finished)
+    if equilibrium is not None:
+        findings = replace(findings, equilibrium=equilibrium(runner))
     if not belief or solved is None:
         return findings
 
@@ -62,7 +65,8 @@ def _solve(position: Position, draw: Draw, runner: Runner, earlier: Solved | Non
     done = len(earlier.values) if earlier else 0
     looks = [look for look in LOOKS if look > done and draw.open_ended]
     runner.progress("solving", done, draw.size)
-    with closing(runner.map(work, draw.batches(position.batch_size, skip=done))) as outcomes:
+    spread = runner.map if position.compiled else runner.map_python
+    with closing(spread(work, draw.batches(position.batch_size, skip=done))) as outcomes:
         for part, whole in outcomes:
             parts.append(part)
             done += len(part.values)

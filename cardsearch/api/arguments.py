@@ -9,6 +9,7 @@ from cardsearch.core.errors import CardsearchError
 from cardsearch.core.runner import Progress, Runner
 from cardsearch.formats.sources import Source
 
+MOST_DEALS = 1_000_000
 MOST_JOBS = 1024
 
 
@@ -36,3 +37,7 @@ def seconds_limit(time: object) -> float | None:
     if isinstance(time, Real) and not isinstance(time, bool) and 0 < float(time) < math.inf:
         return float(time)
     raise CardsearchError(f"time is {time!r}. Use a number of seconds above 0, or leave it out for no limit.")
+
+
+def deals_and_seed(deals: int | None, seed: int) -> tuple[int | None, int]:
+    return None if deals is None else whole_number("deals", deals, 1, MOST_DEALS), whole_number("seed", seed, 0)

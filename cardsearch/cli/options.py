@@ -10,7 +10,7 @@ Source = Annotated[
     str,
     Argument(
         metavar="SOURCE",
-        help="A scenario file, a bundled example's name, a PBN file, or - for standard input.",
+        help="A scenario file, a bundled example's name, a PBN or EFG file, or - for standard input.",
     ),
 ]
 Board = Annotated[str | None, Option(metavar="B", help="The board of a PBN file. 3.2 is its second board 3.")]

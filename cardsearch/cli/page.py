@@ -1,6 +1,7 @@
 """The page that `analyze` prints for a person."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 
 from rich.console import Group, RenderableType
 
@@ -9,6 +10,7 @@ from cardsearch.analysis.analysis import Analysis
 from cardsearch.analysis.sheet import Sheet
 from cardsearch.cli.diagram import compass, contract_line, situation
 from cardsearch.cli.output import table, text
+from cardsearch.games.position import GamePosition
 from cardsearch.tricks.position import TrickPosition
 from cardsearch.tricks.view import Objective, View
 
@@ -24,10 +26,18 @@ _LEGEND = (
     "Belief: what it is worth if you must find one plan without seeing them.",
     "* marks the best. In both columns the opponents see every card.",
 )
+_GAME_LEGEND = (
+    "Clairvoyant: what the action is worth if you could then see everything.",
+    "Belief: what it is worth if you must find one plan without seeing that.",
+    "* marks the best. In both columns the other players see everything.",
+)
+_EQUILIBRIUM_LEGEND = "Equilibrium: what it is worth if both sides play best, each in the dark."
 
 
 def analysis_page(analysis: Analysis) -> list[RenderableType]:
     position = analysis.findings.position
+    if isinstance(position, GamePosition):
+        return _game_page(analysis, position)
     assert isinstance(position, TrickPosition)
     view = position.view
     sheet = analysis.sheet()
@@ -50,6 +60,20 @@ def analysis_page(analysis: Analysis) -> list[RenderableType]:
     ]
 
 
+def _game_page(analysis: Analysis, position: GamePosition) -> list[RenderableType]:
+    """The history holds what is hidden, so the page shows the mover's view instead."""
+    sheet, scenario = analysis.sheet(), position.scenario
+    seen = scenario.game.view(scenario.state, position.mover)
+    legend = [*_GAME_LEGEND, *([_EQUILIBRIUM_LEGEND] if analysis.findings.equilibrium else [])]
+    return [
+        text(sheet.title, "bold"),
+        text(f"Player {position.player} is to move, and has seen: {shorten(str(seen), 300, placeholder=' ...')}"),
+        table(sheet),
+        text(analysis.verdict, "bold"),
+        Group(*map(text, [basis(analysis.findings), *analysis.notes]), *(text(line, "dim") for line in legend)),
+    ]
+
+
 def _explanations(analysis: Analysis, reason: Sheet | None) -> Iterator[RenderableType]:
     if analysis.plan:
         yield text(f"The plan: {analysis.plan.line}")
@@ -60,6 +84,8 @@ def _explanations(analysis: Analysis, reason: Sheet | None) -> Iterator[Renderab
 
 
 def _measure(view: View) -> str:
+    if view.utility:
+        return "Your side's expected utility"
     if view.objective is not Objective.CONTRACT:
         return _MEASURES[view.objective]
     if view.stakes.whist or (view.declaring and view.stakes.contract is None):

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsearch.core.runner import Runner, StopFlag
+from cardsearch.core.utility import Utility
 
 Deals: TypeAlias = NDArray[Any]
 """Ways that the hidden things may lie, one along the first axis. Only the position looks inside one."""
@@ -26,6 +27,22 @@ class Scale:
     """A difference between two averages that is too small to keep sampling for."""
     percent: bool = False
     """Whether the values are shares of one, which people read as percentages."""
+    utility: Utility | None = None
+    """Where there is one, the values are expected utilities of the objective."""
+
+    @property
+    def tolerance(self) -> float:
+        """Values closer than this differ only by rounding."""
+        return 1e-9 * min(1.0, self.step)
+
+    def in_utility(self, utility: Utility, least: float, most: float) -> "Scale":
+        """For payoffs that run from `least` to `most`."""
+        most = max(most, least + self.step)
+        # The flatter half of the range sets the precision.
+        middle = (least + most) / 2
+        slope = min(utility(middle) - utility(least), utility(most) - utility(middle)) / (middle - least)
+        slope = slope or 1.0
+        return Scale(self.objective, self.step * slope, self.margin * slope, utility=utility)
 
 
 @dataclass(frozen=True)
@@ -142,6 +159,10 @@ class Position(DealSource, Protocol):
     @property
     def batch_size(self) -> int:
         """How many deals are worth one task: some tens of milliseconds of work."""
+
+    @property
+    def compiled(self) -> bool:
+        """Whether `values` releases the GIL, so that threads can share the work. If not, processes do."""
 
     def prepare(self, belief: bool) -> None:
         """Load or compile the code behind `values`, and behind `belief` if asked. It is not timed."""

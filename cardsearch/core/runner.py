@@ -5,14 +5,18 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import takewhile, tee
+from pickle import PicklingError
 from typing import TypeAlias, TypeVar
 
 import numpy as np
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
+
+SECONDS_BEFORE_PROCESSES = 1.0
 
 Progress: TypeAlias = Callable[[str, int, int | None], None]
 """Called with a stage's name, the work done in it, and its total where that is known."""
@@ -36,8 +40,25 @@ class StopFlag:
         return int(self._word.ctypes.data)
 
 
+class Deadline(StopFlag):
+    """A flag that sets itself at a time on the monotonic clock. Only Python code can see that, in any process."""
+
+    def __init__(self, deadline: float) -> None:
+        super().__init__()
+        self._deadline = deadline
+
+    def __bool__(self) -> bool:
+        return time.monotonic() >= self._deadline
+
+
 def _silent(stage: str, done: int, total: int | None) -> None:
     """The progress callback of a caller who wants none."""
+
+
+def _abandon(outcomes: Generator[object, None, None]) -> None:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # joblib warns of the tasks that we chose not to wait for
+        outcomes.close()
 
 
 @dataclass(frozen=True)
@@ -68,6 +89,34 @@ class Runner:
 
         with announcing(lambda: self.progress("compiling", 0, None)):
             list(self.map(lambda task, stop: load(), [None]))
+
+    def map_python(
+        self, work: Callable[[Task, StopFlag], Outcome], tasks: Iterable[Task]
+    ) -> Generator[Outcome, None, None]:
+        """`map`, for work that holds the GIL and so needs processes. A short job ends before they would start."""
+        from joblib import Parallel, delayed
+
+        stop, start = Deadline(self.deadline), time.monotonic()
+        tasks = takewhile(lambda _: not stop, tasks)
+        for task in tasks:
+            yield work(task, stop)
+            if self.workers > 1 and time.monotonic() - start > SECONDS_BEFORE_PROCESSES:
+                break
+        else:
+            return
+        sent, tasks = tee(tasks)
+        outcomes = None
+        try:
+            pool = Parallel(n_jobs=self.workers, batch_size=1, return_as="generator")
+            outcomes = pool(delayed(work)(task, stop) for task in sent)
+            for outcome in outcomes:
+                next(tasks)
+                yield outcome
+        except (PicklingError, BrokenExecutor):  # Not every user's game can be sent to another process.
+            yield from (work(task, stop) for task in tasks)
+        finally:
+            if outcomes is not None:
+                _abandon(outcomes)
 
     def map(self, work: Callable[[Task, StopFlag], Outcome], tasks: Iterable[Task]) -> Generator[Outcome, None, None]:
         """Yield `work(task, stop)` for each task, in order. `tasks` may be endless.
@@ -113,9 +162,7 @@ class Runner:
             stop.set()
             alarm.cancel()
             if attempts is not None:
-                with warnings.catch_warnings():
-                    warnings.simplefilter("ignore")  # joblib warns of the tasks that we chose to abandon
-                    attempts.close()
+                _abandon(attempts)
             # joblib leaves abandoned threads running, so wait for them. Ctrl-C does not wait: a task that
             # is compiling cannot look at `stop`.
             if not interrupted:

@@ -8,9 +8,6 @@ import numpy as np
 
 from cardsearch.core.position import Floats, Scale, Solved
 
-TOLERANCE = 1e-9
-"""Values closer than this differ only by rounding."""
-
 LOOKS = (100, 160, 260, 430, 720, 1200, 2000)
 """The numbers of deals at which an open-ended sample may stop. Being fixed, they do not depend on workers."""
 
@@ -30,10 +27,7 @@ class Averages:
     """Taken deal by deal, so the luck that two actions share cancels."""
     settled: bool
     """Whether every other action is shown to be worse than the best, or within the margin of it."""
-
-    @property
-    def best(self) -> list[int]:
-        return [action for action, behind in enumerate(self.behind) if behind <= TOLERANCE]
+    best: list[int]
 
 
 def average(solved: Solved, scale: Scale, equals: Sequence[Sequence[int]]) -> Averages:
@@ -41,8 +35,9 @@ def average(solved: Solved, scale: Scale, equals: Sequence[Sequence[int]]) -> Av
     mean = np.average(solved.values, axis=0, weights=solved.weights)
     best = int(mean.argmax())
     behind = mean[best] - mean
+    tied = np.flatnonzero(behind <= scale.tolerance).tolist()
     if solved.enumerated:
-        return Averages(mean, np.zeros_like(mean), behind, np.zeros_like(mean), settled=True)
+        return Averages(mean, np.zeros_like(mean), behind, np.zeros_like(mean), True, tied)
 
     stderr = standard_error(solved.values, solved.weights, scale.step)
     behind_stderr = standard_error(solved.values[:, [best]] - solved.values, solved.weights, scale.step)
@@ -50,7 +45,7 @@ def average(solved: Solved, scale: Scale, equals: Sequence[Sequence[int]]) -> Av
     # Any look, and any rival, may be the one that misleads, so they share the error rate (Bonferroni).
     errors = NormalDist().inv_cdf(1 - ERROR_RATE / len(LOOKS) / max(1, len(equals) - 1))
     settled = bool(np.all(behind - errors * behind_stderr > -scale.margin))
-    return Averages(mean, stderr, behind, behind_stderr, settled)
+    return Averages(mean, stderr, behind, behind_stderr, settled, tied)
 
 
 def standard_error(values: Floats, weights: Floats, step: float) -> Floats:

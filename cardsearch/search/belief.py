@@ -17,6 +17,7 @@ from typing import Generic, NamedTuple, TypeAlias
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.game import CHANCE, Action, Game, State
+from cardsearch.search.limits import StoppedError
 
 Outcome: TypeAlias = tuple[float, ...]
 Front: TypeAlias = list[Outcome]
@@ -27,31 +28,40 @@ def belief_values(
     states: Sequence[State],
     weights: Sequence[float],
     key: Callable[[State], Hashable] = lambda state: state,
+    stop: object = False,
 ) -> dict[Action, float]:
     """For each action, the mover's expected utility under the best single strategy that starts with it.
 
     `states` are those that the mover cannot tell apart, and are as likely as `weights`, on any scale.
     `key` may reduce a state to what the rest of the game depends on, to search transpositions only once.
+    Once `stop` is true, the search raises `StoppedError`.
     """
     if not states or len(weights) != len(states) or min(weights) < 0 or not sum(weights):
         raise CardsearchError("belief search needs some states, and a weight for each, none negative.")
     player = game.mover(states[0])
     if player == CHANCE or len({(game.mover(state), game.view(state, player)) for state in states}) > 1:
         raise CardsearchError("belief search needs states in which one player moves, and has the same view.")
-    search = _Search(game, player, key)
+    search = _Search(game, player, key, stop)
     return {
         action: max(sum(map(mul, weights, outcome)) for outcome in search.act(states, action)) / sum(weights)
         for action in game.actions(states[0])
     }
 
 
-def pareto(outcomes: Iterable[Outcome]) -> Front:
+def pareto(outcomes: Iterable[Outcome], stop: object = False) -> Front:
     """The outcomes that no other matches or beats in every state."""
     front: Front = []
-    for outcome in sorted(set(outcomes), reverse=True):  # whatever beats an outcome sorts before it
+    for outcome in _until(stop, sorted(set(_until(stop, outcomes)), reverse=True)):  # what beats one sorts before it
         if not any(all(map(ge, better, outcome)) for better in front):
             front.append(outcome)
     return front
+
+
+def _until(stop: object, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    for outcome in outcomes:
+        if stop:
+            raise StoppedError
+        yield outcome
 
 
 class _Branch(NamedTuple, Generic[State]):
@@ -67,6 +77,7 @@ class _Search(Generic[State, Action]):
     game: Game[State, Action]
     player: int
     key: Callable[[State], Hashable]
+    stop: object
     fronts: dict[Hashable, Front] = field(default_factory=dict)
 
     def choose(self, states: Sequence[State]) -> Front:
@@ -74,7 +85,7 @@ class _Search(Generic[State, Action]):
         key = tuple(map(self.key, states))
         if key not in self.fronts:
             actions = self.game.actions(states[0])
-            self.fronts[key] = pareto(outcome for action in actions for outcome in self.act(states, action))
+            self.fronts[key] = pareto((each for action in actions for each in self.act(states, action)), self.stop)
         return self.fronts[key]
 
     def act(self, states: Sequence[State], action: Action) -> Front:
@@ -89,7 +100,7 @@ class _Search(Generic[State, Action]):
         front: Front = [(0 if by_chance else inf,) * len(states)]
         # Small fronts go first: the more that is settled, the fewer of a large front's outcomes still differ.
         for part, outcomes in sorted(self.parts(branches, by_chance), key=lambda part: len(part[1])):
-            front = pareto(_add(old, part, new, by_chance) for old in front for new in outcomes)
+            front = pareto((_add(old, part, new, by_chance) for old in front for new in outcomes), self.stop)
         return front
 
     def run(self, branch: _Branch[State], by_chance: bool) -> Iterator[_Branch[State]]:

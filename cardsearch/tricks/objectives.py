@@ -25,11 +25,40 @@ def target(view: View) -> int:
     return view.stakes.need if view.declaring else view.layout.size - view.stakes.need + 1
 
 
-def payoffs(view: View) -> Floats:
-    """What it is worth to the mover's side to take 0, 1, ... of the tricks shown. It never falls.
+def scale_of(view: View) -> Scale:
+    """It raises for an objective that cannot be scored, or a payoff that the utility is not defined for."""
+    scale, possible = SCALES[view.objective], _outcomes(view)
+    if view.utility is None:
+        return scale
+    if view.objective in COMPARATIVE:
+        possible = _duels(view)
+    return scale.in_utility(view.utility, float(possible.min()), float(possible.max()))
 
-    For IMPs and matchpoints, this is the figure that cards are compared by.
-    """
+
+def payoffs(view: View) -> Floats:
+    """What it is worth to the mover's side to take 0, 1, ... of the tricks shown. It never falls."""
+    return _valued(view, _outcomes(view))
+
+
+def _valued(view: View, outcomes: Floats) -> Floats:
+    return outcomes if view.utility is None else np.asarray(np.vectorize(view.utility, [np.float64])(outcomes))
+
+
+def _outcomes(view: View) -> Floats:
+    """The objective's own payoffs. A number of tricks that is out of reach has that of the nearest within it."""
+    won = view.layout.play.won_by(view.mover.side)
+    return _by_tricks(view)[np.arange(view.layout.size + 1).clip(won, won + view.layout.tricks_left)]
+
+
+def _duels(view: View) -> Floats:
+    """What a card that takes so many tricks (the row) gains on one that takes so many (the column)."""
+    outcomes = _outcomes(view)
+    lead = outcomes[:, None] - outcomes[None, :]
+    return np.asarray(np.vectorize(imps)(lead) if view.objective is Objective.IMPS else (np.sign(lead) + 1) / 2, float)
+
+
+def _by_tricks(view: View) -> Floats:
+    """For IMPs and matchpoints, this is the figure that cards are compared by."""
     tricks = np.arange(view.layout.size + 1, dtype=np.float64)
     if view.objective is Objective.CONTRACT:
         return (tricks >= target(view)).astype(np.float64)
@@ -41,11 +70,9 @@ def payoffs(view: View) -> Floats:
 
 def card_values(view: View, tricks: NDArray[np.int64]) -> Floats:
     """Values from the tricks that the mover's side takes in all: a row a deal, a column a legal card."""
-    payoff = payoffs(view)
     if view.objective not in COMPARATIVE:
-        return payoff[tricks]
-    lead = payoff[:, None] - payoff[None, :]
-    duel = np.vectorize(imps)(lead) if view.objective is Objective.IMPS else (np.sign(lead) + 1) / 2
+        return payoffs(view)[tricks]
+    duel = _valued(view, _duels(view))
     draw = duel[0, 0]
     rivals = tricks.shape[1] - 1
     if not rivals:

@@ -10,7 +10,7 @@ from cardsearch.tricks import belief as belief_search
 from cardsearch.tricks import solver
 from cardsearch.tricks.cards import Seat, card_name, card_symbol, cards_in, hand_name, hand_of
 from cardsearch.tricks.dealing import Dealer
-from cardsearch.tricks.objectives import SCALES, card_values, payoffs, target
+from cardsearch.tricks.objectives import card_values, scale_of, target
 from cardsearch.tricks.rules import equal_cards
 from cardsearch.tricks.view import Layout, Objective, View
 
@@ -43,12 +43,13 @@ class TrickDeals:
 class TrickPosition(TrickDeals):
     """The choice of a card. The actions are the legal cards, as a hand is written."""
 
+    compiled = True
+
     def __init__(self, view: View) -> None:
-        payoffs(view)  # Refuses an objective that cannot be scored, before any time is spent.
+        self.scale = scale_of(view)
         super().__init__(view.layout)
         self.view = view
         self.player = view.mover.name
-        self.scale = SCALES[view.objective]
 
         layout = view.layout
         cards = list(cards_in(view.legal))
@@ -66,7 +67,7 @@ class TrickPosition(TrickDeals):
 
     def values(self, deals: Deals, stop: StopFlag) -> Floats:
         play = self.view.layout.play
-        if self.view.objective is Objective.CONTRACT:
+        if self.view.objective is Objective.CONTRACT and self.view.utility is None:
             return solver.card_makes(deals, play, target(self.view), stop).astype(np.float64)
         return card_values(self.view, solver.card_tricks(deals, play, stop))
 

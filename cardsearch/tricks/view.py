@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from cardsearch.core.utility import Utility
 from cardsearch.tricks.cards import Hand, Seat, hand_of
 from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.rules import Play, legal_cards
@@ -77,6 +78,8 @@ class View:
     layout: Layout
     stakes: Stakes
     objective: Objective
+    utility: Utility | None = None
+    """Of the objective's payoff, for the mover's side."""
 
     @property
     def mover(self) -> Seat:

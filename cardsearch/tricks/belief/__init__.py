@@ -43,7 +43,7 @@ def belief(view: View, position: Position, solved: Solved, runner: Runner, seed:
 
 
 def _can_be_sampled(view: View) -> bool:
-    return view.objective is Objective.CONTRACT and len(view.controlled) == 2
+    return view.objective is Objective.CONTRACT and view.utility is None and len(view.controlled) == 2
 
 
 def _in_ending(view: View, position: Position, solved: Solved, runner: Runner) -> Belief | None:

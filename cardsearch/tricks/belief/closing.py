@@ -52,7 +52,7 @@ class Closing:
         return float(self._weights[~self.won].sum())
 
     def steps(self) -> Iterator[None]:
-        sacrifice, patience, rounds = self._sacrifice, 1.0, 0
+        sacrifice, patience, rounds = self._sacrifice, 2.0, 0
         lots = self._rng.random(len(self.won))
         parts = list(WARM_UP) if len(lots) > LARGE else []
         while not self.closed:

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from cardsearch.core.position import Deals
-from cardsearch.core.statistics import TOLERANCE
 from cardsearch.tricks.belief.endings import CardBelief
 from cardsearch.tricks.belief.items import Ending, Items
 from cardsearch.tricks.belief.oracle import Oracle
 from cardsearch.tricks.belief.parting import options, winning_cards
 from cardsearch.tricks.belief.reason import Guess, explain
 from cardsearch.tricks.cards import Card, Hand, cards_in, place_of
+from cardsearch.tricks.objectives import scale_of
 from cardsearch.tricks.rules import Play
 from cardsearch.tricks.solver import search_state
 from cardsearch.tricks.view import View
@@ -23,7 +23,7 @@ def explain_ending(ending: Ending, found: dict[Card, CardBelief]) -> Guess | Non
     """The gap of a card that is best on average, or else of the one to play. None where neither has one."""
     averages = {card: found[card].items.weights.sum() / ending.weights.sum() for card in sorted(found)}
     cards = sorted(averages, key=lambda card: (-round(found[card].bounds.low or 0, 9), -round(averages[card], 9)))
-    tempting = [card for card in cards if averages[card] >= max(averages.values()) - TOLERANCE]
+    tempting = [card for card in cards if averages[card] >= max(averages.values()) - scale_of(ending.view).tolerance]
     card = next((card for card in (*tempting, cards[0]) if found[card].conflicts), None)
     return None if card is None else _explain_card(ending, card, found[card])
 

@@ -12,13 +12,27 @@ from cardsearch.core.position import Floats
 SLACK = 1e-6
 """HiGHS meets its constraints to 1e-7 of the lightest item's weight, which is scaled to 1."""
 
+# By the time the shares must be whole, the best strategy is nearly always known, and what is left is the proof.
+_FOR_PROOFS = {
+    "mip_heuristic_effort": 0.0,
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_rens": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+    "mip_heuristic_run_feasibility_jump": False,
+    "mip_allow_restart": False,
+    "mip_allow_cut_separation_at_nodes": False,
+    "mip_pscost_minreliable": 0,
+}
+
 
 class Sacrifice:
     """A linear programme, with a share between 0 and 1 for each item, until `insist` makes the shares whole."""
 
     def __init__(self, weights: Floats, stopped: Callable[[], bool]) -> None:
         self._whole_weights = bool(np.all(weights == np.round(weights)) and weights.max() < 2**40)
-        self._unit = float(np.gcd.reduce(weights.astype(np.int64)) if self._whole_weights else weights.min())
+        lightest = max(weights.min(), weights.max() * SLACK)
+        self._unit = float(np.gcd.reduce(weights.astype(np.int64)) if self._whole_weights else lightest)
+        self._tolerance = 0.0 if self._whole_weights else max(SLACK * self._unit, 1e-10 * float(weights.sum()))
         self._rows: set[bytes] = set()
         self.shares: Floats = np.zeros(len(weights))
         self.least = 0.0
@@ -32,13 +46,14 @@ class Sacrifice:
         self._highs = highs = highspy.Highs()
         highs.setOptionValue("output_flag", False)
         highs.setOptionValue("mip_rel_gap", 0.0)
+        highs.setOptionValue("mip_abs_gap", SLACK / 100)
         highs.cbMipInterrupt.subscribe(poll)
         highs.addVars(len(weights), np.zeros(len(weights)), np.ones(len(weights)))
         highs.changeColsCost(len(weights), np.arange(len(weights)), weights / self._unit)
 
     def proves(self, loss: float) -> bool:
         """Whether no strategy loses less than `loss`."""
-        return loss <= self.least + SLACK * self._unit
+        return loss <= self.least + self._tolerance
 
     def require(self, items: NDArray[np.int64], lost: int) -> bool:
         """At least `lost` of these items must go. Says whether the present shares break that."""
@@ -57,6 +72,8 @@ class Sacrifice:
     def insist(self) -> None:
         count = len(self.shares)
         self._highs.changeColsIntegrality(count, np.arange(count), np.ones(count, np.uint8))
+        for option, value in _FOR_PROOFS.items():
+            self._highs.setOptionValue(option, value)
         self.whole = True
 
     def solve(self, known_loss: float, seconds: float) -> bool:

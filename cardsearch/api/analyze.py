@@ -1,0 +1,88 @@
+"""The main job, for a position in any game."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from cardsearch.analysis.analysis import Analysis
+from cardsearch.analysis.pipeline import analyze_position
+from cardsearch.analysis.third_number import equilibrium_of
+from cardsearch.api.arguments import deals_and_seed, runner_for, seconds_limit
+from cardsearch.api.positions import load
+from cardsearch.core.errors import CardsearchError, located, suggest
+from cardsearch.core.runner import Progress
+from cardsearch.core.utility import Utility
+from cardsearch.formats.sources import Source
+from cardsearch.formats.utility import parse_utility
+from cardsearch.games.position import GamePosition
+from cardsearch.games.scenario import GameScenario
+from cardsearch.tricks.position import TrickPosition
+from cardsearch.tricks.scenario import Scenario
+from cardsearch.tricks.view import Objective
+
+
+def analyze(
+    source: Source | Scenario | GameScenario,
+    *,
+    board: str | int | None = None,
+    after: int | None = None,
+    deals: int | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    time: float | None = None,
+    objective: str | None = None,
+    utility: object = None,
+    wealth: float | None = None,
+    belief: bool = True,
+    equilibrium: bool = False,
+    allow_code: bool = False,
+    progress: Progress | None = None,
+    on_averages: Callable[[Analysis], None] | None = None,
+) -> Analysis:
+    """Value each legal card or action for the player to move, using only what that player can see.
+
+    Without `deals`, a small position is enumerated and a large one is sampled until the choice is settled.
+    `time` is in seconds. `utility`, such as "log", values the payoff plus `wealth`. `on_averages` receives
+    the result so far, just before the belief search.
+    """
+    deals, seed = deals_and_seed(deals, seed)
+    runner, seconds = runner_for(jobs, progress), seconds_limit(time)
+    if utility is None and wealth is not None:
+        raise CardsearchError("wealth matters only to a utility. Add one, such as --utility log.")
+    valued = None if utility is None else parse_utility(utility, wealth or 0.0)
+    loaded = load(source, board=board, after=after, allow_code=allow_code)
+    position = _position(loaded, objective, valued)
+    third_number = None
+    if equilibrium:
+        with located(loaded.source):
+            third_number = equilibrium_of(position)
+    findings = analyze_position(
+        position,
+        runner,
+        deals=deals,
+        seed=seed,
+        seconds=seconds,
+        belief=belief,
+        equilibrium=third_number,
+        on_averages=(lambda so_far: on_averages(Analysis(loaded.title, so_far))) if on_averages else None,
+    )
+    return Analysis(loaded.title, findings)
+
+
+def _position(
+    loaded: Scenario | GameScenario, objective: str | None, utility: Utility | None
+) -> TrickPosition | GamePosition:
+    if isinstance(loaded, GameScenario):
+        with located(loaded.source):
+            if objective is not None:
+                raise CardsearchError("objectives are for bridge and whist. Leave out --objective.")
+            return GamePosition(loaded, utility)
+    view = (loaded if objective is None else replace(loaded, objective=_objective(objective))).view()
+    with located(loaded.source):
+        return TrickPosition(replace(view, utility=utility))
+
+
+def _objective(name: object) -> Objective:
+    try:
+        return Objective(str(name).strip().lower())
+    except ValueError:
+        raise CardsearchError(f"the objective {name!r} is unknown. {suggest(str(name), Objective)}") from None

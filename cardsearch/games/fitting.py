@@ -1,0 +1,78 @@
+"""The states that fit the mover's view, and how likely each is."""
+
+from collections import defaultdict
+from typing import Any
+
+from cardsearch.core.game import CHANCE
+from cardsearch.games.scenario import GameScenario
+
+Moves = dict[Any, list[tuple[Any, Any]]]
+"""For each state at one depth, the actions that the mover's view allows, and the states that they lead to."""
+
+
+def fitting_states(scenario: GameScenario, limit: int) -> dict[Any, float] | None:
+    """Each state with its weight, on no fixed scale. None if finding them takes more than `limit` moves."""
+    game, real = scenario.game, scenario.states
+    player = game.mover(real[-1])
+    views = [game.view(state, player) for state in real]
+    seen, goal = set(views), views[-1]
+    chosen = {
+        view: action
+        for state, view, action in zip(real, views, scenario.history, strict=False)
+        if game.mover(state) == player
+    }
+
+    # Forwards: every way to play that shows the player only what they did see.
+    depths: list[Moves] = []
+    states, found = [game.start()], set()
+    while states:
+        moves: Moves = {}
+        for state in states:
+            if game.is_over(state):
+                continue
+            actions = game.actions(state)
+            if game.mover(state) == player:
+                view = game.view(state, player)
+                if view == goal:
+                    found.add(state)
+                    continue
+                actions = [chosen[view]] if view in chosen else []
+            if (limit := limit - len(actions) - 1) < 0:
+                return None
+            results = ((action, game.result(state, action)) for action in actions)
+            moves[state] = [(action, child) for action, child in results if game.view(child, player) in seen]
+        depths.append(moves)
+        states = list(dict.fromkeys(child for branches in moves.values() for _, child in branches))
+
+    # Backwards: only the ways that arrive.
+    arriving = set(found)
+    for moves in reversed(depths):
+        for state, branches in moves.items():
+            moves[state] = [branch for branch in branches if branch[1] in arriving]
+        arriving.update(state for state, branches in moves.items() if branches)
+
+    fitting: dict[Any, float] = defaultdict(float)
+    weights = {game.start(): 1.0}
+    for moves in depths:
+        following: dict[Any, float] = defaultdict(float)
+        for state, weight in weights.items():
+            if state in found:
+                fitting[state] += weight
+            elif branches := moves.get(state):
+                chances = _chances(scenario, player, state, [action for action, _ in branches])
+                for (_, child), chance in zip(branches, chances, strict=True):
+                    following[child] += weight * chance
+        weights = following
+    return {state: weight for state, weight in fitting.items() if weight > 0}
+
+
+def _chances(scenario: GameScenario, player: int, state: Any, actions: list[Any]) -> list[float]:
+    """Without a policy, another player's moves that fit share the state's weight, and so are no evidence."""
+    game = scenario.game
+    if game.mover(state) == CHANCE:
+        chances = dict(zip(game.actions(state), game.probabilities(state), strict=True))
+    elif game.mover(state) != player and scenario.policy is not None:
+        chances = dict(scenario.policy(state))
+    else:
+        return [1 / len(actions)] * len(actions)
+    return [float(chances.get(action, 0)) for action in actions]

@@ -1,0 +1,166 @@
+"""Any game behind the pipeline's seam. A deal is a state that fits the mover's view."""
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from cardsearch.core.errors import CardsearchError
+from cardsearch.core.game import CHANCE, WholeGame
+from cardsearch.core.position import Belief, Bounds, Deals, Floats, Scale, Solved
+from cardsearch.core.runner import Deadline, Runner, StopFlag
+from cardsearch.core.utility import Utility
+from cardsearch.games.fitting import fitting_states
+from cardsearch.games.scenario import GameScenario
+from cardsearch.search.belief import belief_values
+from cardsearch.search.limits import StoppedError
+from cardsearch.search.values import action_values
+from cardsearch.search.zero_sum import constant_sum
+
+MOST_MOVES, MOST_MOVES_WITH_SAMPLER = 1_000_000, 30_000
+"""How far to look for every state that fits."""
+
+FEW_STATES = 2000
+BELIEF_SECONDS = 20
+BLOCK = 16
+
+
+class GamePosition:
+    """The choice of an action. Only the mover's view of the scenario's history is used."""
+
+    compiled = False
+    batch_size = 2
+
+    def __init__(self, scenario: GameScenario, utility: Utility | None = None) -> None:
+        game, state = scenario.game, scenario.state
+        if game.is_over(state):
+            raise CardsearchError("the game is over after this history. Leave out its last actions.")
+        if game.mover(state) == CHANCE:
+            outcomes = ", ".join(map(str, game.actions(state)[:8]))
+            raise CardsearchError(f"chance moves next, so there is no choice. Add to `history` one of: {outcomes}...")
+        self.scenario, self.mover, self._choices = scenario, game.mover(state), list(game.actions(state))
+        self.player = str(self.mover + 1)
+        self.actions = self.labels = [str(action) for action in self._choices]
+        self.equals = [[action] for action in range(len(self.actions))]
+        self.zero_sum = game.players == 2 and constant_sum(game, game.start()) is not None
+        self.game: WholeGame[Any, Any] = _WithUtility(game, self.mover, utility, self.zero_sum) if utility else game
+        self.scale = Scale("utility", step=1, margin=0.02)
+
+        self._fitting = fitting_states(scenario, MOST_MOVES_WITH_SAMPLER if scenario.sampler else MOST_MOVES)
+        self.count = None if self._fitting is None else len(self._fitting)
+        self.small = self.count is not None and self.count <= FEW_STATES
+        if self.count == 0:
+            raise CardsearchError("no state fits: the history has a move of chance 0, by the rules or by `policy`.")
+        if self._fitting is None and (scenario.sampler is None or scenario.policy is not None):
+            cure = "Remove `policy`, which a sampler cannot honour" if scenario.sampler else "Give the game a `sampler`"
+            raise CardsearchError(f"too many states fit the mover's view to list them. {cure}, or hide fewer things.")
+        if utility is not None:
+            payoffs = [game.utilities(self._some_end(action))[self.mover] for action in self._choices]
+            self.scale = self.scale.in_utility(utility, min(payoffs), max(payoffs))
+
+    def every_deal(self) -> tuple[Deals, Floats]:
+        assert self._fitting is not None, "only states that were counted can be listed"
+        weights = np.array(list(self._fitting.values()))
+        return _array(list(self._fitting)), weights / weights.sum()
+
+    def sample(self, seed: int) -> Iterator[Deals]:
+        streams = (np.random.default_rng([seed, block]) for block in count())
+        if self._fitting is None:
+            draw, real = self.scenario.sampler, self.scenario.state
+            assert draw is not None, "a position with neither a list of states nor a sampler was refused"
+            return (_array([draw(real, self.mover, rng) for _ in range(BLOCK)]) for rng in streams)
+        states, chances = self.every_deal()
+        return (rng.choice(states, 64 * BLOCK, p=chances) for rng in streams)
+
+    def describe(self, deals: Deals) -> dict[str, list[str]]:
+        return {"state": [str(state) for state in deals]}
+
+    def prepare(self, belief: bool) -> None:
+        """Nothing here is compiled."""
+
+    def values(self, deals: Deals, stop: StopFlag) -> Floats:
+        rows = []
+        try:
+            for state in deals:
+                values = action_values(self.game, state, self.zero_sum, stop)
+                by_action = dict(zip(self.game.actions(state), values, strict=True))
+                if by_action.keys() != set(self._choices):
+                    raise CardsearchError(
+                        f"{self.scenario.source}: two states give the mover one view but different actions. "
+                        "Put in the view all that decides them; `cardsearch check` finds such faults."
+                    )
+                rows.append([by_action[action] for action in self._choices])
+        except StoppedError:
+            pass
+        return np.array(rows, np.float64).reshape(len(rows), len(self._choices))
+
+    def belief(self, solved: Solved, runner: Runner, seed: int) -> Belief:
+        if not self.zero_sum and self.game.players > 1:
+            return self._none("Clairvoyant is the max-n value. Belief needs a two-player zero-sum game.")
+        if not (solved.enumerated or self.small):
+            return self._none("Belief needs every state that fits: over a sample, the search would tell them apart.")
+        states, weights = self.every_deal()
+        deadline = Deadline((runner if math.isfinite(runner.deadline) else runner.within(BELIEF_SECONDS)).deadline)
+        try:
+            values = belief_values(self.game, list(states), weights.tolist(), stop=deadline)
+        except StoppedError:
+            return self._none("The belief search ran out of time. A longer --time may let it finish.")
+        except RecursionError:
+            return self._none("This game lasts too many moves for the belief search.")
+        return Belief(tuple(Bounds(values[action], values[action]) for action in self._choices))
+
+    def _none(self, why: str) -> Belief:
+        return Belief((Bounds(),) * len(self.actions), (why,))
+
+    def _some_end(self, action: Any) -> Any:
+        """Where the first moves lead, from a state that does not depend on what is hidden."""
+        game = self.scenario.game
+        state = game.result(next(self.sample(0))[0], action)
+        for _ in range(MOST_MOVES_WITH_SAMPLER):
+            if game.is_over(state):
+                return state
+            state = game.result(state, game.actions(state)[0])
+        raise CardsearchError("this game is too long to solve to its end. Try `cardsearch search` with --depth.")
+
+
+class _WithUtility:
+    """The same game, where one player values a payoff by its utility. A lone opponent still wants the opposite."""
+
+    def __init__(self, game: WholeGame[Any, Any], player: int, utility: Utility, zero_sum: bool) -> None:
+        self._game, self._player, self._utility, self._zero_sum = game, player, utility, zero_sum
+        self.players = game.players
+
+    def start(self) -> Any:
+        return self._game.start()
+
+    def mover(self, state: Any) -> int:
+        return self._game.mover(state)
+
+    def actions(self, state: Any) -> Sequence[Any]:
+        return self._game.actions(state)
+
+    def result(self, state: Any, action: Any) -> Any:
+        return self._game.result(state, action)
+
+    def probabilities(self, state: Any) -> Sequence[float]:
+        return self._game.probabilities(state)
+
+    def is_over(self, state: Any) -> bool:
+        return self._game.is_over(state)
+
+    def view(self, state: Any, player: int) -> Hashable:
+        return self._game.view(state, player)
+
+    def utilities(self, state: Any) -> Sequence[float]:
+        payoffs = self._game.utilities(state)
+        own = float(self._utility(payoffs[self._player]))
+        return [
+            own if each == self._player else -own if self._zero_sum else payoffs[each] for each in range(self.players)
+        ]
+
+
+def _array(states: Sequence[Any]) -> Deals:
+    """One state an entry, even where states are tuples."""
+    return np.fromiter(states, object, len(states))
