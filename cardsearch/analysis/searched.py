@@ -112,7 +112,8 @@ class Searched(Result):
         effort = f"{self.method.algorithm.title} visited {found.nodes:,} node{'s' * (found.nodes > 1)}, {reach}"
         if found.all_nodes > found.nodes:
             effort += f" ({found.all_nodes:,} over all the depths tried)"
-        return f"{effort}. No deeper search finished within the limits." if self.cut_short else f"{effort}."
+        effort += ", with nothing hidden from any player."
+        return f"{effort} No deeper search finished within the limits." if self.cut_short else effort
 
     def _cautions(self) -> Iterator[str]:
         if any(child.value is None for child in self.found.root.children):

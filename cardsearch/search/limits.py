@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from cardsearch.core.errors import CardsearchError
 
 MOST_NODES = 1_000_000
+PATIENCE = 20
+"""Seconds for a search with neither a cutoff nor a time limit: a slow game takes minutes to reach `MOST_NODES`."""
 LONGEST_LINE = 300
 """In moves, chance's included. Each takes two of the thousand frames that Python allows."""
 LARGEST_TABLE = 500_000

@@ -9,7 +9,7 @@ from typing import Any
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.game import CHANCE, WholeGame
 from cardsearch.search.algorithms import BY_PREFERENCE, MAX_N, Algorithm, Assumptions, MisfitError, survey
-from cardsearch.search.limits import MOST_NODES, Deadline, StoppedError, TooLargeError
+from cardsearch.search.limits import MOST_NODES, PATIENCE, Deadline, StoppedError, TooLargeError
 from cardsearch.search.node import Node, tied_for_best
 from cardsearch.search.walk import Search
 
@@ -86,15 +86,22 @@ class Method:
     def run(self, state: Any, search: Search | None = None) -> Found:
         search = search or self.search(state)
         algorithm = self.algorithm.pruned if self.prune and self.algorithm.pruned else self.algorithm.plain
+        cure = "Give a smaller depth, or a time limit." if self.evaluation else _NEEDS_CUTOFF
         if self.trace:
             search.most_nodes = MOST_TRACED
+        if unlimited := self.depth is None and search.stop is None:
+            search.stop = Deadline.after(PATIENCE)
         try:
             root = algorithm(search, Node(state, self.depth or inf))
+        except StoppedError:
+            if not unlimited:
+                raise
+            cause = f"the game is too large to search in {PATIENCE} seconds ({search.nodes:,} nodes so far)."
+            raise TooLargeError(f"{cause} A time limit can allow longer. {cure}") from None
         except TooLargeError as error:
             if self.trace:
                 cause = f"the tree is too large to trace: it has over {MOST_TRACED} nodes, or very long lines."
                 raise TooLargeError(f"{cause} Search less of it, or leave out the trace.") from None
-            cure = "Give a smaller depth, or a time limit." if self.evaluation else _NEEDS_CUTOFF
             raise TooLargeError(f"{error} {cure}") from None
         return Found(root, search.player, self.depth, search.nodes, search.leaves, search.estimates > 0, search.nodes)
 

@@ -174,3 +174,9 @@ def test_a_game_with_too_many_nodes_is_refused():
     search.most_nodes = 50
     with pytest.raises(CardsearchError, match=r"too large to search.*smaller depth"):
         method.run(method.game.start(), search)
+
+
+def test_a_search_with_no_cutoff_does_not_run_on_for_ever(monkeypatch):
+    monkeypatch.setattr("cardsearch.search.method.PATIENCE", 0)
+    with pytest.raises(CardsearchError, match="A time limit can allow longer"):
+        search_game("two-ply")
