@@ -1,3 +1,5 @@
+import tomllib
+
 import pytest
 
 import cardsearch
@@ -10,9 +12,9 @@ ADVICE = {
 
 
 def test_every_example_has_a_comment_and_a_title():
-    for name, text in cardsearch.examples().texts.items():
+    for text in cardsearch.examples().texts.values():
         assert text.startswith("# ")
-        assert cardsearch.load(name).title
+        assert tomllib.loads(text)["title"]
 
 
 @pytest.mark.parametrize(("name", "best"), ADVICE.items())
@@ -36,3 +38,25 @@ def test_the_average_cashes_hearts_where_the_spade_finesse_is_better():
     assert result.to_dict()["best"] == {"clairvoyant": ["HT"], "belief": ["S7", "S6", "S5"]}
     assert result.plan.card("S7 S9") == "SQ"
     assert result.reason.summary.startswith("After ♥10")
+
+
+def values(name):
+    rows = cardsearch.analyze(name).to_dict()["actions"]
+    return {row["action"]: (row["clairvoyant"], row["belief_low"]) for row in rows}
+
+
+def test_in_the_four_card_hand_a_club_only_looks_as_good_as_a_six():
+    assert values("four-card-hand") == {"H6": (0, 0), "D6": (0, 0), "C8": (0, -0.5), "C7": (0, -0.5)}
+
+
+def test_despite_non_locality_the_best_strategy_wins_one_world_of_three():
+    assert values("non-locality")["play"] == pytest.approx((1 / 3, 1 / 3))
+
+
+def test_the_queen_folds_to_a_player_who_seldom_bluffs():
+    assert values("kuhn-call") == {"fold": pytest.approx((-1, -1)), "call": pytest.approx((-4 / 3, -4 / 3))}
+
+
+def test_the_ace_of_spades_invites_the_queen():
+    costs = values("hearts-ending")
+    assert (costs["SA"], costs["H5"]) == ((pytest.approx(-14.2), None), (pytest.approx(-4.7), None))

@@ -6,6 +6,7 @@ from typing import Any
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.game import CHANCE, WholeGame
 from cardsearch.formats.numbers import write_number
+from cardsearch.games.tree import Tree
 
 MOST_NODES = 200_000
 _DEEPEST_INDENT = 40
@@ -34,7 +35,7 @@ def write_efg(game: WholeGame[Any, Any], title: str = "") -> str:
             branches = " ".join(f"{_string(action)} {write_number(chance)}" for action, chance in odds)
             lines.append(f'{indent}c "" {chance_nodes} "" {{ {branches} }} 0')
         else:
-            view = game.view(state, mover)
+            view = game.information(state) if isinstance(game, Tree) else game.view(state, mover)
             # Whoever sees the whole state knows the node, even where two lines of play lead to that state.
             number = sets[mover].setdefault(object() if view == state else view, len(sets[mover]) + 1)
             branches = " ".join(map(_string, actions))

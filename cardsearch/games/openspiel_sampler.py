@@ -17,6 +17,9 @@ RESAMPLED = ("hearts", "kuhn_poker", "leduc_poker")
 REDEALT = ("euchre", "oh_hell")
 MOST_TRIES = 50_000
 
+_NO_PASS, _PASS_ENDS = 0, 1 + 52 + 12
+"""A history of Hearts opens with the direction of the pass, the deal, and the cards passed."""
+
 
 class OpenSpielSampler:
     def __init__(self, game: OpenSpielGame) -> None:
@@ -31,6 +34,8 @@ class OpenSpielSampler:
                 f"too many states of {game.name} fit the view to list them, and there is no sound way to draw them. "
                 f"There is for {', '.join(sorted((*RESAMPLED, *REDEALT)))}. `cardsearch search` needs none."
             )
+        if game.name == "hearts" and state.history[0] != _NO_PASS and len(state.history) < _PASS_ENDS:
+            raise CardsearchError("during the pass, OpenSpiel gives away the cards on their way. Try a later position.")
         histories = self._redealt(state, player, rng) if game.name in REDEALT else _resampled(state, player, rng)
         view = game.view(state, player)
         for history in islice(histories, MOST_TRIES):

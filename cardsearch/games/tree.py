@@ -55,12 +55,13 @@ class Tree:
 
     def view(self, state: int, player: int) -> Hashable:
         """A player learns nothing between their own turns, so their view is their latest information set."""
-        if self.mover(state) == player:
-            return self._information(state)
         last_move = self._last_moves[state][player]
+        if self.mover(state) == player:
+            return self.information(state)
         return last_move[0] if last_move else None
 
-    def _information(self, state: int) -> Hashable:
+    def information(self, state: int) -> Hashable:
+        """The mover's information set. Unlike `view`, this does not insist on perfect recall."""
         information = self.nodes[state].information
         return f"node {state}" if information is None else information
 
@@ -70,7 +71,7 @@ class Tree:
         last_moves: dict[int, tuple[_Move, ...]] = {0: (None,) * self.players}
         recalled: dict[tuple[int, Hashable], _Move] = {}
         for number, node in enumerate(self.nodes):
-            before, information = last_moves[number], self._information(number)
+            before, information = last_moves[number], self.information(number)
             own = None if node.mover == CHANCE else before[node.mover]
             if recalled.setdefault((node.mover, information), own) != own:
                 raise CardsearchError(
