@@ -40,5 +40,5 @@ class Checked(Result):
         if tally.unfinished:
             sentences.append(f"{tally.unfinished:,} playouts were stopped, unfinished, at {LONGEST_PLAYOUT:,} moves.")
         if tally.information_sets is None:
-            sentences.append("The game has no view(), so only `search` can use it.")
+            sentences.append("The game does not say what its players see, so only `search` can use it.")
         return Sheet(self.title, ("Players", "Playouts", "Moves", "Information sets met"), [row], sentences)

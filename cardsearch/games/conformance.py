@@ -9,6 +9,7 @@ from numpy.random import Generator
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.game import CHANCE
 from cardsearch.games.guarded import Guarded
+from cardsearch.games.openspiel import OpenSpielGame
 from cardsearch.games.scenario import GameScenario
 
 LONGEST_PLAYOUT = 1000
@@ -52,7 +53,9 @@ class _Checker:
     def __init__(self, scenario: GameScenario, rng: Generator) -> None:
         self.scenario, self.rng, self.tally = scenario, rng, Tally()
         self.game = scenario.game if isinstance(scenario.game, Guarded) else Guarded(scenario.game)
-        self.viewers = range(self.game.players if hasattr(self.game.game, "view") else 0)
+        rules = self.game.game
+        has_views = rules.open or rules.recalls if isinstance(rules, OpenSpielGame) else hasattr(rules, "view")
+        self.viewers = range(self.game.players if has_views else 0)
         self.memories: dict[tuple[int, Hashable], tuple[_Memory, list[Any], int]] = {}
         self.choices: dict[tuple[int, Hashable], frozenset[Any]] = {}
 
@@ -66,7 +69,7 @@ class _Checker:
             mover, actions = game.mover(state), game.actions(state)
             self.check_moves(state, mover, actions)
             self.check_extras(state, mover)
-            action = actions[self.rng.integers(len(actions))]
+            action = actions[int(self.rng.integers(len(actions)))]
             state = self.result(state, action)
             history.append(action)
             for player in self.viewers:

@@ -136,6 +136,8 @@ class Guarded:
             raise self._failure("view", error) from error
 
     def _failure(self, method: str, error: BaseException) -> CardsearchError:
+        if isinstance(error, CardsearchError):
+            return CardsearchError(str(error))
         if not hasattr(self.game, method):
             return CardsearchError(f"{self._name} has no method {method}(), which this needs. Add it.")
         return failure(f"{self._name}.{method}()", error, getattr(self.game, method))

@@ -57,7 +57,7 @@ class OpenSpielGame:
             )
         self.open = kind.information.name == "PERFECT_INFORMATION"
         # Names that end in _ir are OpenSpiel's variants with imperfect recall.
-        self._recalls = kind.provides_information_state_string and not self.name.endswith("_ir")
+        self.recalls = kind.provides_information_state_string and not self.name.endswith("_ir")
 
     def start(self) -> SpielState:
         return SpielState(self.raw.new_initial_state(), ())
@@ -85,7 +85,7 @@ class OpenSpielGame:
     def view(self, state: SpielState, player: int) -> Hashable:
         if self.open:
             return " ".join(map(str, state.history)) or "start"
-        if not self._recalls:
+        if not self.recalls:
             raise CardsearchError(
                 f"OpenSpiel does not say all that a player of {self.name} has seen, so nothing can be hidden from "
                 "them soundly. Use `cardsearch search`, which shows everything."

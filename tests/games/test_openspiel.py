@@ -24,7 +24,7 @@ def labels(game, numbers):
     return cardsearch.scenario(game=f"openspiel:{game.raw}", history=list(numbers)).history
 
 
-@pytest.mark.parametrize("name", ["kuhn_poker", "leduc_poker", "euchre", "oh_hell", "hearts", "tic_tac_toe"])
+@pytest.mark.parametrize("name", ["kuhn_poker", "leduc_poker", "euchre", "oh_hell", "hearts", "skat", "tic_tac_toe"])
 def test_openspiel_s_games_keep_to_the_protocol(name):
     assert check(f"openspiel:{name}", playouts=10).to_dict()["unfinished"] == 0
 
