@@ -47,13 +47,13 @@ def _circle(breach: Breach) -> Iterator[str]:
             chain += f" ~ {following.better.name}"
             yield f"{link.worse.name} and {following.better.name} give the same prizes with the same chances."
     if any(not link.source.stated for link in links):
-        yield "More money is better than less."
+        yield "More money is better than less, unless the file says more_is_better = false."
     if len(links) == 1 and links[0].worse.name == start:
         yield "Nothing is better than itself."
     elif breach.axiom is Axiom.ORDERABILITY:
         yield f"You rank {start} and {links[0].worse.name} in two ways, and only one can hold."
     else:
-        yield f"So your preferences run in a circle, {chain}, and make {start} better than itself."
+        yield f"Your preferences run in a circle, {chain}, and make {start} better than itself."
     if breach.axiom is Axiom.TRANSITIVITY and all(link.source.relation is Relation.BETTER for link in links):
         yield "Someone could charge you a little for each trade up, and lead you round for ever."
 
@@ -72,8 +72,8 @@ def _jump(breach: Breach) -> str:
     return (
         f"You hold to your view of a mix of {mix.first.name} and {mix.second.name} however small the chance of "
         f"{other.name}. But as that chance shrinks, the mix comes as near as you like to {end.name} itself, which "
-        f"you rank otherwise. So your preference jumps at a chance of 0, and never passes through indifference: "
-        f"any chance of {other.name} outweighs all else, and no finite utility does that."
+        f"you rank otherwise{_given_money(breach.draw)}. So your preference jumps at a chance of 0, and never passes "
+        f"through indifference: any chance of {other.name} outweighs all else, and no finite utility does that."
     )
 
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
+from rich.console import RenderableType
 from typer import Argument, Option
 
 from cardsearch.cli.options import Form
@@ -30,8 +31,10 @@ def decide(
 
 def print_decision(analysis: "DecisionAnalysis", form: Format) -> None:
     if form is Format.TABLE:
-        parts = ((text(each.title, "bold"), table(each), *map(text, each.sentences)) for each in analysis.sheets())
-        show(*(paragraph for part in parts for paragraph in part))
+        page: list[RenderableType] = []
+        for sheet in analysis.sheets():
+            page += [text(sheet.title, "bold"), table(sheet), *map(text, sheet.sentences)]
+        show(*page)
         return
     emit(analysis, form)
     if form is Format.CSV and analysis.valuations and analysis.decision.chooser.preferences:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from cardsearch.core.decision import Decision
@@ -12,10 +13,11 @@ from cardsearch.core.preferences.statements import Preference, prizes_in
 from cardsearch.formats.amounts import described, is_amount
 from cardsearch.formats.efg import is_efg
 from cardsearch.formats.lotteries import Lotteries, name_key
+from cardsearch.formats.named_games import BUILT_IN
 from cardsearch.formats.pbn_tags import is_pbn
 from cardsearch.formats.preferences import SIGN, parse_preferences
 from cardsearch.formats.sources import Source, read_source
-from cardsearch.formats.text import quoted
+from cardsearch.formats.text import plain, quoted
 from cardsearch.formats.toml import read_toml
 from cardsearch.formats.utility import parse_utility
 
@@ -44,10 +46,12 @@ _NO_DECISION = (
 
 def is_decision(mapping: Mapping[str, Any]) -> bool:
     games = (value for key, value in mapping.items() if _key(key) == "game")
-    return any(isinstance(game, str) and game.strip().lower() == "decision" for game in games)
+    return any(isinstance(game, str) and _key(game) == "decision" for game in games)
 
 
 def load_decision(source: Source, utility: object = None, wealth: object = None) -> Decision:
+    if source in BUILT_IN and not Path(source).is_file():
+        raise CardsearchError(f"{source}: {_NO_DECISION}")
     name, text = read_source(source)
     with located(name):
         if is_pbn(text) or is_efg(text):
@@ -79,15 +83,20 @@ def build_decision(
 
 
 def _key(key: object) -> str:
-    return str(key).strip().lower().replace("-", "_")
+    return plain(str(key)).strip().lower().replace("-", "_")
 
 
 def _keys(mapping: Mapping[str, Any]) -> dict[str, Any]:
     keys = {_key(key): value for key, value in mapping.items()}
     if len(keys) < len(mapping):
         raise CardsearchError("a key is given twice, in different spellings. Remove one.")
-    if not is_decision(mapping) and ("game" in keys or keys.keys().isdisjoint(("lotteries", "preferences"))):
-        raise CardsearchError(_NO_DECISION)
+    if not is_decision(mapping):
+        if keys.keys().isdisjoint(("lotteries", "preferences")):
+            raise CardsearchError(_NO_DECISION)
+        if "game" in keys:
+            raise CardsearchError(
+                f'game is {described(keys["game"])}, which has no lotteries. Write game = "decision".'
+            )
     for key, value in keys.items():
         if key not in _KEYS:
             cure = suggest(key[:80], _KEYS)

@@ -91,6 +91,12 @@ def test_a_bad_file_is_refused_with_its_name(load, text, message):
         load(HEAD + text)
 
 
-def test_a_bridge_position_is_sent_to_analyze():
+def test_a_misspelt_game_is_quoted(load):
+    with pytest.raises(CardsearchError, match="game is 'decison'"):
+        load('game = "decison"\n[lotteries]\na = 1')
+
+
+@pytest.mark.parametrize("source", ["spade-or-diamond", "kuhn"])
+def test_a_game_is_sent_to_analyze(source):
     with pytest.raises(CardsearchError, match=r"not a decision file.*cardsearch analyze"):
-        load_decision("spade-or-diamond")
+        load_decision(source)

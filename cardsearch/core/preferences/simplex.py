@@ -1,7 +1,14 @@
-"""The simplex method in exact fractions, for what floating point cannot settle."""
+"""The simplex method in exact arithmetic, for what floating point cannot settle.
+
+The tableau holds whole numbers over one common divisor, which is many times faster than a fraction in each cell.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import lcm
+
+LIMIT, NUDGE = -2, -1
+"""A line ends with its limit, and an infinitely small addition to it. That parts the many rows which meet at 0."""
 
 
 def maximize(
@@ -12,31 +19,40 @@ def maximize(
     No limit may be below 0, so that x = 0 is a start, and the rows must bound x.
     """
     width = len(costs)
-    tableau = [[*row, Fraction(limit)] for row, limit in zip(rows, limits, strict=True)]
-    objective = [Fraction(-cost) for cost in (*costs, 0)]
+    scales = [lcm(*(entry.denominator for entry in row)) for row in rows]
+    tableau = [
+        [int(scale * entry) for entry in (*row, limit, len(rows) + at)]
+        for at, (row, limit, scale) in enumerate(zip(rows, limits, scales, strict=True))
+    ]
+    objective, divisor, stalled = [-cost for cost in (*costs, 0, 0)], 1, False
     # Variables are numbered: first x, then each row's slack. Those of the columns are 0 at the present corner.
     of_column, of_row = list(range(width)), list(range(width, width + len(rows)))
-    # Bland's rule, the lowest number at both choices, cannot cycle.
     while improving := [column for column in range(width) if objective[column] < 0]:
-        column = min(improving, key=of_column.__getitem__)
-        *_, row = min((line[-1] / line[column], of_row[at], at) for at, line in enumerate(tableau) if line[column] > 0)
-        _pivot([*tableau, objective], row, column)
+        # The steepest column is quick. The lowest numbered, with the lowest numbered row, cannot cycle (Bland).
+        column = min(improving, key=(of_column if stalled else objective).__getitem__)
+        step, nudge, _, row = min(
+            (Fraction(line[LIMIT], line[column]), Fraction(line[NUDGE], line[column]), of_row[at], at)
+            for at, line in enumerate(tableau)
+            if line[column] > 0
+        )
+        stalled = step == nudge == 0
+        divisor = _pivot([*tableau, objective], row, column, divisor)
         of_column[column], of_row[row] = of_row[row], of_column[column]
-    values = {variable: line[-1] for variable, line in zip(of_row, tableau, strict=True)}
+    values = {variable: line[LIMIT] for variable, line in zip(of_row, tableau, strict=True)}
     duals = dict(zip(of_column, objective, strict=False))
     return (
-        [values.get(variable, Fraction(0)) for variable in range(width)],
-        [duals.get(width + row, Fraction(0)) for row in range(len(rows))],
+        [Fraction(values.get(variable, 0), divisor) for variable in range(width)],
+        [Fraction(scale * duals.get(width + row, 0), divisor) for row, scale in enumerate(scales)],
     )
 
 
-def _pivot(lines: list[list[Fraction]], row: int, column: int) -> None:
-    pivot = lines[row]
-    scale, pivot[column] = pivot[column], Fraction(1)
-    pivot[:] = [entry / scale for entry in pivot]
-    entries = [(at, entry) for at, entry in enumerate(pivot) if entry]
+def _pivot(lines: list[list[int]], row: int, column: int, divisor: int) -> int:
+    """Returns the new divisor. Every entry is a determinant of the first tableau, so the division is exact."""
+    chosen, pivot = lines[row], lines[row][column]
     for line in lines:
-        if line is not pivot and (factor := line[column]):
-            line[column] = Fraction(0)
-            for at, entry in entries:
-                line[at] -= factor * entry
+        if line is not chosen:
+            factor = line[column]
+            line[:] = [(entry * pivot - factor * other) // divisor for entry, other in zip(line, chosen, strict=True)]
+            line[column] = -factor
+    chosen[column] = divisor
+    return pivot
