@@ -7,20 +7,46 @@ from cardsearch.core.errors import CardsearchError
 from cardsearch.core.game import CHANCE
 
 if TYPE_CHECKING:
-    from cardsearch.api.analyze import analyze
-    from cardsearch.api.positions import deal, examples, load, scenario, solve, suit
+    from cardsearch.api.analyze import analyze as analyze
+    from cardsearch.api.decide import decide as decide
+    from cardsearch.api.equilibrium import equilibrium as equilibrium
+    from cardsearch.api.games import check as check, export as export
+    from cardsearch.api.positions import (
+        deal as deal,
+        examples as examples,
+        load as load,
+        scenario as scenario,
+        solve as solve,
+        suit as suit,
+    )
+    from cardsearch.api.search import (
+        check_evaluation as check_evaluation,
+        play_game as play_game,
+        search_game as search_game,
+        search_growth as search_growth,
+    )
 
 __version__ = "0.1.0"
-__all__ = ["CHANCE", "CardsearchError", "analyze", "deal", "examples", "load", "scenario", "solve", "suit"]
 
-_HOMES = {"analyze": "analyze"}
-"""The module of `cardsearch.api` that holds each function; the rest are in `positions`."""
+_FUNCTIONS = {
+    "analyze": ("analyze",),
+    "decide": ("decide",),
+    "equilibrium": ("equilibrium",),
+    "games": ("check", "export"),
+    "positions": ("deal", "examples", "load", "scenario", "solve", "suit"),
+    "search": ("check_evaluation", "play_game", "search_game", "search_growth"),
+}
+"""The public functions, by the module of `cardsearch.api` that holds them."""
+
+_HOMES = {name: module for module, names in _FUNCTIONS.items() for name in names}
+
+__all__ = ["CHANCE", "CardsearchError", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `cardsearch --help` does not wait for NumPy and Numba."""
-    if name in __all__:
-        return getattr(import_module(f"cardsearch.api.{_HOMES.get(name, 'positions')}"), name)
+    if name in _HOMES:
+        return getattr(import_module(f"cardsearch.api.{_HOMES[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -75,7 +75,7 @@ class StrategyAnalysis(Result):
 
     def columns(self) -> Columns:
         rows = [
-            (player, label, reached, action, chance)
+            (player + 1, label, reached, action, chance)
             for player, sets in zip(PLAYERS, self._sets(), strict=True)
             for label, reached, chances in sets
             for action, chance in chances.items()
@@ -90,7 +90,7 @@ class StrategyAnalysis(Result):
                 sets = sorted(arising, key=lambda each: -round(each[1], 9))[:MOST_ROWS]
             for label, reached, chances in sets:
                 plays = ", ".join(f"{action} {_percent(chance)}" for action, chance in chances.items() if chance > 1e-9)
-                rows.append([str(player), label, _percent(reached), plays])
+                rows.append([str(player + 1), label, _percent(reached), plays])
         what = f"the policy {self.origin}" if isinstance(self.origin, str) else "an equilibrium"
         title = f"{self.title}: {'nearing ' * bool(self.notes)}{what}"
         header = ["Player", "Information set", "Reached", "Plays"]
@@ -108,16 +108,16 @@ class StrategyAnalysis(Result):
         if isinstance(self.origin, str):
             return (
                 f"Exploitability {self._figure(self.exploitability)}. A best response to this policy gets "
-                f"{self._figure(best[0])} as player 0 and {self._figure(best[1])} as player 1. "
+                f"{self._figure(best[0])} as player 1 and {self._figure(best[1])} as player 2. "
                 f"Against itself, it gets {first} and {second}."
             )
         if self.exploitability <= self._last_digit / 100:
-            return f"The value is {first} for player 0 and {second} for player 1."
+            return f"The value is {first} for player 1 and {second} for player 2."
         unit, least = self._last_digit, 2 * self.policy.form.share - best[1]
         low, high = math.floor(least / unit) * unit, math.ceil(best[0] / unit) * unit
         return (
-            f"The value for player 0 is between {self._figure(low)} and {self._figure(high)}. "
-            f"These strategies give player 0 {first} and player 1 {second}."
+            f"The value for player 1 is between {self._figure(low)} and {self._figure(high)}. "
+            f"These strategies give player 1 {first} and player 2 {second}."
         )
 
     def _basis(self, shown: int) -> str:

@@ -1,5 +1,6 @@
 """The result of `examples`."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from typing import Any
@@ -18,9 +19,11 @@ class Examples(Result):
 
     def columns(self) -> Columns:
         titles = [tomllib.loads(text).get("title", "") for text in self.texts.values()]
-        return {"name": list(self.texts), "title": titles}
+        named = (re.search(r"cardsearch (\w+) ", text) for text in self.texts.values())
+        commands = [found[1] if found else "analyze" for found in named]  # the first that its comment names
+        return {"name": list(self.texts), "title": titles, "command": commands}
 
     def sheet(self) -> Sheet:
         rows = list(zip(*self.columns().values(), strict=True))
-        use = "`cardsearch analyze NAME` runs one, and `cardsearch examples NAME` prints it."
-        return Sheet("", ("Name", "Title"), rows, [use])
+        use = "`cardsearch COMMAND NAME` runs one, and `cardsearch examples NAME` prints it."
+        return Sheet("", ("Name", "Title", "Command"), rows, [use])

@@ -11,8 +11,8 @@ from typing import Any
 from cardsearch.analysis.equilibrium import StrategyAnalysis, find_equilibrium
 from cardsearch.api.arguments import runner_for, seconds_limit
 from cardsearch.api.games import GameSource, game_of
-from cardsearch.core.errors import CardsearchError, located, suggest
-from cardsearch.core.runner import Progress
+from cardsearch.core.errors import CardsearchError, StoppedError, located, suggest
+from cardsearch.core.runner import Deadline, Progress
 from cardsearch.formats.sources import Source, read_source
 from cardsearch.formats.strategy import read_strategy
 from cardsearch.games.scenario import Policy
@@ -26,7 +26,6 @@ from cardsearch.search.equilibrium import (
     sequence_form,
     uniform,
 )
-from cardsearch.search.limits import Deadline, StoppedError
 
 _POLICIES = {"averaging": averaging, "uniform": uniform}
 

@@ -14,10 +14,11 @@ from cardsearch.analysis.searched import Searched
 from cardsearch.api.arguments import seconds_limit, whole_number
 from cardsearch.api.games import GameSource, game_of
 from cardsearch.core.errors import CardsearchError, located
+from cardsearch.core.runner import Deadline
 from cardsearch.formats.transform import parse_transform
 from cardsearch.games.scenario import GameScenario
 from cardsearch.search.algorithms import algorithm_named
-from cardsearch.search.limits import LONGEST_LINE, Deadline
+from cardsearch.search.limits import LONGEST_LINE
 from cardsearch.search.method import Method
 from cardsearch.search.transform import Transform
 

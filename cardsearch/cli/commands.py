@@ -5,8 +5,12 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 import cardsearch
-from cardsearch.cli.options import After, Board, Deals, Form, Jobs, Seconds, Seed, Source
+from cardsearch.cli.decide import decide
+from cardsearch.cli.equilibrium import equilibrium
+from cardsearch.cli.games import check, export
+from cardsearch.cli.options import After, AllowCode, Board, Deals, Form, Jobs, Seconds, Seed, Source
 from cardsearch.cli.output import Format, emit, show, table, warn, write
+from cardsearch.cli.search import evaluation, search
 from cardsearch.cli.status import Status
 
 app = Typer(
@@ -42,10 +46,18 @@ def analyze(
     jobs: Jobs = None,
     time: Seconds = None,
     objective: Annotated[str | None, Option(metavar="O", help="contract, tricks, score, imps or matchpoints.")] = None,
+    utility: Annotated[
+        str | None, Option(metavar="U", help="Of the payoff: linear, log, exponential:TOLERANCE or table:0=0,420=1.")
+    ] = None,
+    wealth: Annotated[float | None, Option(metavar="W", help="Added to the payoff, for its utility.")] = None,
+    third_number: Annotated[
+        bool, Option("--equilibrium", help="Add the equilibrium values, in a small two-player zero-sum game.")
+    ] = False,
+    allow_code: AllowCode = False,
     belief: Annotated[bool, Option(help="Set the belief values beside the averages.")] = True,
     form: Form = Format.TABLE,
 ) -> None:
-    """Value each legal card, on what the player to move can see."""
+    """Value each legal card or action, on what the player to move can see."""
     from cardsearch.cli.page import analysis_page
 
     with Status() as status:
@@ -58,7 +70,11 @@ def analyze(
             jobs=jobs,
             time=time,
             objective=objective,
+            utility=utility,
+            wealth=wealth,
             belief=belief,
+            equilibrium=third_number,
+            allow_code=allow_code,
             progress=status,
             on_averages=lambda so_far: status.preview(table(so_far.sheet())),
         )
@@ -131,3 +147,7 @@ def examples(
         write(listing.texts[name])
     else:
         emit(listing, form)
+
+
+for command in (search, evaluation, equilibrium, decide, check, export):
+    app.command()(command)

@@ -37,8 +37,12 @@ def emit(result: Result, form: Format) -> None:
     elif form is Format.CSV:
         write(_csv(result.columns()))
     else:
-        sheet = result.sheet()
-        show(text(sheet.title, "bold"), table(sheet), *map(text, sheet.sentences))
+        sheet: Sheet | None = result.sheet()
+        page: list[RenderableType] = []
+        while sheet:
+            page += [text(sheet.title, "bold"), table(sheet), *map(text, sheet.sentences)]
+            sheet = sheet.sequel
+        show(*page)
 
 
 def write(output: str) -> None:

@@ -2,12 +2,9 @@
 
 from typing import Annotated
 
-from rich.console import RenderableType
 from typer import Argument, Option
 
 from cardsearch.analysis.result import Result
-from cardsearch.analysis.sheet import Sheet
-from cardsearch.cli import output
 from cardsearch.cli.options import AllowCode, Form
 from cardsearch.cli.output import Format, emit
 from cardsearch.core.errors import CardsearchError
@@ -68,7 +65,7 @@ def search(
             trace=trace,
             allow_code=allow_code,
         )
-    _emit_whole(result, form)
+    emit(result, form)
 
 
 def evaluation(
@@ -91,23 +88,10 @@ def evaluation(
     check = check_evaluation(
         source, transforms, algorithm=algorithm, depth=depth, games=games, seed=seed or 0, allow_code=allow_code
     )
-    _emit_whole(check, form)
+    emit(check, form)
 
 
 def _refuse(mode: str, options: dict[str, bool]) -> None:
     for name, given in options.items():
         if given:
             raise CardsearchError(f"{name} has no effect {mode}. Leave it out.")
-
-
-def _emit_whole(result: Result, form: Format) -> None:
-    """For people, a sheet's sequels too."""
-    if form is not Format.TABLE:
-        emit(result, form)
-        return
-    sheet: Sheet | None = result.sheet()
-    page: list[RenderableType] = []
-    while sheet:
-        page += [output.text(sheet.title, "bold"), output.table(sheet), *map(output.text, sheet.sentences)]
-        sheet = sheet.sequel
-    output.show(*page)

@@ -1,4 +1,4 @@
-"""The one error that bad input raises."""
+"""The one error that bad input raises, and the one that ends a search early."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -25,3 +25,7 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if nearest:
         return f"Did you mean '{by_lower_case[nearest[0]]}'?"
     return f"Use one of: {', '.join(by_lower_case.values())}."
+
+
+class StoppedError(Exception):
+    """A search was told to stop, or ran out of room, before it had an answer. It never reaches the user."""

@@ -47,6 +47,10 @@ class Deadline(StopFlag):
         super().__init__()
         self._deadline = deadline
 
+    @classmethod
+    def after(cls, seconds: float) -> "Deadline":
+        return cls(time.monotonic() + seconds)
+
     def __bool__(self) -> bool:
         return time.monotonic() >= self._deadline
 

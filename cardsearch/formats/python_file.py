@@ -5,6 +5,8 @@ from itertools import count
 from pathlib import Path
 from types import ModuleType
 
+import cloudpickle
+
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.files import examples_folder, read_text
 from cardsearch.games.guarded import failure
@@ -26,6 +28,7 @@ def run_file(path: Path, allow_code: bool) -> ModuleType:
     module = ModuleType(f"cardsearch_game_{next(_numbers)}")
     module.__file__, folder = str(path), str(path.resolve().parent)
     sys.modules[module.__name__] = module  # dataclasses and pickle look a class's module up by name
+    cloudpickle.register_pickle_by_value(module)  # another process could not import it
     sys.path.append(folder)
     try:
         exec(compile(text, path, "exec"), module.__dict__)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cardsearch.core.errors import CardsearchError
+from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.game import CHANCE, WholeGame
 from cardsearch.core.position import Belief, Bounds, Deals, Floats, Scale, Solved
 from cardsearch.core.runner import Deadline, Runner, StopFlag
@@ -15,7 +15,6 @@ from cardsearch.core.utility import Utility
 from cardsearch.games.fitting import fitting_states
 from cardsearch.games.scenario import GameScenario
 from cardsearch.search.belief import belief_values
-from cardsearch.search.limits import StoppedError
 from cardsearch.search.values import action_values
 from cardsearch.search.zero_sum import constant_sum
 
@@ -44,9 +43,6 @@ class GamePosition:
         self.player = str(self.mover + 1)
         self.actions = self.labels = [str(action) for action in self._choices]
         self.equals = [[action] for action in range(len(self.actions))]
-        self.zero_sum = game.players == 2 and constant_sum(game, game.start()) is not None
-        self.game: WholeGame[Any, Any] = _WithUtility(game, self.mover, utility, self.zero_sum) if utility else game
-        self.scale = Scale("utility", step=1, margin=0.02)
 
         self._fitting = fitting_states(scenario, MOST_MOVES_WITH_SAMPLER if scenario.sampler else MOST_MOVES)
         self.count = None if self._fitting is None else len(self._fitting)
@@ -56,6 +52,10 @@ class GamePosition:
         if self._fitting is None and (scenario.sampler is None or scenario.policy is not None):
             cure = "Remove `policy`, which a sampler cannot honour" if scenario.sampler else "Give the game a `sampler`"
             raise CardsearchError(f"too many states fit the mover's view to list them. {cure}, or hide fewer things.")
+
+        self.zero_sum = game.players == 2 and constant_sum(game, game.start()) is not None
+        self.game: WholeGame[Any, Any] = _WithUtility(game, self.mover, utility, self.zero_sum) if utility else game
+        self.scale = Scale("utility", step=1, margin=0.02)
         if utility is not None:
             payoffs = [game.utilities(self._some_end(action))[self.mover] for action in self._choices]
             self.scale = self.scale.in_utility(utility, min(payoffs), max(payoffs))

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import isclose
 
-from cardsearch.core.errors import CardsearchError, suggest
+from cardsearch.core.errors import CardsearchError, StoppedError, suggest
 from cardsearch.core.game import CHANCE
 from cardsearch.search.alpha_beta import alpha_beta
-from cardsearch.search.limits import StoppedError, TooLargeError
+from cardsearch.search.limits import TooLargeError
 from cardsearch.search.minimax import expectimax, max_n, minimax
 from cardsearch.search.node import Node, Value
 from cardsearch.search.walk import Search

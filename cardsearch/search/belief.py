@@ -15,9 +15,8 @@ from math import inf
 from operator import ge, mul
 from typing import Generic, NamedTuple, TypeAlias
 
-from cardsearch.core.errors import CardsearchError
+from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.game import CHANCE, Action, Game, State
-from cardsearch.search.limits import StoppedError
 
 Outcome: TypeAlias = tuple[float, ...]
 Front: TypeAlias = list[Outcome]

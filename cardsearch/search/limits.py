@@ -1,8 +1,5 @@
 """How a search is kept from running, or recursing, for ever."""
 
-import time
-from dataclasses import dataclass
-
 from cardsearch.core.errors import CardsearchError
 
 MOST_NODES = 1_000_000
@@ -13,23 +10,5 @@ LONGEST_LINE = 300
 LARGEST_TABLE = 500_000
 
 
-class StoppedError(Exception):
-    """A search was told to stop before it had an answer."""
-
-
 class TooLargeError(CardsearchError):
     """The game is too large or too deep for the search that was asked for."""
-
-
-@dataclass(frozen=True)
-class Deadline:
-    """A stop flag that turns true at `moment` on the monotonic clock."""
-
-    moment: float
-
-    @classmethod
-    def after(cls, seconds: float) -> "Deadline":
-        return cls(time.monotonic() + seconds)
-
-    def __bool__(self) -> bool:
-        return time.monotonic() >= self.moment

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from math import inf
 from typing import Any
 
-from cardsearch.core.errors import CardsearchError
+from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.game import CHANCE, WholeGame
+from cardsearch.core.runner import Deadline
 from cardsearch.search.algorithms import BY_PREFERENCE, MAX_N, Algorithm, Assumptions, MisfitError, survey
-from cardsearch.search.limits import MOST_NODES, PATIENCE, Deadline, StoppedError, TooLargeError
+from cardsearch.search.limits import MOST_NODES, PATIENCE, TooLargeError
 from cardsearch.search.node import Node, tied_for_best
 from cardsearch.search.walk import Search
 

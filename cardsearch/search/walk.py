@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any
 
-from cardsearch.core.errors import CardsearchError
+from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.game import CHANCE, Game
-from cardsearch.search.limits import LONGEST_LINE, MOST_NODES, StoppedError, TooLargeError
+from cardsearch.search.limits import LONGEST_LINE, MOST_NODES, TooLargeError
 from cardsearch.search.node import Basis, Node
 
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from cardsearch.core.position import Belief, Deals, Floats, Solved
 from cardsearch.core.runner import Runner, StopFlag
-from cardsearch.tricks import belief as belief_search
-from cardsearch.tricks import solver
+from cardsearch.tricks import belief as belief_search, solver
 from cardsearch.tricks.cards import Seat, card_name, card_symbol, cards_in, hand_name, hand_of
 from cardsearch.tricks.dealing import Dealer
 from cardsearch.tricks.objectives import card_values, scale_of, target

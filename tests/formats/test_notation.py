@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.constraints import parse_range, parse_shapes

@@ -6,9 +6,9 @@ from itertools import product
 
 import pytest
 
+from cardsearch.core.errors import StoppedError
 from cardsearch.core.game import CHANCE
 from cardsearch.search.algorithms import EXPECTIMINIMAX
-from cardsearch.search.limits import StoppedError
 from cardsearch.search.method import Method
 from cardsearch.search.values import action_values
 

@@ -6,17 +6,16 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardsearch.core.errors import CardsearchError, located, suggest
+from cardsearch.core.errors import CardsearchError, StoppedError, located, suggest
 from cardsearch.core.game import CHANCE
 from cardsearch.search.equilibrium.labels import distinct
 from cardsearch.search.equilibrium.sequence_form import SequenceForm, Side
 from cardsearch.search.equilibrium.strategy import Strategy
-from cardsearch.search.limits import StoppedError
 
 Table: TypeAlias = dict[str, dict[str, dict[str, float]]]
 """By player, then by information set, the chance of each action."""
 
-SEATS = ("0", "1")
+SEATS = ("1", "2")
 ROUNDING = 2e-3
 """Chances may miss a total of 1 by this much, so that 0.333 will do for a third."""
 MOST_SUGGESTED = 12
@@ -36,7 +35,7 @@ def from_policy(form: SequenceForm, policy: Callable[[Any], Mapping[Any, float]]
             continue
         side = form.sides[player]
         number = side.numbers[game.view(state, player)]
-        with located(f"the policy for player {player} at {side.labels[number]!r}"):
+        with located(f"the policy for player {player + 1} at {side.labels[number]!r}"):
             chances = _chances(policy(state), side.actions[number])
             earlier = answers[player].setdefault(number, chances)
             if any(abs(now - before) > 1e-9 for now, before in zip(chances, earlier, strict=True)):
@@ -59,7 +58,7 @@ def from_table(form: SequenceForm, table: object) -> Strategy:
     """The table may leave out an action that has no chance, and a set that the player's own moves rule out."""
     if not isinstance(table, Mapping) or set(table) != set(SEATS):
         raise CardsearchError(
-            'a strategy has a table for each player: {"0": {...}, "1": {...}}. '
+            'a strategy has a table for each player: {"1": {...}, "2": {...}}. '
             "`--policy uniform --format json` prints one to start from."
         )
     weights = []

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from cardsearch.core.errors import StoppedError
 from cardsearch.core.game import Action, State, WholeGame
 from cardsearch.search.equilibrium.sequence_form import SEQUENCE
 from cardsearch.search.equilibrium.solver import Method, solve
 from cardsearch.search.equilibrium.strategy import Strategy
 from cardsearch.search.equilibrium.walk import sequence_form
-from cardsearch.search.limits import StoppedError
 
 NEVER = 1e-9
 """Players who come to a position less often than this, of the times that chance lets them, do so by rounding."""

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from cardsearch.core.errors import CardsearchError
+from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.game import CHANCE, WholeGame
 from cardsearch.search.equilibrium.labels import view_label
 from cardsearch.search.equilibrium.sequence_form import LEAF, NODE, SequenceForm, Side
-from cardsearch.search.limits import StoppedError, TooLargeError
+from cardsearch.search.limits import TooLargeError
 from cardsearch.search.zero_sum import TOLERANCE
 
 MOST_NODES = 1_000_000
@@ -85,12 +85,12 @@ class _GrowingSide:
             self.starts.append(self.starts[-1] + len(actions))
         elif sequence != self.parents[number]:
             raise CardsearchError(
-                f"an equilibrium needs perfect recall, but player {self.player} at {view_label(view)!r} has "
+                f"an equilibrium needs perfect recall, but player {self.player + 1} at {view_label(view)!r} has "
                 "forgotten something that they saw or did. Split that information set, or keep more in the view."
             )
         elif tuple(actions) != self.actions[number] and set(actions) != set(self.actions[number]):
             raise CardsearchError(
-                f"player {self.player} has different actions in two states that both look like "
+                f"player {self.player + 1} has different actions in two states that both look like "
                 f"{view_label(view)!r}. Put whatever decides the actions in the view."
             )
         return number

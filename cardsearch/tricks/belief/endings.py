@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsearch.core.errors import StoppedError
 from cardsearch.core.position import Bounds, Floats
 from cardsearch.core.runner import Runner, StopFlag
 from cardsearch.tricks.belief.closing import Closing
 from cardsearch.tricks.belief.items import Ending, Items
-from cardsearch.tricks.belief.oracle import Conflict, Oracle, StoppedError
+from cardsearch.tricks.belief.oracle import Conflict, Oracle
 from cardsearch.tricks.belief.strategy import Strategy
 from cardsearch.tricks.cards import Card, cards_in
 from cardsearch.tricks.rules import equal_cards

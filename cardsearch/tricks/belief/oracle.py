@@ -5,6 +5,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsearch.core.errors import StoppedError
 from cardsearch.tricks.belief.items import Ending, Items
 from cardsearch.tricks.belief.strategy import Strategy, packed_card, packed_hand
 from cardsearch.tricks.cards import Card, Seat, hand_of
@@ -18,10 +19,6 @@ Marks: TypeAlias = NDArray[np.bool_]
 
 Conflict: TypeAlias = NDArray[np.int64]
 """The numbers of items that can each be won, but not all by one strategy."""
-
-
-class StoppedError(Exception):
-    """The search was told to stop, or ran out of memory."""
 
 
 class Oracle:

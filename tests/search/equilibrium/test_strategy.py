@@ -56,14 +56,14 @@ def test_a_table_may_leave_out_what_its_own_moves_rule_out():
 
 
 def test_a_policy_that_peeks_is_refused():
-    with pytest.raises(CardsearchError, match="player 1 at 'start': it differs between states that look alike"):
+    with pytest.raises(CardsearchError, match="player 2 at 'start': it differs between states that look alike"):
         from_policy(sequence_form(Matrix(np.eye(2))), lambda state: {sum(state): 1})
 
 
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ({"start": {"0": 0.5, "1": 0.6}}, "player 1: at 'start': the chances add up to 1.1"),
+        ({"start": {"0": 0.5, "1": 0.6}}, "player 2: at 'start': the chances add up to 1.1"),
         ({"start": {"0": -1, "1": 2}}, "the chance of '0' is -1"),
         ({"start": {"0": float("nan")}}, "the chance of '0' is nan"),
         ({"start": {"0": "1"}}, "Use a number from 0 to 1"),
@@ -76,4 +76,4 @@ def test_a_policy_that_peeks_is_refused():
 )
 def test_a_bad_table_is_refused_with_its_place(rows, message):
     with pytest.raises(CardsearchError, match=message):
-        from_table(sequence_form(Matrix(np.eye(2))), {"0": {"start": {"0": 1}}, "1": rows})
+        from_table(sequence_form(Matrix(np.eye(2))), {"1": {"start": {"0": 1}}, "2": rows})

@@ -47,8 +47,8 @@ def altered(**members):
     [
         (altered(players=3), "needs two players, and this game has 3"),
         (altered(utilities=lambda _, state: state), "add up to 0 at one end of this one and to 2 at another"),
-        (altered(actions=lambda _, state: range(2 - sum(state))), "player 1 has different actions"),
-        (Counting(moves=3, width=2), "needs perfect recall, but player 0 at '2'"),
+        (altered(actions=lambda _, state: range(2 - sum(state))), "player 2 has different actions"),
+        (Counting(moves=3, width=2), "needs perfect recall, but player 1 at '2'"),
         (Counting(moves=-1, width=1), "more than 5,000 moves"),
     ],
 )
