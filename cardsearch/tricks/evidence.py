@@ -1,8 +1,12 @@
 """What a player knows about the hidden hands, beside the play."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
-from cardsearch.tricks.cards import Hand, points_of, shape_of
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsearch.tricks.cards import Hand, Seat, points_of, shape_of
 
 MOST_POINTS = 37
 ANY_POINTS = range(MOST_POINTS + 1)
@@ -34,7 +38,39 @@ class Constraint:
         )
 
 
+class Condition(Protocol):
+    """A statement about the four hands, as they were before the play."""
+
+    @property
+    def text(self) -> str:
+        """As the user wrote it."""
+
+    @property
+    def seats(self) -> frozenset[Seat]:
+        """The hands that it is about."""
+
+    def holds(self, deals: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """For each row of four hands, North first."""
+
+    def split(self) -> tuple[tuple[Constraint, ...], "Condition | None"]:
+        """A constraint for each seat that it implies, and what must still be checked once those are met."""
+
+
+@dataclass(frozen=True)
+class Weight:
+    """Soft evidence: the deals that meet a condition count `factor` times as much."""
+
+    when: Condition
+    factor: float
+
+
 @dataclass(frozen=True)
 class Evidence:
     constraints: tuple[Constraint, ...] = (Constraint(),) * 4
     """For each seat, North first."""
+    where: Condition | None = None
+    weights: tuple[Weight, ...] = ()
+    restricted_choice: bool = True
+    """Whether a hidden player who is not leading picks at random among touching honours."""
+    origins: tuple[str, ...] = ()
+    """Sentences on where the evidence came from, where that is not the scenario itself."""
