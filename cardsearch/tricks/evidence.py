@@ -1,16 +1,20 @@
 """What a player knows about the hidden hands, beside the play."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsearch.tricks.cards import Hand, Seat, points_of, shape_of
+from cardsearch.tricks.cards import Hand, Seat, Suit, card_symbol, cards_in, points_of, shape_of
 
 MOST_POINTS = 37
 ANY_POINTS = range(MOST_POINTS + 1)
 ANY_LENGTH = range(14)
+
+_SHAPES_NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,17 @@ class Constraint:
     has: Hand = 0
     lacks: Hand = 0
 
+    def __and__(self, other: "Constraint") -> "Constraint":
+        """Both must hold. Where they clash, the result fits no hand."""
+        stated = [each.shapes for each in (self, other) if each.shapes is not None]
+        return Constraint(
+            _overlap(self.points, other.points),
+            tuple(map(_overlap, self.lengths, other.lengths)),
+            stated[0] & stated[-1] if stated else None,
+            self.has | other.has,
+            self.lacks | other.lacks,
+        )
+
     def allows_shape(self, shape: tuple[int, ...]) -> bool:
         in_range = all(length in allowed for length, allowed in zip(shape, self.lengths, strict=True))
         return in_range and (self.shapes is None or shape in self.shapes)
@@ -36,6 +51,21 @@ class Constraint:
             and points_of(hand) in self.points
             and self.allows_shape(shape_of(hand))
         )
+
+    def clauses(self) -> Iterator[tuple[str, "Constraint"]]:
+        """Each thing that it says, alone and in words that follow a player's name: `has 5+ hearts`."""
+        if self.points != ANY_POINTS:
+            yield f"has {_amount(self.points, ANY_POINTS, 'points')}", Constraint(self.points)
+        for suit, length in zip(Suit, self.lengths, strict=True):
+            if length != ANY_LENGTH:
+                lengths = tuple(length if other is suit else ANY_LENGTH for other in Suit)
+                yield f"has {_amount(length, ANY_LENGTH, suit.word)}", Constraint(lengths=lengths)
+        if self.shapes is not None:
+            yield _shape_words(self.shapes), Constraint(shapes=self.shapes)
+        for card in cards_in(self.has):
+            yield f"has {card_symbol(card)}", Constraint(has=1 << card)
+        for card in cards_in(self.lacks):
+            yield f"lacks {card_symbol(card)}", Constraint(lacks=1 << card)
 
 
 class Condition(Protocol):
@@ -57,6 +87,38 @@ class Condition(Protocol):
 
 
 @dataclass(frozen=True)
+class Both:
+    """Two conditions from different places, such as a file and the command line."""
+
+    first: Condition
+    second: Condition
+
+    @property
+    def text(self) -> str:
+        return f"({self.first.text}) and ({self.second.text})"
+
+    @property
+    def seats(self) -> frozenset[Seat]:
+        return self.first.seats | self.second.seats
+
+    def holds(self, deals: NDArray[np.int64]) -> NDArray[np.bool_]:
+        return self.first.holds(deals) & self.second.holds(deals)
+
+    def split(self) -> tuple[tuple[Constraint, ...], Condition | None]:
+        (first, first_rest), (second, second_rest) = self.first.split(), self.second.split()
+        return tuple(map(Constraint.__and__, first, second)), both(first_rest, second_rest)
+
+
+def both(first: Condition | None, second: Condition | None) -> Condition | None:
+    return Both(first, second) if first and second else first or second
+
+
+def quote(condition: Condition) -> str:
+    """On one line, for a sentence."""
+    return f"`{' '.join(condition.text.split())}`"
+
+
+@dataclass(frozen=True)
 class Weight:
     """Soft evidence: the deals that meet a condition count `factor` times as much."""
 
@@ -74,3 +136,59 @@ class Evidence:
     """Whether a hidden player who is not leading picks at random among touching honours."""
     origins: tuple[str, ...] = ()
     """Sentences on where the evidence came from, where that is not the scenario itself."""
+
+    def __and__(self, other: "Evidence") -> "Evidence":
+        """Both must hold, and their weights multiply. Either can turn restricted choice off."""
+        return Evidence(
+            tuple(map(Constraint.__and__, self.constraints, other.constraints)),
+            both(self.where, other.where),
+            self.weights + other.weights,
+            self.restricted_choice and other.restricted_choice,
+            self.origins + other.origins,
+        )
+
+    def sentences(self) -> list[str]:
+        """All that is used beside the cards seen, for people. Empty where that is nothing."""
+        told = list(self.origins)
+        for seat, constraint in zip(Seat, self.constraints, strict=True):
+            if clauses := [words for words, _ in constraint.clauses()]:
+                verbs = ["", *(words.split()[0] for words in clauses)]
+                brief = (words.removeprefix(f"{verb} ") for words, verb in zip(clauses, verbs, strict=False))
+                told.append(f"{seat.word} {listed(brief)}.")
+        if self.where:
+            told.append(f"Only deals where {quote(self.where)}.")
+        told += [f"Deals where {quote(each.when)} count {each.factor:g} times as much." for each in self.weights]
+        return told if self.restricted_choice else [*told, "Restricted choice is not applied."]
+
+
+def listed(phrases: Iterable[str], conjunction: str = "and") -> str:
+    *most, last = phrases
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def _overlap(one: range, other: range) -> range:
+    return range(max(one.start, other.start), min(one.stop, other.stop))
+
+
+def _amount(allowed: range, widest: range, things: str) -> str:
+    """As a scenario writes it: `7`, `5-11` or `12+`."""
+    least, most = allowed.start, allowed.stop - 1
+    if not allowed:
+        return f"at least {least} but at most {most} {things}"
+    if least == most:
+        return f"{least} {things.removesuffix('s') if least == 1 else things}"
+    return f"{least}+ {things}" if allowed.stop >= widest.stop else f"{least}-{most} {things}"
+
+
+def _shape_words(shapes: frozenset[tuple[int, ...]]) -> str:
+    def name(shape: tuple[int, ...]) -> str:
+        if shapes.issuperset(permutations(shape)):
+            return "any " + "-".join(map(str, sorted(shape, reverse=True)))
+        return "=".join(map(str, shape))
+
+    names = sorted(set(map(name, shapes)))
+    if names == ["any 4-3-3-3", "any 4-4-3-2", "any 5-3-3-2"]:
+        return "has a balanced hand"
+    if not names:
+        return "has two different shapes"
+    return f"has {listed(names, 'or')} shape" if len(names) <= _SHAPES_NAMED else "has the stated shape"
