@@ -5,6 +5,8 @@ from itertools import permutations, product
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.text import plain, quoted
+from cardsearch.tricks.cards import Suit, card_name, cards_in
+from cardsearch.tricks.evidence import ANY_LENGTH, ANY_POINTS, Constraint
 
 Shape = tuple[int, ...]
 
@@ -52,6 +54,37 @@ def parse_shapes(text: str, size: int) -> frozenset[Shape]:
             raise CardsearchError(f"no hand of {size} cards is {quoted(term)}. Make the lengths add up.")
         shapes |= fitting
     return frozenset(shapes)
+
+
+def write_constraint(constraint: Constraint) -> dict[str, str]:
+    """The keys of its table, but for those that say nothing."""
+    keys = {
+        "hcp": _write_range(constraint.points, ANY_POINTS),
+        **{suit.word: _write_range(constraint.lengths[suit], ANY_LENGTH) for suit in Suit},
+        "shape": "" if constraint.shapes is None else _write_shapes(constraint.shapes),
+        "has": " ".join(map(card_name, cards_in(constraint.has))),
+        "lacks": " ".join(map(card_name, cards_in(constraint.lacks))),
+    }
+    return {key: text for key, text in keys.items() if text}
+
+
+def _write_range(allowed: range, widest: range) -> str:
+    low, high = allowed.start, allowed.stop - 1
+    if high >= widest[-1]:
+        return f"{low}+" if low else ""
+    return str(low) if low == high else f"{low}-{high}"
+
+
+def _write_shapes(shapes: frozenset[Shape]) -> str:
+    if not shapes:
+        raise CardsearchError("the evidence gives one hand two different shapes. Remove one.")
+    terms = (
+        "any " + "-".join(map(str, sorted(shape, reverse=True)))
+        if shapes.issuperset(permutations(shape))
+        else "=".join(map(str, shape))
+        for shape in sorted(shapes, reverse=True)
+    )
+    return ", ".join(dict.fromkeys(terms))
 
 
 def _orders(term: str) -> set[tuple[str, ...]]:

@@ -6,13 +6,14 @@ from typing import Any, TypeVar
 
 from cardsearch.core.errors import CardsearchError, located, suggest
 from cardsearch.formats import notation
-from cardsearch.formats.constraints import parse_range, parse_shapes
+from cardsearch.formats.constraints import parse_range, parse_shapes, write_constraint
 from cardsearch.formats.placing import first_cards, place_cards
-from cardsearch.formats.scenario_keys import ConstraintKeys, ScenarioKeys, read_keys
+from cardsearch.formats.scenario_keys import ConstraintKeys, EvidenceKeys, ScenarioKeys, read_evidence_keys, read_keys
 from cardsearch.formats.text import quoted
 from cardsearch.formats.toml import read_toml
-from cardsearch.tricks.cards import Hand, Seat, Suit, card_name, cards_in, hand_of
-from cardsearch.tricks.evidence import MOST_POINTS, Constraint, Evidence
+from cardsearch.tricks.cards import PACK, Card, Hand, Seat, Suit, card_name, cards_in, hand_of
+from cardsearch.tricks.conditions.formula import as_formula
+from cardsearch.tricks.evidence import MOST_POINTS, Condition, Constraint, Evidence, Weight
 from cardsearch.tricks.rules import Play
 from cardsearch.tricks.scenario import FULL_HAND, NO_TARGET, Scenario, check_hands, hand_size
 from cardsearch.tricks.scoring import Contract
@@ -39,20 +40,35 @@ def build_scenario(mapping: Mapping[str, Any], source: str = "scenario", after: 
             for seat, text in _by_seat("hands", keys.hands).items()
         }
         shared = None if keys.unseen is None else _read("unseen", notation.sketch_hand, keys.unseen)
-        tables = _by_seat("constraints", keys.constraints)
-        marked = hand_of(
-            card
-            for seat in tables.keys() - sketches.keys()
-            for card in _read(f"constraints.{seat.name}: has", notation.parse_cards, tables[seat].has)
-        )
+        marked = _marked(keys, set(Seat) - sketches.keys())
         hands, unseen, play = place_cards(sketches, shared, _play(keys, contract, declarer), declarer, marked)
         check_hands(hands, unseen)  # all that follows depends on the size of a hand
         size = hand_size(hands, unseen)
         stakes = _stakes(keys, contract, declarer, play.first_leader, size)
         objective = _objective(keys, stakes)
-        evidence = _evidence(tables, size, pack=unseen | sum(filter(None, hands)))
+        evidence = _evidence(keys, size, pack=unseen | sum(filter(None, hands)))
         play = play if after is None else first_cards(play, after)
     return Scenario(keys.title, hands, unseen, play, stakes, objective, evidence, source)
+
+
+def build_evidence(
+    mapping: Mapping[str, Any], source: str = "evidence", size: int = FULL_HAND, pack: Hand = PACK
+) -> Evidence:
+    """From the evidence keys alone, for hands of `size` cards that are dealt from `pack`."""
+    with located(source):
+        return _evidence(read_evidence_keys(mapping), size, pack)
+
+
+def evidence_keys(evidence: Evidence) -> dict[str, Any]:
+    """The keys that `build_evidence` would read this from, but for those that have their defaults."""
+    stated = {seat.name: write_constraint(evidence.constraints[seat]) for seat in Seat}
+    keys = {
+        "where": evidence.where and as_formula(evidence.where).text,
+        "constraints": {seat: table for seat, table in stated.items() if table},
+        "weights": [{"when": as_formula(each.when).text, "factor": each.factor} for each in evidence.weights],
+    }
+    choice = {} if evidence.restricted_choice else {"restricted_choice": False}
+    return choice | {key: value for key, value in keys.items() if value}
 
 
 def _read(key: str, parse: Callable[..., Value], text: str, *limits: int) -> Value:
@@ -116,12 +132,36 @@ def _objective(keys: ScenarioKeys, stakes: Stakes | None) -> Objective:
         raise CardsearchError(f"objective: {quoted(keys.objective)} is unknown. {cure}") from None
 
 
-def _evidence(tables: Mapping[Seat, ConstraintKeys], size: int, pack: Hand) -> Evidence:
+def _marked(keys: EvidenceKeys, seats: set[Seat]) -> Hand:
+    """The cards that the evidence puts in these hands, which an `x` elsewhere therefore cannot be."""
+    tables = _by_seat("constraints", keys.constraints)
+    cards: list[Card] = []
+    for seat in tables.keys() & seats:
+        cards += _read(f"constraints.{seat.name}: has", notation.parse_cards, tables[seat].has)
+    if keys.where.strip():
+        implied, _ = _condition("where", keys.where, None).split()
+        cards += (card for seat in seats for card in cards_in(implied[seat].has))
+    return hand_of(cards)
+
+
+def _evidence(keys: EvidenceKeys, size: int, pack: Hand) -> Evidence:
     constraints = [Constraint()] * 4
-    for seat, table in tables.items():
+    for seat, table in _by_seat("constraints", keys.constraints).items():
         with located(f"constraints.{seat.name}"):
             constraints[seat] = _constraint(table, size, pack)
-    return Evidence(tuple(constraints))
+    where = _condition("where", keys.where, size) if keys.where.strip() else None
+    weights = tuple(
+        Weight(_condition(f"weight {number}: when", table.when, size), table.factor)
+        for number, table in enumerate(keys.weights, 1)
+    )
+    return Evidence(tuple(constraints), where, weights, keys.restricted_choice)
+
+
+def _condition(key: str, text: str, size: int | None) -> Condition:
+    from cardsearch.formats.conditions import parse_condition  # lark is slow to import
+
+    with located(key):
+        return parse_condition(text, size)
 
 
 def _constraint(keys: ConstraintKeys, size: int, pack: Hand) -> Constraint:

@@ -1,22 +1,19 @@
 """The keys of a scenario file and the type of each. What their values mean is read in `scenario`."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from cardsearch.core.errors import CardsearchError, suggest
 from cardsearch.formats.text import quoted
 
-_NOT_YET = {
-    "where": "`where` conditions are not supported yet. State the evidence under [constraints].",
-    "weights": "[[weights]] are not supported yet. Remove them, or state firm evidence under [constraints].",
-}
 _EXPECTED = {
     "string": "text in quotes",
     "int": "a whole number",
     "value": "a whole number",
     "bool": "true or false",
+    "list": "a table under a [[weights]] heading",
     "dict": "a table, with one line a seat",
     "model": "a table of keys and values",
 }
@@ -31,6 +28,11 @@ def _joined(value: object) -> object:
 def _digits(value: object) -> object:
     """Read a number from its text, since Python would count `true` as 1."""
     return str(value) if isinstance(value, int) else value
+
+
+def _one_or_more(value: object) -> object:
+    """`[weights]` is a table, where `[[weights]]` is a list of them."""
+    return [value] if isinstance(value, Mapping) else value
 
 
 Items = Annotated[str, BeforeValidator(_joined)]
@@ -61,8 +63,20 @@ class ConstraintKeys(_Table):
     lacks: Items = ""
 
 
-class ScenarioKeys(_Table):
+class WeightKeys(_Table):
+    when: str
+    factor: Annotated[float, BeforeValidator(_digits), Field(ge=0, allow_inf_nan=False)]
+
+
+class EvidenceKeys(_Table):
     title: str = ""
+    restricted_choice: bool = True
+    where: str = ""
+    constraints: dict[str, ConstraintKeys] = {}
+    weights: Annotated[list[WeightKeys], BeforeValidator(_one_or_more)] = []
+
+
+class ScenarioKeys(EvidenceKeys):
     game: str = "bridge"
     contract: str | None = None
     declarer: str = "S"
@@ -73,9 +87,10 @@ class ScenarioKeys(_Table):
     unseen: Items | None = None
     play: Items = ""
     objective: str | None = None
-    restricted_choice: bool = False
     hands: dict[str, Items] = {}
-    constraints: dict[str, ConstraintKeys] = {}
+
+
+Keys = TypeVar("Keys", bound=EvidenceKeys)
 
 
 def read_keys(mapping: Mapping[str, Any]) -> ScenarioKeys:
@@ -83,20 +98,33 @@ def read_keys(mapping: Mapping[str, Any]) -> ScenarioKeys:
     game = mapping.get("game")
     if isinstance(game, str):
         _check_game(game)
+    keys = _validate(ScenarioKeys, mapping)
+    _check_game(keys.game)
+    _check_seats(keys.hands)
+    return keys
+
+
+def read_evidence_keys(mapping: Mapping[str, Any]) -> EvidenceKeys:
+    return _validate(EvidenceKeys, mapping)
+
+
+def _validate(model: type[Keys], mapping: Mapping[str, Any]) -> Keys:
     try:
-        keys = ScenarioKeys.model_validate(mapping)
+        keys = model.model_validate(mapping)
     except ValidationError as error:
-        fault = error.errors(include_input=False)[0]
-        raise CardsearchError(_explain(fault["type"], [str(part) for part in fault["loc"]])) from None
+        # A misspelt key is also a missing one, and the spelling is the fault to report.
+        fault = min(error.errors(include_input=False), key=lambda fault: fault["type"] == "missing")
+        path = [str(part + 1 if isinstance(part, int) else part) for part in fault["loc"]]
+        raise CardsearchError(_explain(fault["type"], path)) from None
     except ValueError:  # Python refuses to write out a number of thousands of digits
         raise CardsearchError("a number is far too long. Shorten it.") from None
-    _check_game(keys.game)
-    if keys.restricted_choice:
-        raise CardsearchError("restricted_choice = true is not supported yet. Remove it, or set it to false.")
-    for key in (*keys.hands, *keys.constraints):
-        if key in ScenarioKeys.model_fields or key in _NOT_YET:
-            raise CardsearchError(_misplaced(key))
+    _check_seats(keys.constraints)
     return keys
+
+
+def _check_seats(table: Mapping[str, object]) -> None:
+    for key in table.keys() & ScenarioKeys.model_fields:
+        raise CardsearchError(_misplaced(key))
 
 
 def _check_game(game: str) -> None:
@@ -106,19 +134,29 @@ def _check_game(game: str) -> None:
 
 def _explain(kind: str, path: list[str]) -> str:
     *tables, key = path or ["the scenario"]
-    if key in _NOT_YET:
-        return _NOT_YET[key]
     if tables and key in ScenarioKeys.model_fields:
         return _misplaced(key)
     if tables == ["constraints"] and key in ConstraintKeys.model_fields:
         return f"constraints: '{key}' belongs to one seat. Put it under a heading such as [constraints.W]."
+    if tables[:1] == ["weights"]:
+        return _explain_weight(kind, *path[1:3])
     if kind != "extra_forbidden":
         return f"{'.'.join([*tables, key])} must be {_EXPECTED.get(kind.partition('_')[0], 'text in quotes')}."
     if not tables and key in ("n", "e", "s", "w", "north", "east", "south", "west"):
         return f"unknown key '{key}'. Put the hands below a line that says [hands]."
+    if key in ScenarioKeys.model_fields:
+        return f"'{key}' is not evidence. Keep only constraints, where, weights and restricted_choice."
     known = ConstraintKeys if tables else ScenarioKeys
     place = f" in [{'.'.join(tables)}]" if tables else ""
     return f"unknown key {quoted(key)}{place}. {suggest(key[:80], known.model_fields)}"
+
+
+def _explain_weight(kind: str, number: str, key: str = "when") -> str:
+    if kind == "extra_forbidden":
+        return f"weight {number}: unknown key {quoted(key)}. {suggest(key[:80], WeightKeys.model_fields)}"
+    if key == "factor":
+        return f"weight {number} needs a `factor` that is a finite number, 0 or more, such as factor = 3."
+    return f'weight {number} needs a condition in quotes, such as when = "hascard(west, TH)".'
 
 
 def _misplaced(key: str) -> str:
