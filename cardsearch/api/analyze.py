@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Unpack
 
 from cardsearch.analysis.analysis import Analysis
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.analysis.third_number import equilibrium_of
 from cardsearch.api.arguments import deals_and_seed, runner_for, seconds_limit
+from cardsearch.api.evidence import EvidenceSource
 from cardsearch.api.positions import load
 from cardsearch.core.errors import CardsearchError, located, suggest
 from cardsearch.core.runner import Progress
 from cardsearch.core.utility import Utility
+from cardsearch.formats.quick_case import QuickCase
 from cardsearch.formats.sources import Source
 from cardsearch.formats.utility import parse_utility
 from cardsearch.games.position import GamePosition
@@ -21,10 +24,13 @@ from cardsearch.tricks.view import Objective
 
 
 def analyze(
-    source: Source | Scenario | GameScenario,
+    source: Source | Scenario | GameScenario | None = None,
     *,
     board: str | int | None = None,
     after: int | None = None,
+    evidence: EvidenceSource | None = None,
+    where: str | None = None,
+    explanations: bool = False,
     deals: int | None = None,
     seed: int = 0,
     jobs: int | None = None,
@@ -37,9 +43,11 @@ def analyze(
     allow_code: bool = False,
     progress: Progress | None = None,
     on_averages: Callable[[Analysis], None] | None = None,
+    **case: Unpack[QuickCase],
 ) -> Analysis:
     """Value each legal card or action for the player to move, using only what that player can see.
 
+    The position is as `load` reads it.
     Without `deals`, a small position is enumerated and a large one is sampled until the choice is settled.
     `time` is in seconds. `utility`, such as "log", values the payoff plus `wealth`. `on_averages` receives
     the result so far, just before the belief search.
@@ -49,7 +57,16 @@ def analyze(
     if utility is None and wealth is not None:
         raise CardsearchError("wealth matters only to a utility. Add one, such as --utility log.")
     valued = None if utility is None else parse_utility(utility, wealth or 0.0)
-    loaded = load(source, board=board, after=after, allow_code=allow_code)
+    loaded = load(
+        source,
+        board=board,
+        after=after,
+        evidence=evidence,
+        where=where,
+        explanations=explanations,
+        allow_code=allow_code,
+        **case,
+    )
     position = _position(loaded, objective, valued)
     third_number = None
     if equilibrium:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from cardsearch.analysis.dealt import Dealt
 from cardsearch.analysis.draw import Draw
@@ -11,11 +11,13 @@ from cardsearch.analysis.hindsight import solve_cards, solve_contracts
 from cardsearch.analysis.solutions import Solutions
 from cardsearch.analysis.suit import SuitAnalysis, analyze_suit
 from cardsearch.api.arguments import checked_path, deals_and_seed, runner_for, whole_number
+from cardsearch.api.evidence import EvidenceSource, with_evidence
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.runner import Progress
 from cardsearch.formats.boards import Board, select_board
 from cardsearch.formats.holdings import parse_holdings
 from cardsearch.formats.placing import first_cards
+from cardsearch.formats.quick_case import QuickCase, quick_scenario, restated, stated
 from cardsearch.formats.sources import Source, example_names, example_text, load_boards, load_scenario
 from cardsearch.games.scenario import GameScenario
 from cardsearch.tricks.position import TrickDeals
@@ -24,16 +26,21 @@ from cardsearch.tricks.suit.lies import Combination
 
 
 def deal(
-    source: Source | Scenario,
+    source: Source | Scenario | None = None,
     *,
     board: str | int | None = None,
     after: int | None = None,
     deals: int | None = None,
     seed: int = 0,
+    evidence: EvidenceSource | None = None,
+    where: str | None = None,
+    explanations: bool = False,
+    **case: Unpack[QuickCase],
 ) -> Dealt:
     """The deals that `analyze` uses with the same arguments. The source may be evidence alone."""
     deals, seed = deals_and_seed(deals, seed)
-    loaded = _of_tricks(load(source, board=board, after=after), "deal")
+    found = load(source, board=board, after=after, evidence=evidence, where=where, explanations=explanations, **case)
+    loaded = of_tricks(found, "deal")
     layout = loaded.layout()
     with located(loaded.source):
         return Dealt(loaded, Draw(TrickDeals(layout), deals, seed))
@@ -54,12 +61,12 @@ def solve(
         raise CardsearchError("the table is of the deal before any play. Leave out --after or --table.")
     after = _after(after)
     found = source if isinstance(source, Scenario) else load_boards(checked_path(source), after)
-    records: Mapping[str, Board | Scenario]
+    chosen: Mapping[str, Board | Scenario]
     if isinstance(found, Scenario):
-        records = {"1": _of_tricks(load(found, board=board, after=after), "solve")}
+        chosen = {"1": of_tricks(load(found, board=board, after=after), "solve")}
     else:
-        records = {each.label: each for each in (found if board is None else [select_board(found, board)])}
-    return solve_contracts(records, runner) if table else solve_cards(records, after, runner)
+        chosen = {each.label: each for each in (found if board is None else [select_board(found, board)])}
+    return solve_contracts(chosen, runner) if table else solve_cards(chosen, after, runner)
 
 
 def suit(north: str, south: str, *, vacant: tuple[int, int] = (FULL_HAND, FULL_HAND)) -> SuitAnalysis:
@@ -76,24 +83,54 @@ def examples(name: str | None = None) -> Examples:
 
 
 def load(
-    source: Source | Scenario | GameScenario,
+    source: Source | Scenario | GameScenario | None = None,
     *,
     board: str | int | None = None,
     after: int | None = None,
+    evidence: EvidenceSource | None = None,
+    where: str | None = None,
+    explanations: bool = False,
     allow_code: bool = False,
+    **case: Unpack[QuickCase],
 ) -> Scenario | GameScenario:
-    """One position: from a scenario file, a bundled example, or `after` cards of a PBN file's `board`."""
-    after = _after(after)
-    if not isinstance(source, Scenario | GameScenario):
-        return load_scenario(checked_path(source), board, after, allow_code=allow_code)
-    with located(source.source):
-        if board is not None:
-            raise CardsearchError("this is a scenario, which has no boards. Leave out --board.")
-        if after is None:
-            return source
-        if isinstance(source, GameScenario):
-            return replace(source, history=source.history[:after])
-        return replace(source, play=first_cards(source.play, after))
+    """One position: a scenario, `after` cards of a hand record's `board`, or with no source the keys in `case`.
+
+    `evidence` (a TOML file, or a dict), `where` and the `explanations` of the calls add to what the source says.
+    """
+    after, keys = _after(after), stated(case)
+    found: Scenario | GameScenario | Board
+    if source is None:
+        if board is not None or not (keys or where or evidence is not None):
+            raise CardsearchError(
+                "there is no position. Name a file, a link or an example, or give a hand and a contract: "
+                "--west K83.QJ72.T94.A65 --contract 3NT."
+            )
+        return with_evidence(quick_scenario(keys, where, after), None, evidence, None, explanations)
+    if isinstance(source, Scenario | GameScenario):
+        found = _cut(source, board, after)
+    else:
+        found = load_scenario(checked_path(source), board, after, allow_code)
+    if isinstance(found, Board):
+        found = restated(found, keys)
+        typed = len(found.play.cards) if found.play and "play" in keys else 0
+        return with_evidence(found.scenario(typed if after is None else after), found, evidence, where, explanations)
+    for name in keys:
+        raise CardsearchError(f"{found.source}: --{name} cannot change a scenario. Leave it out, or edit the file.")
+    if isinstance(found, Scenario):
+        return with_evidence(found, None, evidence, where, explanations)
+    if evidence is not None or where is not None or explanations:
+        raise CardsearchError(
+            f"{found.source}: --evidence, --where and --explanations are for bridge and whist. Leave them out."
+        )
+    return found
+
+
+def records(source: Source, board: str | int | None = None) -> list[Board]:
+    """Every board of a PBN file, a LIN file or a link, in order; or just the one named."""
+    found = load_boards(checked_path(source))
+    if isinstance(found, Scenario):
+        raise CardsearchError(f"{found.source}: this is a scenario, which has no boards. Give PBN, LIN or a link.")
+    return found if board is None else [select_board(found, board)]
 
 
 def scenario(**keys: Any) -> Scenario | GameScenario:
@@ -105,10 +142,21 @@ def scenario(**keys: Any) -> Scenario | GameScenario:
     return build_game_scenario(keys, "scenario") if is_game_scenario(keys) else build_scenario(keys, "scenario")
 
 
-def _of_tricks(loaded: Scenario | GameScenario, command: str) -> Scenario:
+def of_tricks(loaded: Scenario | GameScenario, command: str) -> Scenario:
     if isinstance(loaded, GameScenario):
         raise CardsearchError(f"{loaded.source}: `{command}` is for bridge and whist. Use `analyze` or `search`.")
     return loaded
+
+
+def _cut(loaded: Scenario | GameScenario, board: str | int | None, after: int | None) -> Scenario | GameScenario:
+    with located(loaded.source):
+        if board is not None:
+            raise CardsearchError("this is a scenario, which has no boards. Leave out --board.")
+        if after is None:
+            return loaded
+        if isinstance(loaded, GameScenario):
+            return replace(loaded, history=loaded.history[:after])
+        return replace(loaded, play=first_cards(loaded.play, after))
 
 
 def _after(after: int | None) -> int | None:

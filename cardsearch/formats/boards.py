@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.placing import first_cards
@@ -13,6 +14,17 @@ from cardsearch.tricks.rules import Play
 from cardsearch.tricks.scenario import FULL_HAND, NO_TARGET, Scenario, hand_size, whole_deal
 from cardsearch.tricks.scoring import Contract
 from cardsearch.tricks.view import Objective, Stakes
+
+VULNERABILITIES = {frozenset(): "none", frozenset({0}): "ns", frozenset({1}): "ew", frozenset({0, 1}): "all"}
+"""The name of each set of vulnerable sides."""
+
+
+class Explanation(NamedTuple):
+    """What a call was said to mean."""
+
+    seat: Seat
+    call: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,9 @@ class Board:
     """In the order played, as far as it is recorded and legal. None where trumps or the leader is unknown."""
     problem: str | None = None
     """Where and why the record is wrong. What was read before that point still stands."""
+    room: str = ""
+    """In a match, `o` for the open room and `c` for the closed: `--board c3` is the closed room's board 3."""
+    explanations: tuple[Explanation, ...] = ()
 
     @property
     def place(self) -> str:
@@ -51,25 +66,35 @@ class Board:
     def size(self) -> int:
         return hand_size(self.hands, self.unseen)
 
+    @property
+    def obstacle(self) -> str | None:
+        """Why there is no position to play from, if there is none."""
+        if any(self.hands) and self.play is not None:
+            return None
+        if self.problem:
+            return self.problem
+        if not any(self.hands):
+            return "no deal is recorded. Choose another board."
+        if self.passed_out:
+            return "it was passed out, so there is no play. Choose another board."
+        if self.contract:
+            return "no declarer is recorded. Name one with --declarer."
+        return "no contract is recorded. Give --contract and --declarer, or use `solve --table` for every contract."
+
     def deal(self) -> tuple[Hand, ...]:
         """All four hands, North first. This needs no contract."""
         with located(self.place):
-            self._check_dealt()
+            if not any(self.hands):
+                raise CardsearchError(self.obstacle)
             return whole_deal(self.hands)
 
     def scenario(self, after: int = 0) -> Scenario:
         """The position after so many cards of the recorded play."""
         with located(self.place):
-            self._check_dealt()
-            if self.problem and (self.play is None or after > len(self.play.cards)):
+            if self.obstacle or self.play is None or self.declarer is None:
+                raise CardsearchError(self.obstacle)
+            if self.problem and after > len(self.play.cards):
                 raise CardsearchError(self.problem)
-            if self.passed_out:
-                raise CardsearchError("it was passed out, so there is no play. Choose another board.")
-            if self.play is None or self.declarer is None:
-                raise CardsearchError(
-                    f"no {'declarer' if self.contract else 'contract'} is recorded. "
-                    "Add Contract and Declarer tags, or use `solve --table` for every contract."
-                )
             play = first_cards(self.play, after)
         # The record of an ending does not say how many tricks were won before it.
         need = self.contract.tricks if self.contract and self.size == FULL_HAND else NO_TARGET
@@ -77,10 +102,6 @@ class Board:
         objective = Objective.TRICKS if need == NO_TARGET else Objective.CONTRACT
         title = f"Board {self.label}"
         return Scenario(title, self.hands, self.unseen, play, stakes, objective, Evidence(), self.place)
-
-    def _check_dealt(self) -> None:
-        if not any(self.hands):
-            raise CardsearchError(self.problem or "no deal is recorded. Choose another board.")
 
 
 def tell_apart(boards: Sequence[Board]) -> list[Board]:
@@ -102,10 +123,11 @@ def select_board(boards: Sequence[Board], label: str | int | None) -> Board:
             return dealt[0]
         fault = f"there are {len(dealt)} boards"
     else:
-        wanted = str(label).strip().lstrip("0")
+        wanted = str(label).strip().lstrip("0").lower()
         for spelling in (wanted, wanted.removesuffix(".1")):
             for board in boards:
-                if board.label.lstrip("0") == spelling:
+                name = board.label.lstrip("0").lower()
+                if spelling == name or (board.room and spelling == board.room + name.partition(".")[0]):
                     return board
         fault = f"there is no board {quoted(str(label))}"
     labels = [board.label for board in dealt]

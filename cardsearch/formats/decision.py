@@ -14,9 +14,8 @@ from cardsearch.formats.amounts import described, is_amount
 from cardsearch.formats.efg import is_efg
 from cardsearch.formats.lotteries import Lotteries, name_key
 from cardsearch.formats.named_games import BUILT_IN
-from cardsearch.formats.pbn_tags import is_pbn
 from cardsearch.formats.preferences import SIGN, parse_preferences
-from cardsearch.formats.sources import Source, read_source
+from cardsearch.formats.sources import Source, is_hand_record, read_source
 from cardsearch.formats.text import plain, quoted
 from cardsearch.formats.toml import read_toml
 from cardsearch.formats.utility import parse_utility
@@ -54,7 +53,7 @@ def load_decision(source: Source, utility: object = None, wealth: object = None)
         raise CardsearchError(f"{source}: {_NO_DECISION}")
     name, text = read_source(source)
     with located(name):
-        if is_pbn(text) or is_efg(text):
+        if is_hand_record(text) or is_efg(text):
             raise CardsearchError(_NO_DECISION)
         mapping = read_toml(text)
     return build_decision(mapping, name, utility, wealth)

@@ -8,19 +8,21 @@ from typing import TypeVar
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats import notation
+from cardsearch.formats.auction import auction_outcome
+from cardsearch.formats.board_parts import as_far_as_right, checked_result, dealt_hands, legal_play
 from cardsearch.formats.boards import Board, tell_apart
-from cardsearch.formats.pbn_sections import auction_outcome, recorded_play
+from cardsearch.formats.pbn_sections import calls_made, cards_played
 from cardsearch.formats.pbn_tags import Game, read_games
-from cardsearch.formats.placing import place_cards
 from cardsearch.formats.text import quoted
 from cardsearch.tricks.cards import RANKS, SUIT_BITS, WHOLE_SUIT, Hand, Seat
 from cardsearch.tricks.rules import Play
-from cardsearch.tricks.scenario import FULL_HAND, check_hands, with_fourth_hand
+from cardsearch.tricks.scenario import FULL_HAND
 from cardsearch.tricks.view import Stakes
 
 Value = TypeVar("Value")
 
 _SAME_AT_BOTH_TABLES = ("board", "deal", "dealer", "vulnerable")
+_ROOMS = {"open": "o", "closed": "c"}
 _FOUR_HANDS = " ".join(["%s.%s.%s.%s"] * 4)
 
 
@@ -33,21 +35,17 @@ def read_boards(text: str, source: str = "PBN") -> list[Board]:
     deals = 0
     for game in games:
         number = _text(game, "board")
+        room = _ROOMS.get((_text(game, "room") or "").lower(), "")
         if _text(game, "deal"):
             deals += 1
             first_tables[number] = first_tables[None] = game
-        elif number or (_text(game, "room") or "").lower() == "closed":
+        elif number or room == "c":
             first = first_tables.get(number, {})
             game |= {key: first[key] for key in _SAME_AT_BOTH_TABLES if key in first and not _text(game, key)}
         # A deal with no number goes by its place in the file, unless another board has that number.
         place = str(deals) if _text(game, "deal") and str(deals) not in numbers else "?"
-        board = Board(source, _text(game, "board") or place)
-        try:
-            for fuller in _readings(board, game):
-                board = fuller
-        except CardsearchError as error:
-            board = replace(board, problem=str(error))
-        boards.append(board)
+        board = Board(source, _text(game, "board") or place, room=room)
+        boards.append(as_far_as_right(board, _readings(board, game)))
     if not boards:
         raise CardsearchError(f'{source}: there are no boards. A PBN board needs a tag such as [Deal "N:..."].')
     return tell_apart(boards)
@@ -85,16 +83,13 @@ def _holdings() -> list[str]:
 
 
 def _readings(board: Board, game: Game) -> Iterator[Board]:
-    """The board again as each part is read, so that a fault spoils only the parts after it."""
     yield (board := replace(board, hands=_read(game, "deal", _deal) or board.hands))
     yield (board := replace(board, vulnerable=_read(game, "vulnerable", notation.parse_vulnerable)))
     yield (board := replace(board, dealer=_read(game, "dealer", _seat)))
     yield (board := _with_contract(board, game))
     if board.play is not None and (column := _read(game, "play", _seat)) is not None:
-        play, fault = recorded_play(game["play"], column, board.play, board.hands, board.unseen)
-        yield (board := replace(board, play=play))
-        if fault:
-            raise CardsearchError(fault)
+        for played in legal_play(board, board.play, cards_played(game["play"], column, board.play)):
+            yield (board := played)
     yield replace(board, result=_read(game, "result", partial(_result, board)))
 
 
@@ -125,10 +120,7 @@ def _deal(text: str) -> tuple[Hand | None, ...]:
             f"{quoted(text)} is not a deal. Write a seat, a colon and four hands, with - for an unknown hand."
         )
     first = notation.parse_seat(seat)
-    sketches = {first.after(turn): notation.sketch_hand(hand) for turn, hand in enumerate(written) if hand.strip("-.?")}
-    hands, unseen, _ = place_cards(sketches, None, Play(None, first), first)
-    check_hands(hands, unseen)
-    return with_fourth_hand(hands, unseen)
+    return dealt_hands({first.after(turn): hand for turn, hand in enumerate(written)})
 
 
 def _with_contract(board: Board, game: Game) -> Board:
@@ -140,7 +132,7 @@ def _with_contract(board: Board, game: Game) -> Board:
     contract = None if trumps_only else _read(game, "contract", notation.parse_contract)
     declarer = _read(game, "declarer", _seat)
     if (not written or declarer is None) and (opener := _read(game, "auction", _seat)) is not None:
-        finished, bid, bidder = auction_outcome(game["auction"], opener)
+        finished, bid, bidder = auction_outcome(calls_made(game["auction"]), opener)
         if finished and not written:
             board, contract = replace(board, passed_out=bid is None), bid
         if finished and declarer is None and bid == contract:
@@ -167,11 +159,4 @@ def _result(board: Board, text: str) -> int | None:
         return None if side else tricks
     if side and board.declarer.name not in side:
         tricks = FULL_HAND - tricks
-    if board.play and not ruled:  # ^ marks a director's ruling, which the play need not bear out
-        won, lost = (board.play.won_by(seat.side) for seat in (board.declarer, board.declarer.after()))
-        if not won <= tricks <= FULL_HAND - lost:
-            raise CardsearchError(
-                f"declarer cannot take {tricks} tricks after winning {won} and losing {lost} in the play. "
-                "Correct one of the two."
-            )
-    return tricks
+    return tricks if ruled else checked_result(board, tricks)  # ^ marks a director's ruling, which may defy the play

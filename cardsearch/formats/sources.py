@@ -1,10 +1,9 @@
-"""Where positions come from: a file, a bundled example, a game's name or standard input.
+"""Where positions come from: a file, a link, a bundled example, a game's name or standard input.
 
 The content tells a file's format.
 """
 
 import os
-import re
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -13,6 +12,9 @@ from cardsearch.formats.boards import Board, select_board
 from cardsearch.formats.efg import is_efg, read_efg
 from cardsearch.formats.files import examples_folder, read_text
 from cardsearch.formats.game_scenario import build_game_scenario, game_named, is_game_scenario
+from cardsearch.formats.lin import read_lin
+from cardsearch.formats.lin_fields import is_lin, read_tables
+from cardsearch.formats.links import has_links, read_links
 from cardsearch.formats.named_games import BUILT_IN, is_game_name
 from cardsearch.formats.pbn import read_boards
 from cardsearch.formats.pbn_tags import is_pbn
@@ -26,14 +28,11 @@ Source: TypeAlias = str | os.PathLike[str]
 
 def load_scenario(
     source: Source, board: str | int | None = None, after: int | None = None, allow_code: bool = False
-) -> Scenario | GameScenario:
-    """One position. `after` counts cards played: by default all of a scenario's, and none of a board's.
-
-    In another game it counts the actions of `history`.
-    """
+) -> Scenario | GameScenario | Board:
+    """A scenario with its play or history cut at `after`; or one board of a hand record, which is left whole."""
     name, content = _open(source)
-    if isinstance(content, str) and is_pbn(content):
-        return select_board(read_boards(content, name), board).scenario(after or 0)
+    if isinstance(content, str) and not is_efg(content):
+        return select_board(_boards(name, content), board)
     if board is not None:
         raise CardsearchError(f"{name}: this is a scenario, which has no boards. Leave out --board.")
     if _is_game(content):
@@ -57,7 +56,11 @@ def load_boards(source: Source, after: int | None = None) -> list[Board] | Scena
     name, content = _open(source)
     if _is_game(content):
         raise CardsearchError(f"{name}: this is not bridge or whist. Use `cardsearch search` or `cardsearch analyze`.")
-    return read_boards(content, name) if isinstance(content, str) else _bridge(name, content, after)
+    return _boards(name, content) if isinstance(content, str) else _bridge(name, content, after)
+
+
+def is_hand_record(text: str) -> bool:
+    return is_pbn(text) or is_lin(text) or has_links(text)
 
 
 def read_source(source: Source) -> tuple[str, str]:
@@ -65,10 +68,10 @@ def read_source(source: Source) -> tuple[str, str]:
     path = os.fspath(source)
     if _is_example(path):
         return path, example_text(path)
+    if is_hand_record(path) and not os.path.exists(path):  # noqa: PTH110 (never raises)
+        return "the link" if has_links(path) else "the record", path
     name = "standard input" if path == "-" else path
     with located(name):
-        if re.match("https?://", path):
-            raise CardsearchError("links are not supported yet. Export the deal as PBN.")
         if Path(path).suffix not in ("", ".toml") or Path(path).name != path:
             return name, read_text(Path(path))
         cure = f"no such file or example. {suggest(Path(path).stem, [*example_names(), *BUILT_IN])}"
@@ -91,22 +94,28 @@ def _is_example(path: str) -> bool:
 
 
 def _open(source: Source) -> tuple[str, str | dict[str, Any]]:
-    """The source's name, and the text of a PBN or EFG file or else a scenario's keys."""
+    """The source's name, and the text of a hand record or an EFG file, or else a scenario's keys."""
     path = os.fspath(source)
     if is_game_name(path) and not _is_example(path) and not os.path.isfile(path):  # noqa: PTH113 (never raises)
         return path, {"game": path}
     name, text = read_source(source)
-    if is_efg(text) or is_pbn(text):
+    if is_efg(text) or is_hand_record(text):
         return name, text
     with located(name):
         if path.lower().endswith(".py"):
             raise CardsearchError(f"name the game's class too, as in {path}:MyGame.")
-        if re.search(r"(?:^|\|)md\|[1-4]", text, re.MULTILINE | re.IGNORECASE):
-            raise CardsearchError("LIN files are not supported yet. Export the deal as PBN.")
         mapping = read_toml(text)
         if game_named(mapping) == "decision":
             raise CardsearchError("this is a decision among lotteries, not a game. Use `cardsearch decide`.")
     return name, mapping
+
+
+def _boards(name: str, text: str) -> list[Board]:
+    if is_pbn(text):
+        return read_boards(text, name)
+    with located(name):
+        tables = list(read_tables(text) if is_lin(text) else read_links(text))
+    return read_lin(tables, name)
 
 
 def _is_game(content: str | dict[str, Any]) -> bool:

@@ -1,0 +1,71 @@
+"""The commands that list a hand record's boards, and save a position from one."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from cardsearch.cli.options import After, Board, EvidenceFile, Explanations, Form, OptionalSource, Where
+from cardsearch.cli.output import Format, emit, write
+from cardsearch.cli.quick_case import with_quick_case
+from cardsearch.core.errors import CardsearchError
+
+
+def boards(
+    source: Annotated[
+        str, Argument(metavar="FILE", help="A PBN or LIN file, a hand-viewer link, or - for standard input.")
+    ],
+    board: Board = None,
+    form: Form = Format.TABLE,
+) -> None:
+    """List the boards of a hand record: contracts, results, and how much of each play is there."""
+    from cardsearch.api import records
+
+    emit(records.boards(source, board=board), form)
+
+
+@with_quick_case
+def position(
+    source: OptionalSource = None,
+    board: Board = None,
+    after: After = None,
+    evidence: EvidenceFile = None,
+    where: Where = None,
+    explanations: Explanations = False,
+    all_hands: Annotated[bool, Option("--all-hands", help="Keep the hands that the player cannot see.")] = False,
+    out: Annotated[str | None, Option(metavar="FILE", help="Save it as a new file, rather than print it.")] = None,
+    **case: Any,
+) -> None:
+    """Print a position as a scenario to edit."""
+    from cardsearch.api import records
+
+    text = records.position(
+        source,
+        board=board,
+        after=after,
+        evidence=evidence,
+        where=where,
+        explanations=explanations,
+        all_hands=all_hands,
+        **case,
+    )
+    if out is None or out == "-":
+        write(text)
+    else:
+        _save(text, Path(out))
+
+
+def _save(text: str, path: Path) -> None:
+    """Whole or not at all, and never over a file, which may be the hand record or hold the user's edits."""
+    if os.path.lexists(path):
+        raise CardsearchError(f"{path}: this already exists. Choose another name for --out, or remove it.")
+    draft = path.with_name(f".cardsearch-{os.getpid()}")
+    try:
+        try:
+            draft.write_text(text, encoding="utf-8")
+            draft.rename(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise CardsearchError(f"{path}: cannot be written ({error.strerror}). Check the folder.") from None
