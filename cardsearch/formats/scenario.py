@@ -12,7 +12,6 @@ from cardsearch.formats.scenario_keys import ConstraintKeys, EvidenceKeys, Scena
 from cardsearch.formats.text import quoted
 from cardsearch.formats.toml import read_toml
 from cardsearch.tricks.cards import PACK, Card, Hand, Seat, Suit, card_name, cards_in, hand_of
-from cardsearch.tricks.conditions.formula import as_formula
 from cardsearch.tricks.evidence import MOST_POINTS, Condition, Constraint, Evidence, Weight
 from cardsearch.tricks.rules import Play
 from cardsearch.tricks.scenario import FULL_HAND, NO_TARGET, Scenario, check_hands, hand_size
@@ -63,9 +62,9 @@ def evidence_keys(evidence: Evidence) -> dict[str, Any]:
     """The keys that `build_evidence` would read this from, but for those that have their defaults."""
     stated = {seat.name: write_constraint(evidence.constraints[seat]) for seat in Seat}
     keys = {
-        "where": evidence.where and as_formula(evidence.where).text,
+        "where": evidence.where and evidence.where.text,
         "constraints": {seat: table for seat, table in stated.items() if table},
-        "weights": [{"when": as_formula(each.when).text, "factor": each.factor} for each in evidence.weights],
+        "weights": [{"when": each.when.text, "factor": each.factor} for each in evidence.weights],
     }
     choice = {} if evidence.restricted_choice else {"restricted_choice": False}
     return choice | {key: value for key, value in keys.items() if value}

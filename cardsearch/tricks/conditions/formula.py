@@ -11,7 +11,7 @@ from cardsearch.tricks.conditions import splitting
 from cardsearch.tricks.conditions.evaluation import Program
 from cardsearch.tricks.conditions.tree import Count, HasCard, Shape, Tree, all_of
 from cardsearch.tricks.conditions.writing import write
-from cardsearch.tricks.evidence import Both, Condition, Constraint
+from cardsearch.tricks.evidence import Condition, Constraint
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,12 @@ class Formula:
     def split(self) -> tuple[tuple[Constraint, ...], "Formula | None"]:
         return self._split
 
+    def __and__(self, other: Condition) -> "Formula":
+        """Written afresh, since the two texts may define the same names."""
+        assert isinstance(other, Formula)
+        both = all_of(*((tree, [len(tree) - 1]) for tree in (self.tree, other.tree)))
+        return Formula(write(both), both)
+
     def __reduce__(self) -> tuple[type["Formula"], tuple[str, Tree]]:
         """The compiled program is made of closures, which cannot be pickled."""
         return Formula, (self.text, self.tree)
@@ -43,13 +49,3 @@ class Formula:
     def _split(self) -> tuple[tuple[Constraint, ...], "Formula | None"]:
         constraints, rest = splitting.split(self.tree)
         return constraints, None if rest is None else Formula(write(rest), rest)
-
-
-def as_formula(condition: Condition) -> Formula:
-    """One text for conditions from several places, whose definitions may share names."""
-    if isinstance(condition, Both):
-        trees = as_formula(condition.first).tree, as_formula(condition.second).tree
-        both = all_of(*((tree, [len(tree) - 1]) for tree in trees))
-        return Formula(write(both), both)
-    assert isinstance(condition, Formula)
-    return condition
