@@ -8,6 +8,7 @@ from cardsearch.analysis.draw import Draw
 from cardsearch.analysis.result import SCHEMA, Columns, Result, frame, records
 from cardsearch.analysis.sheet import Sheet
 from cardsearch.formats.pbn import write_deals
+from cardsearch.tricks.position import TrickDeals
 from cardsearch.tricks.scenario import Scenario
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ class Dealt(Result):
 
     def __init__(self, scenario: Scenario, draw: Draw) -> None:
         self._scenario, self._draw = scenario, draw
+        if isinstance(draw.source, TrickDeals):
+            draw.source.dealer.check_reach(draw.size)
         self._deals, self._weights = map(np.concatenate, zip(*draw.batches(draw.size), strict=True))
 
     @property

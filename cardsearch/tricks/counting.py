@@ -13,53 +13,18 @@ and each factor, though not their product, fits in 64 bits.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cardsearch.tricks.cards import PACK, SUIT_BITS, WHOLE_SUIT, Card, Hand, Suit, cards_in, points_of
+from cardsearch.core.position import Floats
+from cardsearch.tricks.cards import SUIT_BITS, WHOLE_SUIT, Card, Hand, Suit, cards_in
+from cardsearch.tricks.demands import LENGTH, PACK_POINTS, POINTS, Bools, Demand, Ints
+from cardsearch.tricks.tally import Tally
 
-Ints: TypeAlias = NDArray[np.int64]
-Bools: TypeAlias = NDArray[np.bool_]
-
-PACK_POINTS = points_of(PACK)
-
-# A holding is one suit of a hand, shifted down to the lowest bits. These tables are indexed by it.
 _HONOURS = 0b1111
-_BITS = np.arange(WHOLE_SUIT + 1)[:, None] >> np.arange(13) & 1
-_LENGTH = _BITS.sum(axis=1)
-_POINTS = _BITS[:, :4] @ (4, 3, 2, 1)
 
 _TOTAL_POINTS = np.indices((11,) * 4).sum(axis=0)
 _DEAD, _START = 0, 1
-
-
-@dataclass(frozen=True, eq=False)
-class Demand:
-    """What one hand must be like."""
-
-    shapes: Bools
-    """Indexed by the four suit lengths. The shapes allowed all have the same number of cards."""
-    points: Bools
-    """Indexed by the hand's points, up to `PACK_POINTS`."""
-    has: Hand = 0
-    lacks: Hand = 0
-
-    def met_by(self, hands: Ints) -> Bools:
-        holdings = np.array([hands >> SUIT_BITS * suit & WHOLE_SUIT for suit in Suit])
-        cards: Bools = hands & (self.has | self.lacks) == self.has
-        shape: Bools = self.shapes[tuple(_LENGTH[holdings])]
-        points: Bools = self.points[_POINTS[holdings].sum(axis=0)]
-        return cards & shape & points
-
-    def __add__(self, other: "Demand") -> "Demand":
-        """What follows for the two hands taken together."""
-        sums = (np.argwhere(self.shapes)[:, None] + np.argwhere(other.shapes)).reshape(-1, 4)
-        shapes = np.zeros_like(self.shapes)
-        shapes[tuple(sums[sums.max(axis=1) <= 13].T)] = True
-        points = np.convolve(self.points, other.points)[: PACK_POINTS + 1].astype(np.bool_)
-        return Demand(shapes, points, self.has | other.has, self.lacks & other.lacks)
 
 
 class Census:
@@ -92,6 +57,22 @@ class Census:
         honours, spots = rng.integers(self._honours.counts[kind]), rng.integers(self._spots.counts[kind])
         return self._honours.find(kind, honours) | self._spots.find(kind, spots)
 
+    def add_to(self, tally: Tally, weight: float) -> None:
+        """Tally all the ways to deal four hands, without listing them. Together they weigh `weight`."""
+        each = weight / self.count
+        honours, spots = self._honours.counts * each, self._spots.counts * each
+        for hand, points in enumerate(tally.points):
+            honour_uses, totals = self._honours.spread(spots, hand)
+            points += totals
+        spot_uses = self._spots.spread(honours)[0]
+        for suit in Suit:
+            tally.add_splits(suit, self._spots.steps[suit].splits, spot_uses[suit].sum(axis=0))
+            for step, uses in (
+                (self._honours.steps[suit], honour_uses[suit]),
+                (self._spots.steps[suit], spot_uses[suit]),
+            ):
+                tally.add_cards(suit, step.holdings, step.by_way(uses))
+
 
 @dataclass(frozen=True)
 class _Step:
@@ -109,6 +90,14 @@ class _Step:
     first: Ints
     """[kind, split]: where they start."""
 
+    def by_way(self, uses: Floats) -> Floats:
+        """Share each [kind, split]'s amount equally among its ways."""
+        shares = np.zeros(len(self.holdings))
+        used = uses > 0
+        for first, ways, amount in zip(self.first[used], self.ways[used], uses[used], strict=True):
+            shares[first : first + ways] += amount / ways
+        return shares
+
 
 class _Chain:
     """Counts, for each kind, the ways through four steps that every hand accepts.
@@ -118,7 +107,7 @@ class _Chain:
     """
 
     def __init__(self, steps: Sequence[_Step], accepts: Sequence[Bools]) -> None:
-        self._steps = steps
+        self.steps = steps
         self._next: list[Ints] = []  # for each suit, [node, split]
         nodes = np.full((1, len(accepts)), _START)
         for step, moves in zip(steps, zip(*map(_automaton, accepts), strict=True), strict=True):
@@ -140,7 +129,7 @@ class _Chain:
         rows = np.arange(len(kind))
         node = np.zeros_like(kind)
         hands = np.zeros((len(kind), 1), np.int64)
-        for suit, step, after, finishes in zip(Suit, self._steps, self._next, self._finishes, strict=True):
+        for suit, step, after, finishes in zip(Suit, self.steps, self._next, self._finishes, strict=True):
             here, kind = np.divmod(kind, finishes.shape[1])
             sizes = step.ways[here] * finishes[after[node], kind[:, None]]
             ends = sizes.cumsum(axis=1)
@@ -149,6 +138,23 @@ class _Chain:
             hands = hands | step.holdings[step.first[here, split] + way] << SUIT_BITS * suit
             node = after[node, split]
         return hands
+
+    def spread(self, weights: Floats, hand: int | None = None) -> tuple[list[Floats], Floats]:
+        """Give each way its kind's weight. How much passes each suit's [kind, split], and ends on `hand`'s totals?"""
+        uses = []
+        node, total = np.zeros((2, 1), np.int64)
+        flow = weights[None]  # [node and total so far, kind of the later suits]
+        for step, after, finishes in zip(self.steps, self._next, self._finishes, strict=True):
+            flow = flow.reshape(len(node), len(step.ways), -1)
+            uses.append(step.ways * np.tensordot(flow, finishes[after[node]], ((0, 2), (0, 2))))
+            gains = np.zeros(len(step.splits), np.int64) if hand is None else step.splits[:, hand]
+            places, place = _distinct(np.stack([after[node], total[:, None] + gains], axis=-1))
+            onward, flow = step.ways.T @ flow, np.zeros((len(places), finishes.shape[1]))
+            np.add.at(flow, place, onward)
+            node, total = places.T
+        totals = np.zeros(PACK_POINTS + 1)
+        np.add.at(totals, total, (flow * self._finishes[-1][node])[:, 0])
+        return uses, totals
 
 
 def _automaton(accepts: Bools) -> Iterator[Ints]:
@@ -181,14 +187,14 @@ def _steps(pack: Hand, suit: Suit, owners: dict[Card, list[int]], hands: int) ->
         return holdings
 
     honours = placings(_HONOURS)
-    kinds, kind = _distinct(_LENGTH[honours])
-    splits, split = _distinct(_POINTS[honours])
+    kinds, kind = _distinct(LENGTH[honours])
+    splits, split = _distinct(POINTS[honours])
     grid = len(kinds), len(splits)
     honours, ways, first = _sorted_by(kind * len(splits) + split, honours, len(kinds) * len(splits))
     honour_step = _Step(splits, honours, ways.reshape(grid), first.reshape(grid))
 
     spots = placings(WHOLE_SUIT & ~_HONOURS)
-    shares, share = _distinct(_LENGTH[spots])
+    shares, share = _distinct(LENGTH[spots])
     splits, split = _distinct(kinds[:, None] + shares)
     cells = np.arange(len(kinds))[:, None], split
     ways, first = np.zeros((2, len(kinds), len(splits)), np.int64)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import groupby, permutations
+from operator import itemgetter
 from typing import Protocol
 
 import numpy as np
@@ -68,7 +69,7 @@ class Constraint:
             yield f"lacks {card_symbol(card)}", Constraint(lacks=1 << card)
 
 
-class Condition(Protocol):
+class Claim(Protocol):
     """A statement about the four hands, as they were before the play."""
 
     @property
@@ -86,43 +87,23 @@ class Condition(Protocol):
         """A constraint for each seat that it implies, and what must still be checked once those are met."""
 
 
-@dataclass(frozen=True)
-class Both:
-    """Two conditions from different places, such as a file and the command line."""
+class Condition(Claim, Protocol):
+    """A claim that a user has stated."""
 
-    first: Condition
-    second: Condition
-
-    @property
-    def text(self) -> str:
-        return f"({self.first.text}) and ({self.second.text})"
-
-    @property
-    def seats(self) -> frozenset[Seat]:
-        return self.first.seats | self.second.seats
-
-    def holds(self, deals: NDArray[np.int64]) -> NDArray[np.bool_]:
-        return self.first.holds(deals) & self.second.holds(deals)
-
-    def split(self) -> tuple[tuple[Constraint, ...], Condition | None]:
-        (first, first_rest), (second, second_rest) = self.first.split(), self.second.split()
-        return tuple(map(Constraint.__and__, first, second)), both(first_rest, second_rest)
+    def __and__(self, other: "Condition") -> "Condition":
+        """Both must hold."""
 
 
-def both(first: Condition | None, second: Condition | None) -> Condition | None:
-    return Both(first, second) if first and second else first or second
-
-
-def quote(condition: Condition) -> str:
+def quote(claim: Claim) -> str:
     """On one line, for a sentence."""
-    return f"`{' '.join(condition.text.split())}`"
+    return f"`{' '.join(claim.text.split())}`"
 
 
 @dataclass(frozen=True)
 class Weight:
     """Soft evidence: the deals that meet a condition count `factor` times as much."""
 
-    when: Condition
+    when: Claim
     factor: float
 
 
@@ -141,7 +122,7 @@ class Evidence:
         """Both must hold, and their weights multiply. Either can turn restricted choice off."""
         return Evidence(
             tuple(map(Constraint.__and__, self.constraints, other.constraints)),
-            both(self.where, other.where),
+            self.where & other.where if self.where and other.where else self.where or other.where,
             self.weights + other.weights,
             self.restricted_choice and other.restricted_choice,
             self.origins + other.origins,
@@ -151,10 +132,10 @@ class Evidence:
         """All that is used beside the cards seen, for people. Empty where that is nothing."""
         told = list(self.origins)
         for seat, constraint in zip(Seat, self.constraints, strict=True):
-            if clauses := [words for words, _ in constraint.clauses()]:
-                verbs = ["", *(words.split()[0] for words in clauses)]
-                brief = (words.removeprefix(f"{verb} ") for words, verb in zip(clauses, verbs, strict=False))
-                told.append(f"{seat.word} {listed(brief)}.")
+            clauses = [words.split(maxsplit=1) for words, _ in constraint.clauses()]
+            by_verb = groupby(clauses, key=itemgetter(0))
+            if parts := [f"{verb} {listed(thing for _, thing in group)}" for verb, group in by_verb]:
+                told.append(f"{seat.word} {', and '.join(parts)}.")
         if self.where:
             told.append(f"Only deals where {quote(self.where)}.")
         told += [f"Deals where {quote(each.when)} count {each.factor:g} times as much." for each in self.weights]

@@ -23,17 +23,17 @@ class TrickDeals:
     """The deals that fit a layout. A deal is a row of four hands, North first, before the play."""
 
     def __init__(self, layout: Layout) -> None:
-        self._dealer = Dealer(layout)
-        self.count: int | None = self._dealer.count
+        self.dealer = Dealer(layout)
+        self.count: int | None = self.dealer.count
         ending = len(layout.hidden) <= 2 and layout.tricks_left <= SMALL_ENDING
         self.small = self.count is not None and (ending or self.count <= FEW_DEALS)
 
     def every_deal(self) -> tuple[Deals, Floats]:
-        deals = self._dealer.every_deal()
-        return deals, np.ones(len(deals))
+        deals = self.dealer.every_deal()
+        return deals, self.dealer.weigh(deals)
 
     def sample(self, seed: int) -> Iterator[Deals]:
-        return self._dealer.sample(seed)
+        return self.dealer.sample(seed)
 
     def describe(self, deals: Deals) -> dict[str, list[str]]:
         return {seat.name: [hand_name(hand) for hand in deals[:, seat].tolist()] for seat in Seat}

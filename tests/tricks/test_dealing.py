@@ -1,11 +1,14 @@
 from collections import Counter
-from itertools import combinations, islice
+from dataclasses import replace
+from itertools import combinations, islice, product
 from math import comb, factorial, sqrt
 
 import numpy as np
 import pytest
 
+import cardsearch
 from cardsearch.core.errors import CardsearchError
+from cardsearch.formats.conditions import parse_condition
 from cardsearch.tricks.cards import PACK, Seat, Suit, cards_in, hand_of, points_of, shape_of
 from cardsearch.tricks.dealing import Dealer
 from cardsearch.tricks.evidence import ANY_LENGTH, Constraint, Evidence
@@ -79,7 +82,7 @@ def random_layout(rng, hidden):
     size = int(rng.integers(1, (6, 6, 6, 4, 3)[hidden]))
     deal = random_deal(rng, size)
     play = random_play(rng, deal, rng.integers(4 * size) * rng.integers(2))
-    evidence = Evidence(tuple(random_constraint(rng, deal, seat) for seat in Seat))
+    evidence = Evidence(tuple(random_constraint(rng, deal, seat) for seat in Seat), restricted_choice=False)
     return layout_of(deal, rng.permutation(4)[hidden:].tolist(), play, evidence)
 
 
@@ -88,15 +91,14 @@ def assert_frequency(seen, trials, chance):
 
 
 @pytest.mark.parametrize("hidden", range(5))
-def test_the_deals_are_those_that_brute_force_finds(hidden, monkeypatch):
-    monkeypatch.setattr("cardsearch.tricks.dealing._TRIAL_BLOCKS", 5)
+def test_the_deals_are_those_that_brute_force_finds(hidden):
     rng = np.random.default_rng(hidden)
     for _ in range(25 if hidden == 4 else 40):
         layout = random_layout(rng, hidden)
         if expected := brute_force(layout):
             dealer = Dealer(layout)
             assert sorted(map(tuple, dealer.every_deal().tolist())) == expected
-            assert dealer.count == len(expected) or (dealer.count is None and hidden == 4)
+            assert dealer.count == len(expected)
             assert set(sampled(dealer, 50)) <= set(expected)
         else:
             with pytest.raises(CardsearchError, match="no deal"):
@@ -220,7 +222,95 @@ def test_where_no_deal_fits_only_the_facts_that_clash_are_named(layout, clash):
 
 
 def test_four_freak_hands_are_too_rare_to_find_by_rejection(monkeypatch):
-    monkeypatch.setattr("cardsearch.tricks.dealing._TRIAL_BLOCKS", 5)
+    monkeypatch.setattr("cardsearch.tricks.dealing.TRIAL_TRIES", 5000)
     freaks = {seat.name: Constraint(lengths=lengths(**{Suit(seat).name: 13})) for seat in Seat}
-    with pytest.raises(CardsearchError, match=r"found no deal in 5,120 tries .* too rare"):
+    with pytest.raises(CardsearchError, match=r"found no deal in 5,000 tries .* too rare"):
         Dealer(full_layout(**freaks))
+
+
+def with_where(layout, where):
+    return replace(layout, evidence=replace(layout.evidence, where=parse_condition(where)))
+
+
+def test_seven_five_hands_have_the_shapes_and_points_that_binomials_give():
+    """North's holdings are counted by length and points, and East's clubs from what North leaves."""
+
+    def holdings(length):
+        found = Counter()
+        for honours in (each for taken in range(min(4, length) + 1) for each in combinations((4, 3, 2, 1), taken)):
+            found[sum(honours)] += comb(9, length - len(honours))
+        return found.items()
+
+    exact = Counter()
+    for major, clubs in product(((7, 5), (5, 7)), (0, 1)):
+        shape = (*major, 1 - clubs, clubs)
+        for suits, easts in product(product(*map(holdings, shape)), range(6, 14 - clubs)):
+            points, ways = zip(*suits, strict=True)
+            if sum(points) >= 18:
+                others = comb(13 - clubs, easts) * comb(26 + clubs, 13 - easts) * comb(26, 13)
+                exact[shape, sum(points), easts] += int(np.prod(ways)) * others
+
+    dealer = Dealer(with_where(full_layout(), "shape(north, 75xx + 57xx) && hcp(north) >= 18 && clubs(east) >= 6"))
+    assert dealer.count == exact.total()
+    seen = Counter(
+        (shape_of(north), points_of(north), shape_of(east)[3]) for north, east, *_ in sampled(dealer, 20_000)
+    )
+    assert set(seen) <= set(exact)
+    for case, deals in exact.items():
+        if deals / dealer.count > 1e-3:
+            assert_frequency(seen[case], 20_000, deals / dealer.count)
+
+
+def test_a_sum_of_two_counts_is_met_by_rejection_without_bias():
+    layout = full_layout(NORTH, SOUTH)
+    dealer = Dealer(with_where(layout, "hcp(west) + spades(west) >= 13 and hearts(west) >= 3"))
+    assert dealer.count is None
+    wests = [f"spades(west) == {n} and hcp(west) >= {13 - n} and hearts(west) >= 3" for n in range(5)]
+    counts = [Dealer(with_where(layout, west)).count for west in wests]
+    seen = Counter(shape_of(deal[Seat.W])[0] for deal in sampled(dealer, 5000))
+    for spades, deals in enumerate(counts):
+        assert_frequency(seen[spades], 5000, deals / sum(counts))
+
+
+def test_an_ending_is_enumerated_whatever_its_condition():
+    where = "hcp(west) + spades(west) >= 6"
+    layout = cardsearch.load("spade-or-diamond").layout()
+    expected = [deal for deal in brute_force(layout) if points_of(deal[3]) + shape_of(deal[3])[0] >= 6]
+    assert sorted(map(tuple, Dealer(with_where(layout, where)).every_deal().tolist())) == expected
+    found = cardsearch.analyze("spade-or-diamond", where=where).to_dict()
+    assert found["deals"] == {"consistent": len(expected), "used": len(expected), "enumerated": True}
+    assert all(row["belief_low"] == row["belief_high"] is not None for row in found["actions"])
+
+
+def test_a_condition_on_hands_in_view_leaves_the_count_exact():
+    assert Dealer(with_where(full_layout(NORTH, SOUTH), "hcp(north) + hcp(south) == 26")).count == comb(26, 13)
+    with pytest.raises(CardsearchError, match=r"no deal in which `hcp\(north\) \+ hcp\(south\) > 26` is true"):
+        Dealer(with_where(full_layout(NORTH, SOUTH), "hcp(north) + hcp(south) > 26"))
+
+
+def test_a_clash_names_the_part_of_the_condition_that_is_to_blame():
+    layout = full_layout(NORTH, SOUTH, E=Constraint(range(8, 38), lengths(C=2)))
+    with pytest.raises(CardsearchError, match=r"which East has 8\+ points and West has 7\+ points \(by `where`\)\."):
+        Dealer(with_where(layout, "hearts(west) > 2 and hcp(west) > 6"))
+
+
+def test_in_an_ending_a_condition_that_cannot_be_counted_is_named_beside_the_fact_that_it_clashes_with():
+    layout = cardsearch.load("spade-or-diamond").layout()
+    west = Constraint(lengths=lengths(D=1), has=hand("A..."))
+    layout = replace(layout, evidence=Evidence((Constraint(),) * 3 + (west,)))
+    with pytest.raises(CardsearchError, match=r"in which West has ♠A and `controls\(east\) == 3` is true\."):
+        Dealer(with_where(layout, "controls(east) == 3"))
+
+
+@pytest.mark.parametrize(("points", "rarity"), [(19, "rarer than 1 in 6,700"), (16, r"about 1 in [\d,]+")])
+def test_deals_too_rare_to_find_are_refused_with_their_rarity(points, rarity, monkeypatch):
+    monkeypatch.setattr("cardsearch.tricks.dealing.TRIAL_TRIES", 20_000)
+    monkeypatch.setattr("cardsearch.tricks.dealing.TRIAL_DEALS", 300)
+    where = f"hcp(west) + spades(west) >= {points}"
+    with pytest.raises(CardsearchError, match=f"in 20,000 tries .* {rarity}"):
+        Dealer(with_where(full_layout(NORTH, SOUTH), where))
+
+
+def test_a_million_rare_deals_are_refused_before_any_is_drawn():
+    with pytest.raises(CardsearchError, match="1,000,000 deals would take too long"):
+        cardsearch.deal(cardsearch.scenario(where="hcp(north) + hcp(south) >= 34"), deals=1_000_000)
