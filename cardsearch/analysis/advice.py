@@ -6,9 +6,12 @@ from collections.abc import Iterable, Sequence
 from cardsearch.analysis.figures import UNKNOWN, average_figure, belief_figure
 from cardsearch.analysis.findings import Findings
 from cardsearch.core.statistics import Averages
+from cardsearch.tricks.evidence import Evidence
 
 CLOSE = 2
 """An action within this many standard errors of the best is too close to call."""
+
+NO_AUCTION = "No evidence from the auction was used: only the cards seen and played."
 
 
 def verdict(findings: Findings) -> str:
@@ -30,11 +33,18 @@ def basis(findings: Findings) -> str:
     """Which deals the figures rest on."""
     count, used = findings.position.count, findings.used
     if findings.enumerated:
-        return "Solved the only deal that fits." if used == 1 else f"Solved all {used:,} deals that fit."
+        weighted = "" if findings.evenly_weighted else ", each weighted by how likely it is"
+        return "Solved the only deal that fits." if used == 1 else f"Solved all {used:,} deals that fit{weighted}."
     if not used:
         return "No deal was solved."
     among = f" of {count:,}" if count is not None and count < 10**9 else ""
     return f"Sampled {used:,}{among} deals that fit (seed {findings.seed}). ± is one standard error."
+
+
+def evidence_used(evidence: Evidence) -> list[str]:
+    """What was taken as known beside the cards. A reader could otherwise suppose that the bidding was."""
+    stated = evidence.where or evidence.weights or evidence.constraints != Evidence().constraints
+    return evidence.sentences() if stated or evidence.origins else [NO_AUCTION, *evidence.sentences()]
 
 
 def notes(findings: Findings) -> list[str]:

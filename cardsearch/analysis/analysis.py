@@ -10,6 +10,7 @@ from cardsearch.analysis.findings import Findings
 from cardsearch.analysis.result import SCHEMA, Columns, Result, frame, records
 from cardsearch.analysis.sheet import BEST, Sheet
 from cardsearch.core.position import Plan, Reason
+from cardsearch.tricks.position import TrickPosition
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -61,6 +62,12 @@ class Analysis(Result):
         return self.findings.belief.reason if self.findings.belief else None
 
     @property
+    def evidence(self) -> list[str]:
+        """What was taken as known beside the cards. Only bridge and whist have evidence."""
+        position = self.findings.position
+        return advice.evidence_used(position.view.layout.evidence) if isinstance(position, TrickPosition) else []
+
+    @property
     def notes(self) -> list[str]:
         """What the values assume, and why any are missing or in doubt."""
         return advice.notes(self.findings)
@@ -86,6 +93,7 @@ class Analysis(Result):
             },
             "settled": averages is not None and averages.settled,
             "cut_short": findings.cut_short,
+            "evidence": self.evidence,
             "notes": self.notes,
             "reason": self.reason.to_dict() if self.reason else None,
             "plan": self.plan.to_dict() if self.plan else None,
@@ -130,7 +138,7 @@ class Analysis(Result):
             for group in sorted(position.equals, key=lambda group: averages.behind[group[0]] if averages else 0)
         ]
         plan = [f"The plan: {self.plan.line}"] if self.plan else []
-        sentences = (self.verdict, *plan, advice.basis(findings), *self.notes)
+        sentences = (self.verdict, *plan, advice.basis(findings), *self.evidence, *self.notes)
         guess = None
         if reason := self.reason:
             guess = Sheet(reason.summary, reason.table[0], reason.table[1:], [reason.parting] if reason.parting else [])

@@ -37,6 +37,10 @@ class Findings:
     def enumerated(self) -> bool:
         return self.solved is not None and self.solved.enumerated
 
+    @property
+    def evenly_weighted(self) -> bool:
+        return self.solved is None or self.solved.weights.min() == self.solved.weights.max()
+
     @cached_property
     def averages(self) -> Averages | None:
         return average(self.solved, self.position.scale, self.position.equals) if self.solved else None

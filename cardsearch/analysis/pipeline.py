@@ -1,5 +1,6 @@
 """The main job, for any position: deal, solve in parallel, average, and set the belief values beside."""
 
+import math
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
@@ -23,19 +24,25 @@ def analyze_position(
     deals: int | None = None,
     seed: int = 0,
     seconds: float | None = None,
+    enough: Callable[[Solved], bool] | None = None,
     belief: bool = True,
+    belief_seconds: float = math.inf,
     equilibrium: Callable[[Runner], Equilibrium] | None = None,
     on_averages: Callable[[Findings], None] | None = None,
 ) -> Findings:
-    """Value each action. `on_averages` receives the findings so far, just before the belief search."""
+    """Value each action. `on_averages` receives the findings so far, just before the belief search.
+
+    An open-ended sample stops at the first look at which it is `enough`: by default, once the choice is settled.
+    """
     runner.prepare(lambda: position.prepare(belief))
     if seconds is not None:
         runner = runner.within(seconds)
     draw = Draw(position, deals, seed)
+    enough = enough or (lambda sample: average(sample, position.scale, position.equals).settled)
     shared = belief and draw.open_ended
     first_turn = runner.within(runner.seconds_left * AVERAGES_SHARE) if shared else runner
 
-    solved, finished = _solve(position, draw, first_turn)
+    solved, finished = _solve(position, draw, enough, first_turn)
     findings = Findings(position, seed, solved, cut_short=not finished)
     if equilibrium is not None:
         findings = replace(findings, equilibrium=equilibrium(runner))
@@ -45,14 +52,16 @@ def analyze_position(
     if on_averages is not None:
         on_averages(findings)
     runner.progress("belief", 0, None)
-    found = position.belief(solved, runner, seed)
+    found = position.belief(solved, runner.within(belief_seconds), seed)
     belief_finished = runner.seconds_left > 0 or all(bounds.exact for bounds in found.bounds)
     if not finished:  # The averages take back whatever time the belief search has left.
-        solved, finished = _solve(position, draw, runner, solved)
+        solved, finished = _solve(position, draw, enough, runner, solved)
     return replace(findings, solved=solved, belief=found, cut_short=not (finished and belief_finished))
 
 
-def _solve(position: Position, draw: Draw, runner: Runner, earlier: Solved | None = None) -> tuple[Solved | None, bool]:
+def _solve(
+    position: Position, draw: Draw, enough: Callable[[Solved], bool], runner: Runner, earlier: Solved | None = None
+) -> tuple[Solved | None, bool]:
     """Solve the draw's deals after those of `earlier`. Return all so far, and whether that is enough."""
 
     def work(batch: tuple[Deals, Floats], stop: StopFlag) -> tuple[Solved, bool]:
@@ -73,7 +82,7 @@ def _solve(position: Position, draw: Draw, runner: Runner, earlier: Solved | Non
             runner.progress("solving", done, draw.size)
             while looks and looks[0] <= done:
                 sample = _first(looks.pop(0), parts)
-                if average(sample, position.scale, position.equals).settled:
+                if enough(sample):
                     return sample, True
             if not whole:
                 break  # Keeping later batches would favour the deals that are quick to solve.

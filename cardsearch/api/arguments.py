@@ -5,9 +5,10 @@ import os
 from dataclasses import replace
 from numbers import Integral, Real
 
-from cardsearch.core.errors import CardsearchError
+from cardsearch.core.errors import CardsearchError, suggest
 from cardsearch.core.runner import Progress, Runner
 from cardsearch.formats.sources import Source
+from cardsearch.tricks.view import Objective
 
 MOST_DEALS = 1_000_000
 MOST_JOBS = 1024
@@ -41,3 +42,10 @@ def seconds_limit(time: object) -> float | None:
 
 def deals_and_seed(deals: int | None, seed: int) -> tuple[int | None, int]:
     return None if deals is None else whole_number("deals", deals, 1, MOST_DEALS), whole_number("seed", seed, 0)
+
+
+def objective_named(name: object) -> Objective:
+    try:
+        return Objective(str(name).strip().lower())
+    except ValueError:
+        raise CardsearchError(f"the objective {name!r} is unknown. {suggest(str(name), Objective)}") from None

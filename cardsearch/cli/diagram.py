@@ -1,26 +1,21 @@
-"""A position as a bridge column prints it, from the player's view alone."""
+"""A position as a bridge column prints it. It shows only the hands that it is given."""
 
 from collections.abc import Iterator
-from itertools import permutations
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 
 from cardsearch.cli.output import text
-from cardsearch.tricks.cards import Hand, Seat, Suit, card_symbol, cards_in, hand_of, holding_name
-from cardsearch.tricks.evidence import ANY_LENGTH, ANY_POINTS, Constraint
+from cardsearch.tricks.cards import Hand, Seat, Suit, card_symbol, hand_of, holding_name
 from cardsearch.tricks.objectives import target
 from cardsearch.tricks.position import SMALL_ENDING
 from cardsearch.tricks.scenario import FULL_HAND, NO_TARGET
-from cardsearch.tricks.view import View
+from cardsearch.tricks.view import Layout, Stakes, View
 
 _SIDES = ("North-South", "East-West")
-_MOST_SHAPES = 4
-"""More patterns than this are counted rather than listed."""
 
 
-def contract_line(view: View) -> str:
-    stakes, trump = view.stakes, view.layout.play.trump
+def contract_line(stakes: Stakes, trump: Suit | None) -> str:
     if stakes.contract is None:
         strain = "No trumps" if trump is None else f"{trump.word.capitalize()} are trumps"
         return f"Whist. {strain}." if stakes.whist else f"{strain}. {stakes.declarer.word} is declarer."
@@ -31,14 +26,14 @@ def contract_line(view: View) -> str:
     return f"{bid}{doubled} by {stakes.declarer.word}, {vulnerable} vulnerable."
 
 
-def compass(view: View) -> Table:
+def compass(layout: Layout, dummy: Seat | None) -> Table:
     """The visible hands as they are now."""
     grid = Table.grid(padding=(0, 2))
     for _ in range(3):
         grid.add_column(overflow="fold")
-    grid.add_row("", _hand(view, Seat.N), "")
-    grid.add_row(_hand(view, Seat.W), "", _hand(view, Seat.E))
-    grid.add_row("", _hand(view, Seat.S), "")
+    grid.add_row("", _hand(layout, Seat.N, dummy), "")
+    grid.add_row(_hand(layout, Seat.W, dummy), "", _hand(layout, Seat.E, dummy))
+    grid.add_row("", _hand(layout, Seat.S, dummy), "")
     return grid
 
 
@@ -49,9 +44,6 @@ def situation(view: View) -> Iterator[str]:
     if unseen and (layout.size < FULL_HAND or layout.tricks_left <= SMALL_ENDING):
         yield "Unseen: " + "  ".join(_holding(unseen, suit) for suit in Suit if unseen & suit.cards)
     for seat in layout.hidden:
-        facts = list(_facts(layout.evidence.constraints[seat]))
-        if facts:
-            yield f"{seat.word} started with {', '.join(facts)}."
         if voids := play.voids(seat):
             yield f"{seat.word} has no more {' or '.join(suit.word for suit in sorted(voids))}."
     yield from _tricks(view)
@@ -60,9 +52,8 @@ def situation(view: View) -> Iterator[str]:
     yield f"This trick: {', '.join(trick)}. {turn}" if trick else turn
 
 
-def _hand(view: View, seat: Seat) -> RenderableType:
-    layout = view.layout
-    name = text(seat.word + (" (dummy)" if seat is view.stakes.dummy else ""), "bold")
+def _hand(layout: Layout, seat: Seat, dummy: Seat | None) -> RenderableType:
+    name = text(seat.word + (" (dummy)" if seat is dummy else ""), "bold")
     if seat in layout.hidden:
         return Group(name, text("(hidden)", "dim"))
     return Group(name, *(text(_holding(layout.held(seat), suit)) for suit in Suit))
@@ -87,31 +78,3 @@ def _tricks(view: View) -> Iterator[str]:
         yield f"{_SIDES[side]} need the last trick."
     else:
         yield f"{_SIDES[side]} need {need} of the {'last ' * (left < FULL_HAND)}{left} tricks."
-
-
-def _facts(constraint: Constraint) -> Iterator[str]:
-    if constraint.points != ANY_POINTS:
-        yield f"{_span(constraint.points, ANY_POINTS)} points"
-    for suit, lengths in zip(Suit, constraint.lengths, strict=True):
-        if lengths != ANY_LENGTH:
-            yield f"{_span(lengths, ANY_LENGTH)} {suit.word}"
-    if constraint.shapes is not None:
-        yield _shapes(constraint.shapes)
-    if constraint.has:
-        yield f"the {' and '.join(map(card_symbol, cards_in(constraint.has)))}"
-    if constraint.lacks:
-        yield f"no {' or '.join(map(card_symbol, cards_in(constraint.lacks)))}"
-
-
-def _span(allowed: range, possible: range) -> str:
-    if len(allowed) == 1:
-        return str(allowed.start)
-    return f"{allowed.start}+" if allowed.stop >= possible.stop else f"{allowed.start}-{allowed.stop - 1}"
-
-
-def _shapes(shapes: frozenset[tuple[int, ...]]) -> str:
-    """Players write 4-4-3-2 for any order of the suits, and 4=4=3=2 for spades first."""
-    patterns = {tuple(sorted(shape, reverse=True)) for shape in shapes}
-    any_order = shapes == {shape for pattern in patterns for shape in permutations(pattern)}
-    named = sorted(("-" if any_order else "=").join(map(str, each)) for each in (patterns if any_order else shapes))
-    return f"shape {' or '.join(named)}" if len(named) <= _MOST_SHAPES else f"one of {len(shapes)} shapes"

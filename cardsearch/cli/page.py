@@ -1,11 +1,12 @@
 """The page that `analyze` prints for a person."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
 from rich.console import Group, RenderableType
+from rich.padding import Padding
 
-from cardsearch.analysis.advice import basis
+from cardsearch.analysis.advice import NO_AUCTION, basis
 from cardsearch.analysis.analysis import Analysis
 from cardsearch.analysis.sheet import Sheet
 from cardsearch.cli.diagram import compass, contract_line, situation
@@ -50,14 +51,21 @@ def analysis_page(analysis: Analysis) -> list[RenderableType]:
         remarks.append("The plan is shown only as it begins. --format json has all of it.")
     heading = [text(sheet.title, "bold")] if sheet.title else []
     return [
-        Group(*heading, text(contract_line(view))),
-        compass(view),
+        Group(*heading, text(contract_line(view.stakes, view.layout.play.trump))),
+        compass(view.layout, view.stakes.dummy),
         Group(*map(text, situation(view))),
+        evidence_paragraph(analysis.evidence),
         Group(text(f"{_measure(view)}:"), table(sheet)),
         text(analysis.verdict, "bold"),
         *_explanations(analysis, sheet.sequel),
         Group(*map(text, remarks), *(text(line, "dim") for line in _LEGEND)),
     ]
+
+
+def evidence_paragraph(sentences: Sequence[str]) -> RenderableType:
+    if NO_AUCTION in sentences:
+        return text(" ".join(sentences))
+    return Group(text("Evidence, about the hands before the play:"), Padding.indent(Group(*map(text, sentences)), 2))
 
 
 def _game_page(analysis: Analysis, position: GamePosition) -> list[RenderableType]:

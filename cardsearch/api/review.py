@@ -1,0 +1,143 @@
+"""The review of a recorded play."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeAlias
+
+from cardsearch.analysis.replay import Effort, Record, replay_all
+from cardsearch.analysis.review import Review
+from cardsearch.api.arguments import checked_path, deals_and_seed, objective_named, runner_for, seconds_limit
+from cardsearch.api.evidence import EvidenceSource, with_evidence
+from cardsearch.api.positions import load, of_tricks, records
+from cardsearch.core.errors import CardsearchError, located, suggest
+from cardsearch.core.runner import Progress
+from cardsearch.formats.boards import Board
+from cardsearch.formats.efg import is_efg
+from cardsearch.formats.notation import parse_seat, sketch_cards
+from cardsearch.formats.placing import first_cards
+from cardsearch.formats.sources import Source, is_hand_record, read_source
+from cardsearch.formats.toml import read_toml
+from cardsearch.games.scenario import GameScenario
+from cardsearch.tricks.cards import Seat, cards_in, hand_of
+from cardsearch.tricks.objectives import scale_of
+from cardsearch.tricks.rules import Play
+from cardsearch.tricks.scenario import Scenario
+from cardsearch.tricks.view import Objective, Stakes
+
+Played: TypeAlias = Board | tuple[Scenario, Play]
+"""A scenario is a position, and must keep a card to play. So its whole play stands beside it."""
+
+_GROUPS = ("declarer", "defenders", "all")
+
+
+def review(
+    source: Source | Scenario,
+    *,
+    board: str | int | None = None,
+    seat: str = "all",
+    objective: str | None = None,
+    deals: int | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    time: float | None = None,
+    belief: bool = True,
+    evidence: EvidenceSource | None = None,
+    where: str | None = None,
+    explanations: bool = False,
+    progress: Progress | None = None,
+) -> Review:
+    """Judge each card that `seat` played, in hindsight and on what its player knew, on one board or all of them.
+
+    `seat` is a seat, "declarer" (with dummy's cards), "defenders" or "all". Without `deals`, each card takes deals
+    until its verdict is clear. `time` is in seconds, for the whole run.
+    """
+    effort = Effort(*deals_and_seed(deals, seed), belief)
+    runner, seconds, whose = runner_for(jobs, progress), seconds_limit(time), _whose(seat)
+    measure = None if objective is None else objective_named(objective)
+
+    chosen, skipped, refusals = [], {}, []
+    for label, found in _read(source, board).items():
+        try:
+            record = _record(label, found, whose, measure, explanations)
+        except CardsearchError as error:
+            refusals.append(str(error))
+            skipped[label] = str(error).removeprefix(f"{found.place}: " if isinstance(found, Board) else "")
+        else:
+            chosen.append(replace(record, start=with_evidence(record.start, None, evidence, where)))
+    if not chosen:
+        raise CardsearchError(refusals[0] + " No other board can be reviewed either." * (len(refusals) > 1))
+
+    replays = tuple(replay_all(chosen, effort, runner, seconds))
+    late = {record.label: "time ran out." for record in chosen[len(replays) :]}
+    clashes = [clash for replay in replays for clash in replay.clashes]
+    if clashes and not any(card.judgement for replay in replays for card in replay.cards):
+        raise CardsearchError(clashes[0])
+    return Review(replays, skipped | late, effort.seed, bool(late) or any(replay.cut_short for replay in replays))
+
+
+def _read(source: Source | Scenario, board: str | int | None) -> Mapping[str, Played]:
+    if isinstance(source, Scenario | GameScenario):
+        loaded = of_tricks(load(source, board=board), "review")
+        return {"1": (loaded, loaded.play)}
+    name, text = read_source(checked_path(source))
+    if is_hand_record(text):  # A pipe cannot be read twice.
+        return {each.label: each for each in records(source if Path(name).is_file() else text, board)}
+
+    from cardsearch.formats.scenario import build_scenario  # pydantic is slow to import
+
+    with located(name):
+        keys = {} if is_efg(text) else read_toml(text)
+        if "hands" not in keys:
+            raise CardsearchError("there is no deal. Give a hand record, or a scenario with four hands and a play.")
+    start = build_scenario(keys, name, after=0)
+    if len(sketch_cards(keys.get("play", ""))) != 4 * start.size:
+        return _read(build_scenario(keys, name), board)
+    last = of_tricks(load(build_scenario(keys, name, after=4 * start.size - 1), board=board), "review")
+    [card] = cards_in(sum(last.deal()) & ~hand_of(last.play.cards))
+    return {"1": (last, last.play.then(card))}
+
+
+def _record(label: str, found: Played, whose: Seat | str, objective: Objective | None, explanations: bool) -> Record:
+    """It raises for one that cannot be reviewed."""
+    if isinstance(found, Board):
+        start, result, problem = found.scenario(0), found.result, found.problem
+        play, explain = found.play or start.play, partial(with_evidence, board=found, explanations=explanations)
+    else:
+        (start, play), result, problem, explain = found, None, None, partial(with_evidence)
+        start = with_evidence(replace(start, play=first_cards(play, 0)), explanations=explanations)
+    start = replace(start, objective=objective or start.objective)
+    with located(start.source):
+        if start.hands.count(None) > 1:
+            raise CardsearchError("hindsight needs all four hands. Add them, or use `analyze`.")
+        if not play.cards or (stakes := start.stakes) is None:
+            raise CardsearchError(problem or "no play is recorded.")
+        if len(play.cards) == 4 * start.size:
+            result = play.won_by(stakes.declarer.side)
+        record = Record(label, start, stakes, play, _seats(whose, stakes, play), result, problem, explain)
+        scale_of(record.open_view(0))  # Not every ending can be scored.
+    return record
+
+
+def _whose(seat: object) -> Seat | str:
+    name = str(seat).strip().lower()
+    try:
+        return name if name in _GROUPS else parse_seat(name)
+    except CardsearchError:
+        choices = (*(each.word for each in Seat), *_GROUPS)
+        raise CardsearchError(f"the seat {seat!r} is unknown. {suggest(name, choices)}") from None
+
+
+def _seats(whose: Seat | str, stakes: Stakes, play: Play) -> frozenset[Seat]:
+    """The hands whose cards are reviewed."""
+    declaring = frozenset((stakes.declarer, stakes.declarer.partner))
+    if isinstance(whose, str):
+        seats = {"declarer": declaring, "defenders": frozenset(Seat) - declaring, "all": frozenset(Seat)}[whose]
+    elif whose is stakes.dummy:
+        raise CardsearchError(f"{whose.word} was dummy, whose cards declarer plays. Use --seat declarer.")
+    else:
+        seats = declaring if whose is stakes.declarer and not stakes.whist else frozenset([whose])
+    if seats.isdisjoint(play.seats):
+        raise CardsearchError(f"no card of {' or '.join(each.word for each in sorted(seats))}'s is recorded.")
+    return seats

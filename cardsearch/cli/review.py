@@ -1,0 +1,80 @@
+"""The `review` command."""
+
+import shlex
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cardsearch.analysis.sheet import printable
+from cardsearch.cli.options import Board, EvidenceFile, Explanations, Form, Jobs, Seconds, Seed, Where
+from cardsearch.cli.output import Format, emit, show, warn, write
+from cardsearch.cli.status import Status
+
+
+def review(
+    source: Annotated[
+        str,
+        Argument(metavar="FILE", help="A PBN or LIN file, a hand-viewer link, or a scenario with all four hands."),
+    ],
+    board: Board = None,
+    seat: Annotated[
+        str, Option("--seat", metavar="SEAT", help="Whose cards: N, E, S, W, declarer, defenders or all.")
+    ] = "all",
+    objective: Annotated[str | None, Option(metavar="O", help="contract, tricks, score, imps or matchpoints.")] = None,
+    deals: Annotated[
+        int | None, Option(metavar="N", help="Use N deals for each card, rather than stop once its verdict is clear.")
+    ] = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    time: Seconds = None,
+    belief: Annotated[bool, Option(help="Judge short endings by their belief values.")] = True,
+    evidence: EvidenceFile = None,
+    where: Where = None,
+    explanations: Explanations = False,
+    form: Form = Format.TABLE,
+) -> None:
+    """Judge each card of a recorded play, in hindsight and on what its player knew."""
+    from cardsearch.analysis.commentary import cards_that_matter
+    from cardsearch.api.review import review as review_play
+    from cardsearch.cli.review_page import review_page
+
+    with Status() as status:
+        reviewed = review_play(
+            source,
+            board=board,
+            seat=seat,
+            objective=objective,
+            deals=deals,
+            seed=seed,
+            jobs=jobs,
+            time=time,
+            belief=belief,
+            evidence=evidence,
+            where=where,
+            explanations=explanations,
+            progress=status,
+        )
+    if form is not Format.TABLE:
+        emit(reviewed, form)
+        for note in reviewed.notes:
+            warn(f"note: {note}")
+        return
+
+    show(*review_page(reviewed))
+    for replay in reviewed.boards:
+        if cards := cards_that_matter(replay):
+            card = max(cards, key=lambda card: card.gravity)
+            options = {
+                "--board": replay.record.label if board or len(reviewed.boards) + len(reviewed.skipped) > 1 else None,
+                "--after": card.after,
+                "--objective": objective,
+                "--seed": seed or None,
+                "--evidence": evidence,
+                "--where": where,
+            }
+            words = [str(word) for option in options.items() if option[1] is not None for word in option]
+            command = shlex.join(["cardsearch", "analyze", source, *words, *["--explanations"] * explanations])
+            # Written as it is: a command that Rich had wrapped could not be pasted.
+            lines = "\n".join(map(printable, command.splitlines()))
+            write(f"\nTo see any card in full, give its After to analyze:\n  {lines}\n")
+            return
