@@ -24,6 +24,7 @@ class Wagers:
     """The first time this ticket comes up, it takes until the stop flag is set."""
     compiles: bool = False
 
+    compiled = True
     player = "punter"
     scale = Scale("contract", step=1, margin=0.02, percent=True)
 
