@@ -146,7 +146,7 @@ def _explain(code: str, error: UnexpectedInput) -> CardsearchError:
     if word in ("=", ">") and (pair := code[index - 1 : index + 1]) in _MEANT:
         word, index = pair, index - 1
     if word in _MEANT and "LENGTHS" not in expected:
-        cure = f"Write {_MEANT[word]} instead."
+        cure = f"Write `{_MEANT[word]}` instead."
     elif word == ")" and not unclosed:
         cure = "Remove it, or add the ( that it closes."
     elif re.fullmatch(r"[0-9]*\.[0-9]+", word):

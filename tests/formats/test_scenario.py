@@ -1,13 +1,16 @@
+import tomllib
+
 import pytest
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.notation import parse_hand
-from cardsearch.formats.scenario import build_scenario, parse_scenario
-from cardsearch.tricks.cards import Seat, card_name, hand_name
+from cardsearch.formats.scenario import build_evidence, build_scenario, evidence_keys, parse_scenario
+from cardsearch.tricks.cards import Seat, Suit, card_name, hand_name
 from cardsearch.tricks.view import Objective
 
 HANDS = '[hands]\nN = "K742.A62.952.K63"\nS = "AQJ85.K4.A73.Q92"\n'
 FOUR_SPADES = 'contract = "4S"\nplay = "HQ H2 H5 HK"\n' + HANDS
+TEN = '[[weights]]\nwhen = "hascard(west, TH)"\n'
 
 
 def test_south_declares_and_west_leads_unless_told_otherwise():
@@ -39,7 +42,7 @@ def test_constraints_describe_a_hidden_hand():
         FOUR_SPADES.replace("H2", "Hx"),
         FOUR_SPADES.replace("HK", "\uff28\uff2b."),
         f"```toml\n{FOUR_SPADES}```",
-        'restricted_choice = false\ngame = "Bridge"\nleader = "W"\ntrump = "S"\nneed = 10\n' + FOUR_SPADES,
+        'restricted_choice = true\nwhere = ""\ngame = "Bridge"\nleader = "W"\ntrump = "S"\nneed = 10\n' + FOUR_SPADES,
     ],
 )
 def test_a_position_is_the_same_however_it_is_typed(text):
@@ -53,6 +56,73 @@ def test_an_x_is_not_a_card_that_another_hand_plays_or_is_known_to_hold():
     assert hand_name(scenario.hands[Seat.S]) == "AQJ32.K3.A32.Q43"
     assert hand_name(scenario.hands[Seat.N]) == "K654.A74.654.K65"
     assert list(map(card_name, scenario.play.cards)) == ["H2", "H7", "H5", "HK"]
+
+
+def test_an_x_is_not_a_card_that_a_condition_gives_to_a_hidden_hand():
+    scenario = parse_scenario('where = "hascard(east, 2C)"\n' + FOUR_SPADES.replace("Q92", "Qxx"))
+    assert hand_name(scenario.hands[Seat.S]).endswith(".Q54")
+
+
+def test_an_ending_may_have_an_x_in_its_hands_its_unseen_cards_and_its_play():
+    keys = {"trump": "NT", "leader": "S", "unseen": "Kxx.x..", "play": "Sx Sx", "hands": {"N": "AQ...", "S": "x.x.."}}
+    scenario = build_scenario(keys)
+    assert (hand_name(scenario.hands[Seat.S]), hand_name(scenario.unseen)) == ("2.2..", "K43.3..")
+    assert list(map(card_name, scenario.play.cards)) == ["S2", "S3"]
+
+
+EVIDENCE = f"""
+restricted_choice = false
+where = "hcp(west) + spades(west) >= 9"
+[constraints.W]
+hcp = "5-11"
+hearts = "4+"
+shape = "any 4432, any 5431, 2=5=x=x"
+has = "HJ"
+lacks = "SK CA"
+[constraints.E]
+hcp = 7
+{TEN}factor = 3
+{TEN}factor = 0
+"""
+
+
+def test_a_scenario_carries_every_kind_of_evidence():
+    evidence = build_scenario(tomllib.loads(EVIDENCE) | tomllib.loads(FOUR_SPADES)).evidence
+    assert evidence == build_evidence(tomllib.loads(EVIDENCE))
+    assert (evidence.where.text, evidence.restricted_choice) == ("hcp(west) + spades(west) >= 9", False)
+    assert [(each.when.text, each.factor) for each in evidence.weights] == [("hascard(west, TH)", n) for n in (3, 0)]
+    assert parse_scenario(FOUR_SPADES).evidence.restricted_choice
+
+
+def test_evidence_reads_back_from_its_keys():
+    evidence = build_evidence(tomllib.loads(EVIDENCE))
+    assert build_evidence(evidence_keys(evidence)) == evidence
+    assert evidence_keys(build_evidence({})) == {}
+    more = evidence & build_evidence({"where": "long = 6  # a weak two\nhearts(east) == long"})
+    assert evidence_keys(more)["where"] == "hcp(west) + spades(west) >= 9 and hearts(east) == 6"
+
+
+def test_a_contract_is_not_evidence():
+    with pytest.raises(CardsearchError, match=r"^mine\.toml: 'contract' is not evidence"):
+        build_evidence({"contract": "4S"}, "mine.toml")
+
+
+@pytest.mark.parametrize(("word", "sides"), [("none", set()), ("ns", {0}), ("ew", {1}), ("all", {0, 1})])
+def test_either_side_may_be_vulnerable(word, sides):
+    assert parse_scenario(f'vulnerable = "{word}"\n' + FOUR_SPADES).stakes.vulnerable == sides
+
+
+@pytest.mark.parametrize("word", ["contract", "tricks", "score", "imps", "matchpoints"])
+def test_a_scenario_names_its_objective(word):
+    assert parse_scenario(f'objective = "{word}"\n' + FOUR_SPADES).objective == Objective(word)
+
+
+@pytest.mark.parametrize(("word", "trump"), [*((suit.name, suit) for suit in Suit), ("NT", None)])
+def test_an_ending_names_its_trumps_and_whist_has_no_dummy(word, trump):
+    hands = {"N": ".A.AJ9.", "S": "KJ.K.T."}
+    keys = {"game": "whist", "declarer": "E", "trump": word, "need": 3, "unseen": "AQ.Q.KQ876.", "hands": hands}
+    view = build_scenario(keys).view()
+    assert (view.layout.play.trump, view.mover, view.stakes.need, view.stakes.dummy) == (trump, Seat.S, 3, None)
 
 
 def test_a_play_can_be_taken_back():
@@ -69,9 +139,18 @@ REFUSALS = [
     (FOUR_SPADES + "[constraints.W]\nhcp = 7.5", "constraints.W: hcp: '7.5' is not a range"),
     (FOUR_SPADES + 'declarer = "N"', "Move it above"),
     (FOUR_SPADES + 'north = "K742.A62.952.K63"', "North is given twice"),
-    ('where = "hcp(west) > 9"\n' + FOUR_SPADES, "not supported yet"),
-    (FOUR_SPADES + "[[weights]]\nfactor = 3", "not supported yet"),
-    ("restricted_choice = true\n" + FOUR_SPADES, "not supported yet"),
+    ('where = "hpc(west) > 9"\n' + FOUR_SPADES, "where: line 1, column 1: .*Did you mean 'hcp'"),
+    ('where = "shape(west, 4332)"\n' + FOUR_SPADES, "no hand of 13 cards is 4332"),
+    ("where = true\n" + FOUR_SPADES, "where must be text"),
+    (FOUR_SPADES + 'where = "hcp(west) > 9"', "'where' stands below"),
+    (FOUR_SPADES + TEN + 'factor = 3\nwhere = "hcp(west) > 9"', "'where' stands below"),
+    (FOUR_SPADES + "[[weights]]\nfactor = 3", "weight 1 needs a condition"),
+    (FOUR_SPADES + TEN + "factor = 3\n" + TEN, "weight 2 needs a `factor`"),
+    (FOUR_SPADES + TEN + "facter = 3", "weight 1: unknown key 'facter'. Did you mean 'factor'"),
+    *((FOUR_SPADES + TEN + f"factor = {bad}", "finite number") for bad in ("-1", "inf", "nan", "true", "9" * 400)),
+    (FOUR_SPADES + TEN.replace("TH", "1H") + "factor = 3", "weight 1: when: line 1, column 15"),
+    ("weights = 3\n" + FOUR_SPADES, "weights must be a table"),
+    ('restricted_choice = "often"\n' + FOUR_SPADES, "true or false"),
     ('game = "kuhn"\nhistory = ["J"]', "'kuhn' is not .bridge. or .whist."),
     ('objective = "imp"\n' + FOUR_SPADES, "Did you mean 'imps'"),
     ('trump = "H"\n' + FOUR_SPADES, "the contract is 4S"),

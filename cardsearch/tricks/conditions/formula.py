@@ -48,4 +48,6 @@ class Formula:
     @cached_property
     def _split(self) -> tuple[tuple[Constraint, ...], "Formula | None"]:
         constraints, rest = splitting.split(self.tree)
-        return constraints, None if rest is None else Formula(write(rest), rest)
+        if rest is None:
+            return constraints, None
+        return constraints, Formula(self.text if rest is splitting.NEVER else write(rest), rest)

@@ -16,10 +16,13 @@ from numpy.typing import NDArray
 from cardsearch.tricks.cards import PACK, SUIT_BITS, Card, Seat, Suit, card_of, cards_in, points_of
 from cardsearch.tricks.conditions.counts import LENGTH
 from cardsearch.tricks.conditions.evaluation import Program, Values
-from cardsearch.tricks.conditions.tree import Count, HasCard, Operation, Shape, Term, Tree, all_of
+from cardsearch.tricks.conditions.tree import Count, HasCard, Number, Operation, Shape, Term, Tree, all_of
 from cardsearch.tricks.evidence import ANY_LENGTH, ANY_POINTS, Constraint
 
 _Topic: TypeAlias = tuple[Seat, Literal["shape", "points", "other"] | Card]
+
+NEVER: Tree = (Number(0),)
+"""The rest of a condition that contradicts itself."""
 
 _LONGEST = ANY_LENGTH[-1]
 _SHAPES = [shape for shape in product(ANY_LENGTH, repeat=4) if sum(shape) <= _LONGEST]
@@ -64,6 +67,8 @@ class _Implied:
 def split(tree: Tree) -> tuple[tuple[Constraint, ...], Tree | None]:
     """A constraint for each seat, and what must hold besides for the tree to hold."""
     implied = _implications(tree)
+    if implied[-1].impossible:
+        return (Constraint(),) * len(Seat), NEVER
     cases = implied[-1].cases
     constraints = tuple(_constraint(seat, cases) for seat in Seat)
     # A constraint's points are a range, so it cannot leave out those in the middle.
@@ -149,18 +154,16 @@ def _constraint(seat: Seat, cases: dict[_Topic, int]) -> Constraint:
     points = [total for total in ANY_POINTS if cases.get((seat, "points"), -1) >> total & 1]
     cards = {card: cases[seat, card] for card in cards_in(PACK) if (seat, card) in cases}
     constraint = Constraint(
-        points=range(points[0], points[-1] + 1) if points else range(0),
-        has=sum(1 << card for card, bits in cards.items() if not bits & _LACKS),
-        lacks=sum(1 << card for card, bits in cards.items() if not bits & _HAS),
+        points=range(points[0], points[-1] + 1),
+        has=sum(1 << card for card, bits in cards.items() if bits == _HAS),
+        lacks=sum(1 << card for card, bits in cards.items() if bits == _LACKS),
     )
     if (seat, "shape") not in cases:
         return constraint
     shapes = frozenset(shape for case, shape in enumerate(_SHAPES) if cases[seat, "shape"] >> case & 1)
-    if shapes:
-        by_lengths = replace(constraint, lengths=_lengths(shapes))
-        if sum(map(by_lengths.allows_shape, _SHAPES)) == len(shapes):
-            return by_lengths
-    return replace(constraint, shapes=shapes)
+    by_lengths = replace(constraint, lengths=_lengths(shapes))
+    same = sum(map(by_lengths.allows_shape, _SHAPES)) == len(shapes)
+    return by_lengths if same else replace(constraint, shapes=shapes)
 
 
 def _lengths(shapes: frozenset[tuple[int, ...]]) -> tuple[range, ...]:
