@@ -34,7 +34,7 @@ class Dealt(Result):
     def to_pbn(self) -> str:
         """One board a deal, numbered from 1."""
         scenario = self._scenario
-        return "".join(write_deals(self._deals.tolist(), scenario.stakes, scenario.play.first_leader))
+        return "".join(write_deals(self._deals.tolist(), scenario.stakes, scenario.play))
 
     def to_dict(self) -> dict[str, Any]:
         draw = self._draw

@@ -33,7 +33,7 @@ class Listing(Result):
         return {name: [row[name] for row in rows] for name in rows[0]}
 
     def sheet(self) -> Sheet:
-        header = ("Board", "Dealer", "Vul.", "Contract", "Tricks", "Lead", "Cards played", "Note")
+        header = ("Board", "Dealer", "Vul.", "Contract", "Tricks", "Lead", "Played", "Note")
         rows = [_row(board) for board in self.records]
         used = [column for column in range(len(header)) if any(row[column] for row in rows)]
         sentences = [f"Board {board.label}: {board.problem}" for board in self.records if board.problem]
@@ -101,7 +101,7 @@ def _note(board: Board) -> str:
     """In a few words, what keeps this from being a whole deal with a contract."""
     unknown = [seat.name for seat in Seat if board.hands[seat] is None]
     if board.problem:
-        return "faulty: see below"
+        return "faulty"
     if not any(board.hands):
         return "no deal"
     if board.passed_out:

@@ -1,6 +1,6 @@
 """The commands and their options. Each imports the library as it runs, so that `--help` is quick."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
 
@@ -8,8 +8,26 @@ import cardsearch
 from cardsearch.cli.decide import decide
 from cardsearch.cli.equilibrium import equilibrium
 from cardsearch.cli.games import check, export
-from cardsearch.cli.options import After, AllowCode, Board, Deals, Form, Jobs, Seconds, Seed, Source
+from cardsearch.cli.odds import odds
+from cardsearch.cli.options import (
+    After,
+    AllowCode,
+    Board,
+    Deals,
+    EvidenceFile,
+    Explanations,
+    Form,
+    Jobs,
+    OptionalSource,
+    Seconds,
+    Seed,
+    Source,
+    Where,
+)
 from cardsearch.cli.output import Format, emit, show, table, warn, write
+from cardsearch.cli.quick_case import with_quick_case
+from cardsearch.cli.records import boards, position
+from cardsearch.cli.review import review
 from cardsearch.cli.search import evaluation, search
 from cardsearch.cli.status import Status
 
@@ -37,10 +55,14 @@ def options(
 
 
 @app.command()
+@with_quick_case
 def analyze(
-    source: Source,
+    source: OptionalSource = None,
     board: Board = None,
     after: After = None,
+    evidence: EvidenceFile = None,
+    where: Where = None,
+    explanations: Explanations = False,
     deals: Deals = None,
     seed: Seed = 0,
     jobs: Jobs = None,
@@ -56,6 +78,7 @@ def analyze(
     allow_code: AllowCode = False,
     belief: Annotated[bool, Option(help="Set the belief values beside the averages.")] = True,
     form: Form = Format.TABLE,
+    **case: Any,
 ) -> None:
     """Value each legal card or action, on what the player to move can see."""
     from cardsearch.cli.page import analysis_page
@@ -65,6 +88,9 @@ def analyze(
             source,
             board=board,
             after=after,
+            evidence=evidence,
+            where=where,
+            explanations=explanations,
             deals=deals,
             seed=seed,
             jobs=jobs,
@@ -77,6 +103,7 @@ def analyze(
             allow_code=allow_code,
             progress=status,
             on_averages=lambda so_far: status.preview(table(so_far.sheet())),
+            **case,
         )
     if form is Format.TABLE:
         show(*analysis_page(analysis))
@@ -87,16 +114,31 @@ def analyze(
 
 
 @app.command()
+@with_quick_case
 def deal(
-    source: Source,
+    source: OptionalSource = None,
     board: Board = None,
     after: After = None,
+    evidence: EvidenceFile = None,
+    where: Where = None,
+    explanations: Explanations = False,
     deals: Deals = None,
     seed: Seed = 0,
     form: Form = Format.TABLE,
+    **case: Any,
 ) -> None:
     """Print, as PBN, the deals that analyze uses with the same options."""
-    dealt = cardsearch.deal(source, board=board, after=after, deals=deals, seed=seed)
+    dealt = cardsearch.deal(
+        source,
+        board=board,
+        after=after,
+        deals=deals,
+        seed=seed,
+        evidence=evidence,
+        where=where,
+        explanations=explanations,
+        **case,
+    )
     if form is Format.TABLE:
         write(dealt.to_pbn())
     else:
@@ -149,5 +191,5 @@ def examples(
         emit(listing, form)
 
 
-for command in (search, evaluation, equilibrium, decide, check, export):
+for command in (odds, boards, position, review, search, evaluation, equilibrium, decide, check, export):
     app.command()(command)

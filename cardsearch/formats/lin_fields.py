@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from cardsearch.formats.text import plain
 
-_KEYS = ("ah", "an", "mb", "mc", "md", "nt", "pc", "pg", "pn", "qx", "rs", "st", "sv", "vg")
-"""Those that are taken for a key wherever they stand, which mends a bar too many or too few."""
+_KEYS = ("an", "mb", "mc", "md", "nt", "pc", "pg", "pn", "qx", "rs", "sv", "vg")
+"""Those that are taken for a key wherever they stand, which mends a bar too many or too few. None is a card's name."""
 
 _UNCLOSED_LINE = re.compile(rf"(?<=[^|\s])(?=[^\S\n]*\n\s*(?:{'|'.join(_KEYS)})\|)", re.IGNORECASE)
 _AT_THE_TABLE = ("md", "mb", "an", "pc", "mc")
@@ -23,7 +23,9 @@ class Field(NamedTuple):
 
 def is_lin(text: str) -> bool:
     text = plain(text)
-    return all(re.search(sign, text, re.MULTILINE | re.IGNORECASE) for sign in (r"^[ \t|]*[a-z]{2} *\|", r"(?:md|qx) *\|"))
+    return all(
+        re.search(sign, text, re.MULTILINE | re.IGNORECASE) for sign in (r"^[ \t|]*[a-z]{2} *\|", r"(?:md|qx) *\|")
+    )
 
 
 def read_tables(text: str) -> Iterator[list[Field]]:

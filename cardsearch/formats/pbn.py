@@ -17,6 +17,7 @@ from cardsearch.formats.text import quoted
 from cardsearch.tricks.cards import RANKS, SUIT_BITS, WHOLE_SUIT, Hand, Seat
 from cardsearch.tricks.rules import Play
 from cardsearch.tricks.scenario import FULL_HAND
+from cardsearch.tricks.scoring import strain_name
 from cardsearch.tricks.view import Stakes
 
 Value = TypeVar("Value")
@@ -51,26 +52,26 @@ def read_boards(text: str, source: str = "PBN") -> list[Board]:
     return tell_apart(boards)
 
 
-def write_deals(
-    deals: Iterable[Sequence[Hand]], stakes: Stakes | None = None, leader: Seat | None = None
-) -> Iterator[str]:
-    """PBN text in pieces: a header, then one board a deal, numbered from 1. Hands are North first.
-
-    `leader` is written only where it is not declarer's left-hand opponent, as in many endings.
-    """
+def write_deals(deals: Iterable[Sequence[Hand]], stakes: Stakes | None, play: Play) -> Iterator[str]:
+    """PBN text in pieces: a header, then one board a deal, numbered from 1. Hands are North first."""
     vulnerable = ("None", "NS", "EW", "All")[sum(1 << side for side in stakes.vulnerable) if stakes else 0]
     before = f'[Dealer "N"]\n[Vulnerable "{vulnerable}"]\n'
-    after = ""
-    if stakes and stakes.contract:
-        after = f'[Declarer "{stakes.declarer.name}"]\n[Contract "{stakes.contract}"]\n'
-        if leader is not None and leader != stakes.declarer.after():
-            after += f'[Play "{leader.name}"]\n*\n'
+    after = _terms(stakes, play) if stakes else ""
     holdings = _holdings()
     shifts = range(0, 4 * SUIT_BITS, SUIT_BITS)
     yield "% PBN 2.1\n"
     for number, deal in enumerate(deals, 1):
         suits = tuple([holdings[hand >> shift & WHOLE_SUIT] for hand in map(int, deal) for shift in shifts])
         yield f'[Board "{number}"]\n{before}[Deal "N:{_FOUR_HANDS % suits}"]\n{after}\n'
+
+
+def _terms(stakes: Stakes, play: Play) -> str:
+    declarer, leader = f'[Declarer "{stakes.declarer.name}"]\n', play.first_leader.name
+    if stakes.contract is None:
+        # PBN allows a bare strain as the Contract, but endplay then refuses the file. Unknown tags do no harm.
+        return f'{declarer}[Trump "{strain_name(play.trump)}"]\n[Leader "{leader}"]\n'
+    lead = "" if play.first_leader == stakes.declarer.after() else f'[Play "{leader}"]\n*\n'
+    return f'{declarer}[Contract "{stakes.contract}"]\n{lead}'
 
 
 @cache
@@ -125,7 +126,7 @@ def _deal(text: str) -> tuple[Hand | None, ...]:
 
 def _with_contract(board: Board, game: Game) -> Board:
     """The contract, its declarer and the leader: from their tags, or else from the auction or the play."""
-    written = (_read(game, "contract", str) or "").upper()
+    written = (_read(game, "contract", str) or _text(game, "trump") or "").upper()
     if written in ("PASS", "P", "AP", "ALL PASS", "PASSED OUT"):
         return replace(board, passed_out=True)
     trumps_only = written in ("S", "H", "D", "C", "N", "NT")  # how PBN gives the trumps of an ending
@@ -137,13 +138,13 @@ def _with_contract(board: Board, game: Game) -> Board:
             board, contract = replace(board, passed_out=bid is None), bid
         if finished and declarer is None and bid == contract:
             declarer = bidder
-    column = _read(game, "play", _seat)
+    column = _read(game, "play" if "play" in game else "leader", _seat)
     if declarer is None and column is not None:
         declarer = column.after(-1)
     board = replace(board, contract=contract, declarer=declarer)
     if declarer is None or not (contract or trumps_only):
         return board
-    leader = column if column is not None and board.size < FULL_HAND else declarer.after()
+    leader = column if column is not None and (trumps_only or board.size < FULL_HAND) else declarer.after()
     return replace(board, play=Play(contract.trump if contract else notation.parse_strain(written), leader))
 
 

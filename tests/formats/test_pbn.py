@@ -3,12 +3,14 @@ from contextlib import suppress
 
 import pytest
 
+import cardsearch
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.boards import select_board
 from cardsearch.formats.notation import parse_cards, parse_contract
 from cardsearch.formats.pbn import read_boards, write_deals
 from cardsearch.formats.sources import load_boards
-from cardsearch.tricks.cards import PACK, Seat, Suit, cards_in, hand_of
+from cardsearch.tricks.cards import PACK, Seat, Suit, cards_in, hand_name, hand_of
+from cardsearch.tricks.rules import Play
 from cardsearch.tricks.view import Objective, Stakes
 
 DEAL = '[Deal "N:K742.A62.952.K63 93.9753.KJ6.JT84 AQJ85.K4.A73.Q92 T6.QJT8.QT84.A75"]\n'
@@ -49,6 +51,9 @@ def test_each_trick_is_led_by_the_winner_of_the_last():
         ('"9"', '"NS 9"'),
         ('"9"', '"EW 4"'),
         ('"4S"', "\u201c4s\u201d"),
+        ("4S AP", "4S! =1= Pass? $12 Pass Pass *"),
+        ("\n", "\t\n"),
+        ("JT84", "J1084"),
         ("HQ H2", "HQ! =1= $12 h2?"),
         ("-  C3 C4 -\n*", "--\tC3\tC4\t+"),
         ("-  C3 C4 -\n*\n", "- C3 C4"),
@@ -78,6 +83,21 @@ def test_a_board_is_the_same_in_any_spelling(old, new):
 def test_the_first_of_a_side_to_name_the_strain_declares():
     board = only(DEAL + '[Auction "W"]\n- 1N! 2C =1= 3NT\nX Pass Pass XX\npass pass pass')
     assert (str(board.contract), board.declarer) == ("3NTXX", Seat.N)
+
+
+@pytest.mark.parametrize(
+    ("written", "sides"), [("Love", set()), ("-", set()), ("None ", set()), ("EW", {1}), ("?", None), ("", None)]
+)
+def test_nobody_vulnerable_differs_from_unknown(written, sides):
+    assert only(f'{DEAL}[Vulnerable "{written}"]').vulnerable == sides
+
+
+def test_an_auction_that_goes_on_settles_no_contract():
+    assert only(DEAL + '[Contract ""][Auction "S"] 1S Pass Pass +').contract is None
+
+
+def test_a_wrong_double_dummy_table_changes_nothing():
+    assert only(BOARD + '[OptimumResultTable "Declarer;Denomination;Result"]\nS S 13\nN NT 0') == only(BOARD)
 
 
 def test_the_play_may_be_the_opening_lead_alone():
@@ -162,9 +182,32 @@ def test_written_deals_read_back():
     shuffles = [random.Random(seed).sample(list(cards_in(PACK)), 52) for seed in range(20)]
     deals = [tuple(hand_of(cards[seat::4]) for seat in Seat) for cards in shuffles]
     stakes = Stakes(Seat.E, 9, parse_contract("3NTX"), frozenset({1}))
-    boards = read_boards("".join(write_deals(deals, stakes)))
+    boards = read_boards("".join(write_deals(deals, stakes, Play(None, Seat.S))))
     assert [(board.label, board.deal()) for board in boards] == [(str(i + 1), deal) for i, deal in enumerate(deals)]
     assert {board.scenario().stakes for board in boards} == {stakes}
+
+
+ENDING = {"north": ".A.AJ9.", "south": "KJ.K.T.", "unseen": "AQ.Q.KQ876.", "leader": "S", "need": 3}
+POSITIONS = [
+    {"where": "hcp(north) > 9"},
+    {"west": "K83.QJ72.T94.A65", "contract": "3NTXX", "vulnerable": "all"},
+    {**ENDING, "trump": "S"},
+    {**ENDING, "contract": "4S"},
+]
+
+
+@pytest.mark.parametrize("keys", POSITIONS)
+def test_written_deals_open_in_another_program(keys):
+    other = pytest.importorskip("endplay.parsers.pbn")
+    text = cardsearch.deal(**keys, deals=5).to_pbn()
+    theirs = [(board.board_num, board.deal.to_pbn()) for board in other.loads(text)]
+    assert theirs == [(int(ours.label), "N:" + " ".join(map(hand_name, ours.deal()))) for ours in read_boards(text)]
+    assert len(theirs) == 5
+
+
+@pytest.mark.parametrize("keys", POSITIONS[1:])
+def test_written_deals_keep_the_trumps_and_the_leader(keys):
+    assert only(cardsearch.deal(**keys, deals=1).to_pbn()).play == cardsearch.load(**keys).play
 
 
 def test_a_damaged_record_gives_a_position_or_a_refusal():

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from cardsearch.api.positions import load
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.game_scenario import game_named
 from cardsearch.formats.sources import example_names, example_text, load_scenario
@@ -21,12 +22,12 @@ PBN = f'[Event "Café"]\n[Board "7"]\n[Deal "W:{WEST} - - -"]\n[Declarer "S"]\n[
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_hand_is_the_same_however_its_file_was_saved(tmp_path, text, encoding, line_end):
     (tmp_path / "DEAL").write_bytes(text.replace("\n", line_end).encode(encoding))
-    assert hand_name(load_scenario(tmp_path / "DEAL").view().layout.hands[Seat.W]) == WEST
+    assert hand_name(load(tmp_path / "DEAL").view().layout.hands[Seat.W]) == WEST
 
 
 def test_a_deal_can_be_piped_in(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(PBN.encode())))
-    assert load_scenario("-").title == "Board 7"
+    assert load("-").title == "Board 7"
 
 
 def test_every_example_is_a_decision_in_any_folder(tmp_path, monkeypatch):
@@ -39,10 +40,10 @@ def test_every_example_is_a_decision_in_any_folder(tmp_path, monkeypatch):
         assert found.game.actions(found.state) if isinstance(found, GameScenario) else found.view().legal
 
 
-@pytest.mark.parametrize("load", [load_scenario, example_text])
-def test_a_misspelt_example_suggests_the_nearest(load):
+@pytest.mark.parametrize("read", [load_scenario, example_text])
+def test_a_misspelt_example_suggests_the_nearest(read):
     with pytest.raises(CardsearchError, match="Did you mean 'spade-or-diamond'"):
-        load("spade-or-dimond")
+        read("spade-or-dimond")
 
 
 @pytest.mark.parametrize(
@@ -51,7 +52,6 @@ def test_a_misspelt_example_suggests_the_nearest(load):
         (b" \n", None, "empty"),
         (bytes(range(256)), None, "not a text file"),
         (b"% PBN 2.1\n", None, "no boards"),
-        (b"pn|a,b,c,d|md|3SAKQ|", None, "LIN files are not supported yet"),
         (f"{PBN}\n\n{PBN}".encode(), None, "2 boards. Choose one with --board: 7, 7.2"),
         (PBN.encode(), 8, "no board '8'"),
         (SCENARIO.encode(), 1, "Leave out --board"),
