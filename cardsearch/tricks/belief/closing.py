@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from cardsearch.core.position import Floats
 from cardsearch.tricks.belief.items import Items
 from cardsearch.tricks.belief.oracle import Conflict, Marks, Oracle
 from cardsearch.tricks.belief.sacrifice import SLACK, Sacrifice
@@ -19,8 +20,10 @@ LARGE = 2000
 
 PLAIN_ROUNDS = 3
 """Most endings close in these, before cliques are worth looking for."""
-MISSES = 6
+MISSES = 3
 """The items tried in vain before a clique is left as it is."""
+ALLOWANCE, LAST_ALLOWANCE, REWARD = 200, 2000, 8
+"""The misses that a round may have; the more before the slow integer programme; those that a clique earns."""
 
 
 class Closing:
@@ -64,9 +67,11 @@ class Closing:
             if self.closed:
                 return
             if rounds >= PLAIN_ROUNDS or (rounds and not self._cut_off):
-                yield from self._find_cliques()
+                yield from self._find_cliques(ALLOWANCE)
             if rounds and not self._cut_off and not sacrifice.whole:
-                sacrifice.insist()
+                yield from self._find_cliques(LAST_ALLOWANCE)
+                if not self._cut_off:
+                    sacrifice.insist()
             if not sacrifice.solve(self._loss, patience):
                 patience *= 2
             yield
@@ -80,8 +85,9 @@ class Closing:
             wanted[conflict[blame.argmax()]] = False
             yield
         if extend:
+            explained = self._blocked_by(won) & (shares > 0.5)
             for item in np.argsort(shares + self._rng.random(len(shares)) / 1000).tolist():
-                if not won[item]:
+                if not (won[item] or explained[item]):
                     wanted = won.copy()
                     wanted[item] = True
                     if (more := self._ask(wanted)) is not None:
@@ -92,7 +98,7 @@ class Closing:
     def _ask(self, wanted: Marks) -> Marks | None:
         won = self.oracle.ask(wanted)
         if won is None:
-            conflict = self.oracle.conflict()
+            conflict = self.oracle.conflict(self._sacrifice.shares)
             self.conflicts.append(conflict)
             self._conflict_counts[conflict] += 1
             self._cut_off |= self._sacrifice.require(conflict, 1)
@@ -103,27 +109,51 @@ class Closing:
             self.oracle.keep()
         return won
 
-    def _find_cliques(self) -> Iterator[None]:
-        """Of items that clash in pairs, all but one are lost. Pairs alone would let half of each be kept."""
-        kept, winners = 1 - self._sacrifice.shares, self._winners
-        contested = np.flatnonzero(self._conflict_counts)
-        for seed in contested[kept[contested] > SLACK].tolist():
-            clique, misses = [seed], 0
-            rivals = contested[(winners[contested] & winners[seed] == 0) & (contested != seed)]
-            rivals = rivals[np.argsort(-kept[rivals] - self._rng.random(len(rivals)) / 10)]
-            while len(rivals) and misses < MISSES and (kept[rivals[0]] > SLACK or kept[clique].sum() > 1 + SLACK):
-                rival, rivals = int(rivals[0]), rivals[1:]
-                pairs = [(min(rival, member), max(rival, member)) for member in clique]
-                if self._clashes.get(pairs[0]) is False:
-                    continue
-                if all(map(self._clash, pairs)):
-                    clique.append(rival)
-                    rivals = rivals[winners[rivals] & winners[rival] == 0]
-                else:
-                    misses += 1
+    def _blocked_by(self, won: Marks) -> Marks:
+        """The items that would complete a known conflict."""
+        blocked = np.zeros_like(won)
+        if self.conflicts:
+            members, sizes = np.concatenate(self.conflicts), np.array(list(map(len, self.conflicts)))
+            missing = np.add.reduceat(~won[members], np.cumsum(sizes) - sizes, dtype=np.int64)
+            blocked[members[np.repeat(missing == 1, sizes)]] = True
+        return blocked
+
+    def _find_cliques(self, allowance: int) -> Iterator[None]:
+        """Of items that clash in pairs, all but one are lost. Pairs alone would let half of each be kept.
+
+        A pair that does not clash is dear to prove. Each uses up some `allowance`, and each clique earns more.
+        """
+        kept, contested = 1 - self._sacrifice.shares, np.flatnonzero(self._conflict_counts)
+        for seed in self._rng.permutation(contested[kept[contested] > SLACK]).tolist():
+            clique, misses = self._clique_around(seed, contested, kept)
             if kept[clique].sum() > 1 + SLACK:
                 self._cut_off |= self._sacrifice.require(np.sort(clique), len(clique) - 1)
+                allowance += REWARD
+            if (allowance := allowance - misses) <= 0:
+                return
             yield
+
+    def _clique_around(self, seed: int, contested: Conflict, kept: Floats) -> tuple[list[int], int]:
+        """Items that clash in pairs, those most kept first, and how many were tried in vain."""
+        winners, clique, misses = self._winners, [seed], 0
+        rivals = contested[(winners[contested] & winners[seed] == 0) & (contested != seed)]
+        # In some endings the deals that clash are near each other, and in others far apart.
+        remoteness = self.oracle.distances(seed, rivals) * self._rng.choice([-0.25, 0.25])
+        rivals = rivals[np.argsort(remoteness - kept[rivals] - self._rng.random(len(rivals)) / 10)]
+        while len(rivals) and misses < MISSES:
+            rival, rivals = int(rivals[0]), rivals[1:]
+            pairs = [(min(rival, member), max(rival, member)) for member in clique]
+            useless = kept[rival] < SLACK and kept[clique].sum() < 1 + SLACK
+            if useless:
+                rivals = rivals[kept[rivals] > SLACK]
+            elif self._clashes.get(pairs[0]) is False:
+                continue
+            elif all(map(self._clash, pairs)):
+                clique.append(rival)
+                rivals = rivals[winners[rivals] & winners[rival] == 0]
+            else:
+                misses += 1
+        return clique, misses
 
     def _clash(self, pair: tuple[int, int]) -> bool:
         if pair not in self._clashes:

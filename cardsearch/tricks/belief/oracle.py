@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsearch.core.errors import StoppedError
+from cardsearch.core.position import Floats
 from cardsearch.tricks.belief.items import Ending, Items
 from cardsearch.tricks.belief.strategy import Strategy, packed_card, packed_hand
 from cardsearch.tricks.cards import Card, Seat, hand_of
@@ -71,13 +72,22 @@ class Oracle:
         self._latest = strategy
         return marks
 
-    def conflict(self) -> Conflict:
-        """A minimal conflict among the items of the last question, which must have failed."""
+    def conflict(self, dispensable: Floats | None = None) -> Conflict:
+        """A minimal conflict among the items of the last question, which must have failed.
+
+        The most `dispensable` items are the first to be left out of it.
+        """
         lost = self._lost
         if len(lost) > 2:
+            if dispensable is not None:
+                lost = lost[np.argsort(-dispensable[lost], kind="stable")]
             lost = lost[ending_search.shrink(self._memory, self.state, self._spot, self._bits[lost], self._latest)]
             self._check()
-        return lost
+        return np.sort(lost)
+
+    def distances(self, item: int, others: NDArray[np.int64]) -> NDArray[np.uint8]:
+        """About how many cards lie differently in each of the others' deals."""
+        return np.asarray(np.bitwise_count(self._bits[others] ^ self._bits[item]), np.uint8)
 
     def clash(self, one: int, other: int) -> bool:
         pair, both = self._bits[[one, other]], np.ones(2, np.bool_)
