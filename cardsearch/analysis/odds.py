@@ -161,8 +161,7 @@ class Odds(Result):
             [card_symbol(card), *(self._cell(self._holds(seat, card)) for seat in self._seats)]
             for card in self._key_cards
         ]
-        title = f"{self.title}: who has the key cards" if self.title else "Who has the key cards"
-        return Sheet(title, ["Card", *(seat.word for seat in self._seats)], rows)
+        return Sheet(self.title or "The hidden hands", ["Who has", *(seat.word for seat in self._seats)], rows)
 
     def _split_sheet(self) -> Sheet:
         suits = [self._breaks(suit) for suit in Suit]

@@ -13,13 +13,13 @@ and each factor, though not their product, fits in 64 bits.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cardsearch.core.position import Floats
 from cardsearch.tricks.cards import SUIT_BITS, WHOLE_SUIT, Card, Hand, Suit, cards_in
-from cardsearch.tricks.demands import LENGTH, PACK_POINTS, POINTS, Bools, Demand, Ints
-from cardsearch.tricks.tally import Tally
+from cardsearch.tricks.demands import LENGTH, POINTS, Bools, Demand, Ints
 
 _HONOURS = 0b1111
 
@@ -36,46 +36,30 @@ class Census:
         if not all(owners.values()) or any(demand.has & ~pack for demand in demands):
             return
         honours, spots = zip(*(_steps(pack, suit, owners, len(demands)) for suit in Suit), strict=True)
-        self._honours = _Chain(honours, [demand.points[_TOTAL_POINTS] for demand in demands])
-        self._spots = _Chain(spots, [demand.shapes for demand in demands])
-        self.count = int(self._honours.counts.astype(object) @ self._spots.counts.astype(object))
+        self.honours = Chain(honours, [demand.points[_TOTAL_POINTS] for demand in demands])
+        self.spots = Chain(spots, [demand.shapes for demand in demands])
+        self.count = int(self.honours.counts.astype(object) @ self.spots.counts.astype(object))
 
     def every(self, block: int) -> Iterator[Ints]:
         """Each way once, `block` at a time."""
-        sizes = self._honours.counts * self._spots.counts
+        sizes = self.honours.counts * self.spots.counts
         ends = sizes.cumsum()
         for start in range(0, self.count, block):
             number = np.arange(start, min(start + block, self.count))
             kind = ends.searchsorted(number, side="right")
-            honours, spots = np.divmod(number - ends[kind] + sizes[kind], self._spots.counts[kind])
-            yield self._honours.find(kind, honours) | self._spots.find(kind, spots)
+            honours, spots = np.divmod(number - ends[kind] + sizes[kind], self.spots.counts[kind])
+            yield self.honours.find(kind, honours) | self.spots.find(kind, spots)
 
     def draw(self, rng: np.random.Generator, block: int) -> Ints:
         """So many ways, uniformly and with replacement."""
-        sizes = self._honours.counts.astype(np.float64) * self._spots.counts
+        sizes = self.honours.counts.astype(np.float64) * self.spots.counts
         kind = rng.choice(len(sizes), block, p=sizes / sizes.sum())
-        honours, spots = rng.integers(self._honours.counts[kind]), rng.integers(self._spots.counts[kind])
-        return self._honours.find(kind, honours) | self._spots.find(kind, spots)
-
-    def add_to(self, tally: Tally, weight: float) -> None:
-        """Tally all the ways to deal four hands, without listing them. Together they weigh `weight`."""
-        each = weight / self.count
-        honours, spots = self._honours.counts * each, self._spots.counts * each
-        for hand, points in enumerate(tally.points):
-            honour_uses, totals = self._honours.spread(spots, hand)
-            points += totals
-        spot_uses = self._spots.spread(honours)[0]
-        for suit in Suit:
-            tally.add_splits(suit, self._spots.steps[suit].splits, spot_uses[suit].sum(axis=0))
-            for step, uses in (
-                (self._honours.steps[suit], honour_uses[suit]),
-                (self._spots.steps[suit], spot_uses[suit]),
-            ):
-                tally.add_cards(suit, step.holdings, step.by_way(uses))
+        honours, spots = rng.integers(self.honours.counts[kind]), rng.integers(self.spots.counts[kind])
+        return self.honours.find(kind, honours) | self.spots.find(kind, spots)
 
 
 @dataclass(frozen=True)
-class _Step:
+class Step:
     """The ways to place one suit's honours, or its spot cards.
 
     A *split* is what a way gives each hand in this suit: points for honours, the full length for spot cards.
@@ -90,46 +74,40 @@ class _Step:
     first: Ints
     """[kind, split]: where they start."""
 
-    def by_way(self, uses: Floats) -> Floats:
-        """Share each [kind, split]'s amount equally among its ways."""
-        shares = np.zeros(len(self.holdings))
-        used = uses > 0
-        for first, ways, amount in zip(self.first[used], self.ways[used], uses[used], strict=True):
-            shares[first : first + ways] += amount / ways
-        return shares
 
-
-class _Chain:
+class Chain:
     """Counts, for each kind, the ways through four steps that every hand accepts.
 
     `accepts[hand]` is indexed by what that hand gets from each of the four splits. A node of the chain holds
     a state for each hand. The kind of a deal is its four suits' kinds as the digits of one number.
     """
 
-    def __init__(self, steps: Sequence[_Step], accepts: Sequence[Bools]) -> None:
+    def __init__(self, steps: Sequence[Step], accepts: Sequence[Bools]) -> None:
         self.steps = steps
-        self._next: list[Ints] = []  # for each suit, [node, split]
+        self.next: list[Ints] = []  # for each suit, [node, split]
         nodes = np.full((1, len(accepts)), _START)
         for step, moves in zip(steps, zip(*map(_automaton, accepts), strict=True), strict=True):
             states = [move[nodes[:, [hand]], step.splits[:, hand]] for hand, move in enumerate(moves)]
             after = np.stack(states, axis=-1)
             after[(after == _DEAD).any(axis=-1)] = _DEAD
-            nodes, node = _distinct(after)
-            self._next.append(node)
+            nodes, node = distinct(after)
+            self.next.append(node)
+        self._ends = (nodes[:, :1] != _DEAD).astype(np.int64)
+        self._finishes, self.counts = self.sums([step.ways for step in steps])
 
-        self._finishes: list[Ints] = []  # for each suit, [node after it, kind of the later suits]
-        finishes = (nodes[:, :1] != _DEAD).astype(np.int64)
-        for step, node in zip(steps[::-1], self._next[::-1], strict=True):
-            self._finishes.insert(0, finishes)
-            finishes = np.einsum("ks,nsl->nkl", step.ways, finishes[node]).reshape(len(node), -1)
-        self.counts: Ints = finishes[0]
+    def sums(self, ways: Sequence[NDArray[Any]]) -> tuple[list[NDArray[Any]], NDArray[Any]]:
+        """Add up ways, or their weights: for each suit [node after it, kind of the later suits], and by kind."""
+        finishes = [self._ends]
+        for suits_ways, node in zip(ways[::-1], self.next[::-1], strict=True):
+            finishes.insert(0, np.einsum("ks,nsl->nkl", suits_ways, finishes[0][node]).reshape(len(node), -1))
+        return finishes[1:], finishes[0][0]
 
     def find(self, kind: Ints, number: Ints) -> Ints:
         """For each row, the hands of the way with that number among the ways of that kind."""
         rows = np.arange(len(kind))
         node = np.zeros_like(kind)
         hands = np.zeros((len(kind), 1), np.int64)
-        for suit, step, after, finishes in zip(Suit, self.steps, self._next, self._finishes, strict=True):
+        for suit, step, after, finishes in zip(Suit, self.steps, self.next, self._finishes, strict=True):
             here, kind = np.divmod(kind, finishes.shape[1])
             sizes = step.ways[here] * finishes[after[node], kind[:, None]]
             ends = sizes.cumsum(axis=1)
@@ -138,23 +116,6 @@ class _Chain:
             hands = hands | step.holdings[step.first[here, split] + way] << SUIT_BITS * suit
             node = after[node, split]
         return hands
-
-    def spread(self, weights: Floats, hand: int | None = None) -> tuple[list[Floats], Floats]:
-        """Give each way its kind's weight. How much passes each suit's [kind, split], and ends on `hand`'s totals?"""
-        uses = []
-        node, total = np.zeros((2, 1), np.int64)
-        flow = weights[None]  # [node and total so far, kind of the later suits]
-        for step, after, finishes in zip(self.steps, self._next, self._finishes, strict=True):
-            flow = flow.reshape(len(node), len(step.ways), -1)
-            uses.append(step.ways * np.tensordot(flow, finishes[after[node]], ((0, 2), (0, 2))))
-            gains = np.zeros(len(step.splits), np.int64) if hand is None else step.splits[:, hand]
-            places, place = _distinct(np.stack([after[node], total[:, None] + gains], axis=-1))
-            onward, flow = step.ways.T @ flow, np.zeros((len(places), finishes.shape[1]))
-            np.add.at(flow, place, onward)
-            node, total = places.T
-        totals = np.zeros(PACK_POINTS + 1)
-        np.add.at(totals, total, (flow * self._finishes[-1][node])[:, 0])
-        return uses, totals
 
 
 def _automaton(accepts: Bools) -> Iterator[Ints]:
@@ -176,7 +137,7 @@ def _owners(card: Card, demands: Sequence[Demand]) -> list[int]:
     return [hand for hand in claims or range(len(demands)) if not demands[hand].lacks >> card & 1]
 
 
-def _steps(pack: Hand, suit: Suit, owners: dict[Card, list[int]], hands: int) -> tuple[_Step, _Step]:
+def _steps(pack: Hand, suit: Suit, owners: dict[Card, list[int]], hands: int) -> tuple[Step, Step]:
     """One suit's step in the chain of honours, and in that of spot cards."""
 
     def placings(ranks: int) -> Ints:
@@ -187,19 +148,19 @@ def _steps(pack: Hand, suit: Suit, owners: dict[Card, list[int]], hands: int) ->
         return holdings
 
     honours = placings(_HONOURS)
-    kinds, kind = _distinct(LENGTH[honours])
-    splits, split = _distinct(POINTS[honours])
+    kinds, kind = distinct(LENGTH[honours])
+    splits, split = distinct(POINTS[honours])
     grid = len(kinds), len(splits)
     honours, ways, first = _sorted_by(kind * len(splits) + split, honours, len(kinds) * len(splits))
-    honour_step = _Step(splits, honours, ways.reshape(grid), first.reshape(grid))
+    honour_step = Step(splits, honours, ways.reshape(grid), first.reshape(grid))
 
     spots = placings(WHOLE_SUIT & ~_HONOURS)
-    shares, share = _distinct(LENGTH[spots])
-    splits, split = _distinct(kinds[:, None] + shares)
+    shares, share = distinct(LENGTH[spots])
+    splits, split = distinct(kinds[:, None] + shares)
     cells = np.arange(len(kinds))[:, None], split
     ways, first = np.zeros((2, len(kinds), len(splits)), np.int64)
     spots, ways[cells], first[cells] = _sorted_by(share, spots, len(shares))
-    return honour_step, _Step(splits, spots, ways, first)
+    return honour_step, Step(splits, spots, ways, first)
 
 
 def _sorted_by(group: Ints, rows: Ints, groups: int) -> tuple[Ints, Ints, Ints]:
@@ -208,7 +169,7 @@ def _sorted_by(group: Ints, rows: Ints, groups: int) -> tuple[Ints, Ints, Ints]:
     return rows[group.argsort(kind="stable")], sizes, sizes.cumsum() - sizes
 
 
-def _distinct(tuples: Ints) -> tuple[Ints, Ints]:
+def distinct(tuples: Ints) -> tuple[Ints, Ints]:
     """The different tuples along the last axis, and which of those stands at each place of the other axes."""
     rows = tuples.reshape(-1, tuples.shape[-1])
     codes = rows @ (rows.max() + 1) ** np.arange(rows.shape[1])

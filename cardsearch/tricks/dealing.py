@@ -28,7 +28,10 @@ LISTABLE = 50_000
 TRIAL_TRIES, TRIAL_DEALS = 1_000_000, 30
 """Evidence is refused unless so many tries give so many deals. That bounds the wait for each block of a sample."""
 
-MOST_TRIES = 200_000_000
+SLOWER = 2
+"""With three or four hands hidden a try takes longer, so the trial is this many times shorter."""
+
+MOST_TRIES = 100_000_000
 """Some minutes of work."""
 
 
@@ -106,15 +109,16 @@ class Dealer:
     def _prepare_to_reject(self) -> None:
         """List the deals where they are few. Otherwise make sure that drawing finds them soon enough."""
         if self._strata.count > LISTABLE:
+            most = TRIAL_TRIES // (SLOWER if len(self._layout.hidden) > 2 else 1)
             rng, found, tries = np.random.default_rng(0), 0, 0
-            while found < TRIAL_DEALS and tries < TRIAL_TRIES:
-                batch = min(max(tries, 200), 5000, TRIAL_TRIES - tries)
+            while found < TRIAL_DEALS and tries < most:
+                batch = min(max(tries, 200), 4 * BLOCK, most - tries)
                 found, tries = found + len(self._draw(rng, batch)), tries + batch
             if found >= TRIAL_DEALS:
                 self._tries_a_deal = tries / found
                 return
-            if self._strata.count > TRIAL_TRIES:
-                raise CardsearchError(self._too_rare(found))
+            if self._strata.count > most:
+                raise CardsearchError(self._too_rare(found, tries))
         deals = self.every_deal()
         self._listed, self.count = (deals, self.weigh(deals)), len(deals)
 
@@ -152,7 +156,7 @@ class Dealer:
             return no_deal(layout, clashing(facts, countable))
         return no_deal(layout, [*clashing(self._stated, possible), *self._conditions()])
 
-    def _too_rare(self, found: int) -> str:
+    def _too_rare(self, found: int, tries: int) -> str:
         where = self._layout.evidence.where
         if self._rest and where:
             aim = f"where {quote(where)}"
@@ -165,10 +169,10 @@ class Dealer:
         else:
             aim, cure = f"in which {listed(map(str, self._stated))}", "Loosen that, or give one of the hands"
         # With no success in n tries, a chance of 3/n or more is refuted at the 5% level.
-        rarity = f"rarer than 1 in {_rounded(TRIAL_TRIES / 3)}, if there are any"
-        rarity = f"about 1 in {_rounded(TRIAL_TRIES / found)}" if found else rarity
+        rarity = f"rarer than 1 in {_rounded(tries / 3)}, if there are any"
+        rarity = f"about 1 in {_rounded(tries / found)}" if found else rarity
         deals = f"only {found} deal{'s' * (found > 1)}" if found else "no deal"
-        return f"found {deals} in {TRIAL_TRIES:,} tries {aim}. Such deals are {rarity}: too rare to deal. {cure}."
+        return f"found {deals} in {tries:,} tries {aim}. Such deals are {rarity}: too rare to deal. {cure}."
 
 
 def likelihood(layout: Layout, deals: Ints) -> Floats:

@@ -6,7 +6,7 @@ from math import comb
 
 import numpy as np
 
-from cardsearch.tricks.cards import Hand, Seat
+from cardsearch.tricks.cards import Hand, Seat, cards_in
 from cardsearch.tricks.counting import Census
 from cardsearch.tricks.demands import Demand, Ints
 from cardsearch.tricks.evidence import ANY_POINTS, Constraint
@@ -38,6 +38,8 @@ class Pooled:
         self._census = Census(pack, [first, second, self._left + self._right])
         self._taken = size - self._left.has.bit_count()
         self._loose = self._taken + size - self._right.has.bit_count()
+        self._pack = np.array([1 << card for card in cards_in(pack)], np.int64)
+        self._free = all(easy) and not any(demand.has for demand in demands)
         self.rejects = not easy[self._seats[2]]
         possible = all(choices) and not self._left.has & self._right.has
         self.count = self._census.count * comb(self._loose, self._taken) if possible else 0
@@ -50,6 +52,8 @@ class Pooled:
             yield self._cut(pooled.repeat(len(cuts), axis=0), taken.ravel())
 
     def draw(self, rng: np.random.Generator, block: int) -> Ints:
+        if self._free:  # A plain shuffle is many times quicker.
+            return np.asarray(rng.permuted(np.tile(self._pack, (block, 1)), axis=1).reshape(block, 4, -1).sum(axis=2))
         pooled = self._census.draw(rng, block)
         shuffled = rng.permuted(self._loose_cards(pooled), axis=1)
         return self._cut(pooled, shuffled[:, : self._taken].sum(axis=1))

@@ -3,7 +3,8 @@
 Keeping each deal with the chance weight / heaviest weight is exact, but crawls where the heavy deals are rare.
 So the deals are cut into strata, by the parts of the weights' conditions that can be counted. A stratum has an
 exact count and a ceiling on its weights. It is drawn on in proportion to their product, and a deal from it is
-kept with the chance weight / ceiling. That is exact wherever the cutting stops.
+kept with the chance weight / ceiling. That is exact wherever the cutting stops. Weights on single cards
+need neither cuts nor rejection: they tilt the counting itself.
 """
 
 import math
@@ -15,12 +16,13 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsearch.core.position import Floats
-from cardsearch.tricks.cards import Seat
+from cardsearch.tricks.cards import Seat, place_of, suit_of
 from cardsearch.tricks.counting import Census
-from cardsearch.tricks.demands import Demand, Ints
+from cardsearch.tricks.demands import RANKS_HELD, Demand, Ints
 from cardsearch.tricks.evidence import Weight
 from cardsearch.tricks.pooling import Pooled, ways_to_deal
 from cardsearch.tricks.tally import Tally
+from cardsearch.tricks.tilting import Tilted
 from cardsearch.tricks.view import Layout
 from cardsearch.tricks.weighing import log_factor, log_weights
 
@@ -29,6 +31,9 @@ MOST_CUTS = (0, 0, 96, 32, 16)
 
 GOOD_YIELD = 0.1
 """Cutting stops once the weights keep this share of the deals drawn."""
+
+MOST_TILT = 300
+"""A bound on the logarithm of a tilted deal's weight, so that sums of weights neither overflow nor vanish."""
 
 
 class _Question(NamedTuple):
@@ -50,6 +55,8 @@ class _Term(NamedTuple):
 class _Stratum:
     demands: tuple[Demand, ...]
     ways: Census | Pooled
+    source: Census | Pooled | Tilted
+    """The ways, as they are drawn."""
     ceiling: float
     """The logarithm of a weight that none of its deals exceeds."""
     doubts: list[_Term]
@@ -57,7 +64,7 @@ class _Stratum:
 
     @property
     def mass(self) -> float:
-        return math.log(self.ways.count) + self.ceiling
+        return math.log(self.source.mass if isinstance(self.source, Tilted) else self.source.count) + self.ceiling
 
     @property
     def cut(self) -> _Term | None:
@@ -69,9 +76,16 @@ class Strata:
     """The deals that meet four demands, in parts that do not overlap. Parts of weight 0 are left out."""
 
     def __init__(self, layout: Layout, demands: tuple[Demand, ...], weights: Sequence[Weight]) -> None:
-        self._layout, self._weights = layout, weights
-        self._cuts_left = MOST_CUTS[len(layout.hidden)]
-        self._strata = list(self._stratum(demands, 0.0, [_term(weight, layout.size) for weight in weights]))
+        self._layout, self._cuts_left = layout, MOST_CUTS[len(layout.hidden)]
+        self._weights: list[Weight] = []  # those that the tilt leaves
+        terms, logs = [], np.zeros((4, 4, 13))
+        for weight in weights:
+            term = _term(weight, layout.size)
+            if len(layout.hidden) == 4 or not _absorb(logs, term):
+                self._weights.append(weight)
+                terms.append(term)
+        self._tilt = np.exp(logs @ RANKS_HELD.T) if logs.any() else None
+        self._strata = list(self._stratum(demands, 0.0, terms))
 
     @property
     def count(self) -> int:
@@ -104,10 +118,11 @@ class Strata:
         while self._cut(self._strata):
             pass
         tally = Tally()
+        tilt = np.ones((4, 4, len(RANKS_HELD))) if self._tilt is None else self._tilt
         for stratum, share in zip(self._strata, self._shares(), strict=True):
             if stratum.doubts or isinstance(stratum.ways, Pooled):
                 return None
-            stratum.ways.add_to(tally, share)
+            Tilted(stratum.ways, tilt).add_to(tally, share)
         return tally
 
     def every(self, block: int) -> Iterator[Ints]:
@@ -117,14 +132,14 @@ class Strata:
     def draw(self, rng: np.random.Generator, tries: int) -> Ints:
         """The deals kept from so many tries."""
         if not self._weights:
-            return self._strata[0].ways.draw(rng, tries)
+            return self._strata[0].source.draw(rng, tries)
         deals, chances = self._propose(rng, tries)
         return rng.permutation(deals[rng.random(len(deals)) < chances])
 
     def _propose(self, rng: np.random.Generator, tries: int) -> tuple[Ints, Floats]:
         """Deals, stratum by stratum, and the chance with which to keep each."""
         sizes = zip(self._strata, rng.multinomial(tries, self._shares()).tolist(), strict=True)
-        drawn = [(stratum.ways.draw(rng, size), stratum.ceiling) for stratum, size in sizes if size]
+        drawn = [(stratum.source.draw(rng, size), stratum.ceiling) for stratum, size in sizes if size]
         deals = np.concatenate([deals for deals, _ in drawn])
         ceilings = np.concatenate([np.full(len(deals), ceiling) for deals, ceiling in drawn])
         return deals, np.exp(log_weights(self._weights, deals) - ceilings)
@@ -163,7 +178,19 @@ class Strata:
                 else:
                     settled += term.log
         if settled > -math.inf and (ways := ways_to_deal(self._layout, demands)).count:
-            yield _Stratum(demands, ways, settled + sum(max(0.0, term.log) for term in doubts), doubts)
+            source = ways if self._tilt is None or isinstance(ways, Pooled) else Tilted(ways, self._tilt)
+            yield _Stratum(demands, ways, source, settled + sum(max(0.0, term.log) for term in doubts), doubts)
+
+
+def _absorb(logs: Floats, term: _Term) -> bool:
+    """Add a weight on one card to the tilt's logarithms, [seat, suit, place]. Says whether it could."""
+    if not term.counted or len(term.questions) != 1 or np.abs(logs).sum() + abs(term.log) > MOST_TILT:
+        return False
+    seat, yes, no = term.questions[0]
+    if cards := yes.has | no.has:
+        card = cards.bit_length() - 1
+        logs[seat, suit_of(card), place_of(card)] += term.log if yes.has else -term.log
+    return bool(cards)
 
 
 def _term(weight: Weight, size: int) -> _Term:

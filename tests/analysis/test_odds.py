@@ -10,10 +10,11 @@ import cardsearch
 from cardsearch.api.odds import odds
 from cardsearch.cli.commands import app
 from cardsearch.core.errors import CardsearchError
+from cardsearch.tricks.cards import card_name, cards_in
 from cardsearch.tricks.dealing import Dealer, likelihood
 from cardsearch.tricks.tally import Tally
 from tests.tricks.test_dealing import NORTH, SOUTH, brute_force, random_layout
-from tests.tricks.test_weighing import NINE_TRUMPS
+from tests.tricks.test_weighing import NINE_TRUMPS, weighted
 
 PARTNERS = {"hands": {"N": NORTH, "S": SOUTH}}
 
@@ -25,6 +26,9 @@ def test_counted_odds_are_those_of_the_deals_one_by_one(hidden, monkeypatch):
     while compared < 20:
         layout = random_layout(rng, hidden)
         layout = replace(layout, evidence=replace(layout.evidence, restricted_choice=True))
+        some = (card_name(card)[::-1] for card in rng.choice(list(cards_in(layout.unseen)), 2).tolist())
+        stated = [(f"hascard({layout.hidden[0].word.lower()}, {card})", 3) for card in some]
+        layout = weighted(layout, *stated, ("hcp(west) > 4 and spades(east) < 2", 0.25))
         if len(deals := np.array(brute_force(layout))) > 1:
             listed, counted = Tally(), Dealer(layout).tally()
             listed.add(deals, likelihood(layout, deals))

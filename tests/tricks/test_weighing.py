@@ -102,6 +102,8 @@ def test_deals_are_drawn_in_proportion_to_their_weights(hidden, listable, monkey
         layout,
         (f"hascard(west, {last[::-1]}) and hcp(east) >= {points_of(deal[Seat.E])}", 4),
         (f"{suit}(west) + hcp(east) > 4", 0.4),
+        (f"not hascard(east, {last[::-1]})", 0.5),
+        (f"hascard(east, {other[::-1]})", 2),
         (f"hascard(west, {other[::-1]}) and {suit}(east) == 0", 0),
     )
     deals = brute_force(layout)
@@ -127,6 +129,22 @@ def test_a_huge_factor_on_a_rare_hand_is_dealt_at_once():
     heavy = sum(points_of(west) == 13 and (west >> 16 & 0x1FFF).bit_count() == 8 for *_, west in sampled(dealer, 3000))
     assert_frequency(heavy, 3000, chance)
     assert dealer.reach(100) >= 10
+
+
+@pytest.mark.parametrize("factor", [3, 1000])
+def test_a_factor_on_every_unseen_card_needs_no_rejection(factor):
+    layout = full_layout(NORTH, SOUTH)
+    unseen = list(cards_in(layout.unseen))
+    weights = (
+        (f"hascard({('west', 'east')[at % 2]}, {card_name(each)[::-1]})", factor) for at, each in enumerate(unseen)
+    )
+    dealer = Dealer(weighted(layout, *weights))
+    assert dealer.reach(100) == 100
+    # Where West has n of the 13 cards that favour West, East has n of East's.
+    masses = [comb(13, n) ** 2 * float(factor) ** (2 * n) for n in range(14)]
+    seen = Counter((west & hand_of(unseen[::2])).bit_count() for *_, west in sampled(dealer, 4000))
+    for n in range(7, 14):
+        assert_frequency(seen[n], 4000, masses[n] / sum(masses))
 
 
 def test_a_factor_for_each_number_of_points_is_dealt_at_once():
