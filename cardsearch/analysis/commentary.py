@@ -40,7 +40,7 @@ def summary(replay: Replay) -> str:
         found = counted(len(mistakes), "mistake" if all(each.in_belief for _, each in mistakes) else "likely mistake")
         outcome = f"and it {_in_hindsight(record, card)}" if card.hurt else "but it went unpunished"
         return (
-            f"Found {found} in {among}. {'The worst' if len(mistakes) > 1 else 'It'} was {_named(card)} "
+            f"Found {found} in {among}. {'The worst' if len(mistakes) > 1 else 'It'} was {_named(record, card)} "
             f"({_as_known(record, card, judgement)}), {outcome}."
         )
     clean = f"Found no mistake in {among}."
@@ -48,16 +48,20 @@ def summary(replay: Replay) -> str:
         card = max(hurt, key=lambda card: card.gravity)
         doubt = card.choice is Choice.WITHIN_ERROR
         excuse = "these deals do not show that it was wrong" if doubt else "that was bad luck"
-        return f"{clean} {_named(card)} {_in_hindsight(record, card)}, but {excuse}."
+        named = _named(record, card)
+        return f"{clean} {named[0].upper()}{named[1:]} {_in_hindsight(record, card)}, but {excuse}."
     if len(judged) < len(choices):
         return clean
+    if all(card.hindsight and card.hindsight.hopeless for card in choices):
+        aim = "made" if choices[0].seat.side == record.stakes.declarer.side else "beaten"
+        return f"{clean} Even double dummy, none of them could have {aim} the contract."
     if costly := sum(bool(card.hindsight and card.hindsight.tricks) for card in replay.cards):
         return f"{clean} In hindsight {counted(costly, 'card')} cost a trick or more, but not the contract."
     return f"{clean} No card cost anything in hindsight either."
 
 
 def rows(replay: Replay) -> list[tuple[str, ...]]:
-    """Under `HEADER`, the cards that are or may be mistakes, and those that cost a trick."""
+    """Under `HEADER`, one for each card that matters."""
     record = replay.record
     return [
         (
@@ -73,8 +77,10 @@ def rows(replay: Replay) -> list[tuple[str, ...]]:
 
 
 def cards_that_matter(replay: Replay) -> list[PlayedCard]:
-    doubtful = (Choice.MISTAKE, Choice.WITHIN_ERROR)
-    return [card for card in replay.cards if card.choice in doubtful or (card.hindsight and card.hindsight.tricks)]
+    """The mistakes, and the cards that cost a trick."""
+    return [
+        card for card in replay.cards if card.choice is Choice.MISTAKE or (card.hindsight and card.hindsight.tricks)
+    ]
 
 
 def evidence(replay: Replay) -> list[str]:
@@ -103,11 +109,10 @@ def notes(replay: Replay) -> Iterator[str]:
 def result_line(record: Record) -> str:
     if record.result is None:
         return ""
-    stakes, over = record.stakes, record.result - record.stakes.need
-    taken = f"{stakes.declarer.word}'s side took {counted(record.result, 'trick')}"
+    stakes, taken = record.stakes, counted(record.result, "trick")
     if stakes.need == NO_TARGET or stakes.whist:
-        return f"{taken}."
-    return f"{taken}: {f'down {-over}' if over < 0 else f'made, with {over} over' if over else 'just made'}."
+        return f"{stakes.declarer.word}'s side took {taken}."
+    return f"Made, with {taken}." if record.result >= stakes.need else f"Down {stakes.need - record.result}."
 
 
 def counted(number: int, noun: str) -> str:
@@ -121,8 +126,9 @@ def _whose(record: Record) -> str:
     return " and ".join(seat.word for seat in players) + "'s"
 
 
-def _named(card: PlayedCard) -> str:
-    return f"{card.seat.word}'s {card_symbol(card.card)} at trick {card.trick}"
+def _named(record: Record, card: PlayedCard) -> str:
+    hand = "dummy" if card.seat is record.stakes.dummy else card.seat.word
+    return f"{hand}'s {card_symbol(card.card)} at trick {card.trick}"
 
 
 def _as_known(record: Record, card: PlayedCard, judgement: Judgement) -> str:
@@ -152,4 +158,4 @@ def _in_hindsight(record: Record, card: PlayedCard) -> str:
 
 
 def _instead(card: PlayedCard) -> str:
-    return f"; {card_symbol(card.hindsight.best)} was right" if card.hindsight and card.hindsight.tricks else ""
+    return f"; {card_symbol(card.hindsight.best)} would not" if card.hindsight and card.hindsight.tricks else ""

@@ -19,7 +19,7 @@ from cardsearch.tricks.objectives import card_values
 from cardsearch.tricks.position import SMALL_ENDING, TrickPosition
 from cardsearch.tricks.rules import Play, equal_cards, legal_cards
 from cardsearch.tricks.scenario import Scenario
-from cardsearch.tricks.view import Layout, Stakes, View
+from cardsearch.tricks.view import Layout, Objective, Stakes, View
 
 SLOW_TRICKS, MOST_SLOW_DEALS = 11, 430
 """With so many tricks left a deal is slow to solve, and a sample stops at so many deals, clear or not."""
@@ -71,6 +71,8 @@ class Hindsight:
     tricks: int = 0
     cost: float = 0.0
     """In the objective."""
+    hopeless: bool = False
+    """Whether the objective is the contract, and no card would have made it or, for a defender, beaten it."""
 
 
 @dataclass(frozen=True)
@@ -178,7 +180,8 @@ def _in_hindsight(record: Record, runner: Runner) -> list[PlayedCard]:
         played, best = card.legal.index(card.card), int(tricks.argmax())
         lost = int(tricks[0, best] - tricks[0, played])
         cost = float(values[best] - values[played])
-        return replace(card, hindsight=Hindsight(card.legal[best] if lost else card.card, lost, cost))
+        hopeless = view.objective is Objective.CONTRACT and not values.any()
+        return replace(card, hindsight=Hindsight(card.legal[best] if lost else card.card, lost, cost, hopeless))
 
     with closing(runner.map(solve, choices)) as outcomes:
         solved = {card.after: card for card in outcomes}

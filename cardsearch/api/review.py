@@ -1,5 +1,6 @@
 """The review of a recorded play."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,7 @@ from cardsearch.core.errors import CardsearchError, located, suggest
 from cardsearch.core.runner import Progress
 from cardsearch.formats.boards import Board
 from cardsearch.formats.efg import is_efg
+from cardsearch.formats.named_games import BUILT_IN
 from cardsearch.formats.notation import parse_seat, sketch_cards
 from cardsearch.formats.placing import first_cards
 from cardsearch.formats.sources import Source, is_hand_record, read_source
@@ -81,14 +83,15 @@ def _read(source: Source | Scenario, board: str | int | None) -> Mapping[str, Pl
     if isinstance(source, Scenario | GameScenario):
         loaded = of_tricks(load(source, board=board), "review")
         return {"1": (loaded, loaded.play)}
-    name, text = read_source(checked_path(source))
+    path = os.fspath(checked_path(source))
+    name, text = (path, "") if path in BUILT_IN else read_source(path)
     if is_hand_record(text):  # A pipe cannot be read twice.
         return {each.label: each for each in records(source if Path(name).is_file() else text, board)}
 
     from cardsearch.formats.scenario import build_scenario  # pydantic is slow to import
 
     with located(name):
-        keys = {} if is_efg(text) else read_toml(text)
+        keys = read_toml(text) if text and not is_efg(text) else {}
         if "hands" not in keys:
             raise CardsearchError("there is no deal. Give a hand record, or a scenario with four hands and a play.")
     start = build_scenario(keys, name, after=0)
@@ -102,6 +105,8 @@ def _read(source: Source | Scenario, board: str | int | None) -> Mapping[str, Pl
 def _record(label: str, found: Played, whose: Seat | str, objective: Objective | None, explanations: bool) -> Record:
     """It raises for one that cannot be reviewed."""
     if isinstance(found, Board):
+        if found.play is None and not (found.problem or found.passed_out):
+            raise CardsearchError(f"{found.place}: no play is recorded.")
         start, result, problem = found.scenario(0), found.result, found.problem
         play, explain = found.play or start.play, partial(with_evidence, board=found, explanations=explanations)
     else:

@@ -36,7 +36,7 @@ def match(tmp_path):
     ("defenders", "card", "verdict", "as_known", "in_hindsight", "said"),
     [
         (OFFSIDE, "SA", "best", 0, 0, "No card cost anything in hindsight either."),
-        (ONSIDE, "SA", "bad luck", 0, 1, "North's ♠A at trick 1 cost the contract, but that was bad luck."),
+        (ONSIDE, "SA", "bad luck", 0, 1, "Dummy's ♠A at trick 1 cost the contract, but that was bad luck."),
         (OFFSIDE, "SQ", "punished mistake", 1 / 3, 1, "(♠A better by 33% in belief), and it cost the contract."),
         (ONSIDE, "SQ", "lucky mistake", 1 / 3, 0, "but it went unpunished."),
     ],
@@ -166,9 +166,26 @@ def test_a_review_of_nothing_is_refused_with_the_reason(options, message):
         review(guess(ONSIDE, "SA"), **{"seat": "S", **options})
 
 
-def test_hindsight_needs_all_four_hands():
-    with pytest.raises(CardsearchError, match="all four hands"):
-        review("trick-two")
+@pytest.mark.parametrize("source", ["trick-two", "kuhn", "kuhn-call"])
+def test_hindsight_needs_all_four_hands(source):
+    with pytest.raises(CardsearchError, match="four hands"):
+        review(source)
+
+
+def test_a_contract_that_no_card_could_make_is_nobodys_mistake():
+    hands = {"N": "Q4...", "S": "32...", "W": "K5...", "E": "A6..."}
+    hopeless = cardsearch.scenario(trump="NT", need=2, leader="S", hands=hands, play="S2 S5 SQ")
+    assert review(hopeless, seat="S").summaries["1"].endswith("none of them could have made the contract.")
+
+
+def test_each_player_is_told_what_the_calls_promise_about_the_hands_hidden_from_that_player():
+    deal = "md|1SKQ4HJ32DJ32CAKQJ,ST985HT98DT98CT98,SA32HAKQDAKQC5432,|"
+    record = f"{deal}mb|7N|an|17+ HCP|mb|p|an|4+ !S|mb|p|mb|p|pc|S5|pc|S2|"
+    [board] = review(record, explanations=True, deals=1).to_dict()["boards"]
+    west, south = board["evidence"]
+    assert west.startswith("West, from trick 1:")
+    assert ("17+ HCP" in west, "4+ spades" in west) == (True, False)
+    assert ("17+ HCP" in south, "4+ spades" in south) == (False, True)
 
 
 def test_declarers_cards_in_a_real_record_are_all_judged(corpus):

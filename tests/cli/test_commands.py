@@ -51,7 +51,7 @@ def test_the_page_shows_the_position_as_it_is_now_and_the_evidence(run):
     given = GAME.format(play="HQ H2 H5 HK SA D4", north=DUMMY) + evidence
     page = words(run("analyze given --deals 2 --no-belief", given)[1])
     assert "♠ Q J 8 5 ♥ 4 " in page
-    assert "West started with 5-11 points, 4+ hearts, the ♥J." in page
+    assert "West has 5-11 points, 4+ hearts and ♥J." in page
     assert "West has no more spades." in page
     assert "North-South need 9 of the last 12 tricks." in page
     assert "This trick: South ♠A, West ♦4. North to play." in page
