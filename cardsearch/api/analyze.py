@@ -47,7 +47,8 @@ def analyze(
 ) -> Analysis:
     """Value each legal card or action for the player to move, using only what that player can see.
 
-    The position is as `load` reads it.
+    The source, the evidence and `case` state the position, as for `load`.
+
     Without `deals`, a small position is enumerated and a large one is sampled until the choice is settled.
     `time` is in seconds. `utility`, such as "log", values the payoff plus `wealth`. `on_averages` receives
     the result so far, just before the belief search.
@@ -67,6 +68,8 @@ def analyze(
         allow_code=allow_code,
         **case,
     )
+    if source is None and isinstance(loaded, Scenario) and loaded.stakes is None:
+        raise CardsearchError("there is no contract. Add one, such as --contract 3NT, or for an ending --trump.")
     position = _position(loaded, objective, valued)
     third_number = None
     if equilibrium:

@@ -89,9 +89,12 @@ def _credible(promises: list[_Promise], layout: Layout) -> list[_Promise]:
 
 
 def _possible(promises: Sequence[_Promise], layout: Layout) -> bool:
+    """Of a `where`, only what can be counted is weighed: a search for a rare deal would take seconds."""
+    given = layout.evidence
+    if given.where:
+        given &= Evidence(given.where.split()[0])
     try:
-        evidence = Evidence(_constraints(promises, layout.evidence), restricted_choice=False)
-        Dealer(replace(layout, evidence=evidence))
+        Dealer(replace(layout, evidence=Evidence(_constraints(promises, given), restricted_choice=False)))
     except CardsearchError:
         return False
     return True

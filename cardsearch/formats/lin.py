@@ -78,8 +78,8 @@ def _name(table: Sequence[Field]) -> tuple[str, str]:
     """The room and the number, from `qx|o12|` or else `ah|Board 12|`. Either may be empty."""
     if match := re.match(r"([oc]?) *0*(\d+)", _read(table, "qx", str.lower) or ""):
         return match[1], match[2]
-    match = re.fullmatch(r"\D*?0*(\d+)", _read(table, "ah", str) or "")
-    return "", match[1] if match else ""
+    match = re.fullmatch(r"\D*(\d{1,9})", _read(table, "ah", str) or "")
+    return "", str(int(match[1])) if match else ""
 
 
 def _summaries(table: Sequence[Field]) -> dict[tuple[str, str], str]:
