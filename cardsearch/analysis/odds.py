@@ -16,7 +16,7 @@ from cardsearch.tricks.cards import Card, Seat, Suit, card_name, card_symbol, ca
 from cardsearch.tricks.dealing import Dealer
 from cardsearch.tricks.tally import Tally
 from cardsearch.tricks.view import Layout
-from cardsearch.tricks.weighing import LOWEST_HONOUR, restricted_choice
+from cardsearch.tricks.weighing import LOWEST_HONOUR, evidence_used
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -69,7 +69,7 @@ class Odds(Result):
             "exact": self.sampled is None,
             "seed": self.seed,
             "deals": {"consistent": self.consistent, "sampled": self.sampled},
-            "evidence": self._evidence(),
+            "evidence": evidence_used(self.layout),
             **self._tables(),
         }
 
@@ -180,7 +180,9 @@ class Odds(Result):
         rows = self._distributions([self.tally.points[seat] for seat in self._seats])
         remarks = " ".join(self._remarks())
         header = ["Points", *(seat.word for seat in self._seats)]
-        return Sheet("High-card points", header, list(rows), [*filter(None, [" ".join(self._evidence())]), remarks])
+        return Sheet(
+            "High-card points", header, list(rows), [*filter(None, [" ".join(evidence_used(self.layout))]), remarks]
+        )
 
     def _distributions(self, columns: Sequence[Floats]) -> Iterator[list[str]]:
         """A row for each amount, with the rare large ones together, and one for the means."""
@@ -195,14 +197,6 @@ class Odds(Result):
         means = masses @ amounts / self.tally.total
         variances = (masses * (amounts - means[:, None]) ** 2).sum(axis=1) / self.tally.total
         yield ["Average", *(self._figure(*moments, _MEAN) for moments in zip(means, variances, strict=True))]
-
-    def _evidence(self) -> list[str]:
-        told = self.layout.evidence.sentences()
-        if any(restricted_choice(self.layout)):
-            told.append(
-                "By restricted choice, a hand that played an honour is less likely to hold one that touches it."
-            )
-        return told
 
     def _remarks(self) -> Iterator[str]:
         if self.sampled:

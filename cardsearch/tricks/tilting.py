@@ -54,12 +54,12 @@ class _TiltedStep:
         # Each group's shares add up to 1, so in their running total group g reaches from g to g + 1.
         group = self._group[kind, split]
         way = self._shares.cumsum().searchsorted(group + rng.random(len(group)))
-        return self.holdings[way.clip(self._starts[group], self._ends[group] - 1)]
+        return np.asarray(self.holdings[way.clip(self._starts[group], self._ends[group] - 1)])
 
     def by_way(self, flows: Floats) -> Floats:
         """Share out what passes each [kind, split] among its ways."""
         groups = np.bincount(self._group.ravel(), flows.ravel(), len(self._starts))
-        return self._shares * groups.repeat(self._ends - self._starts)
+        return np.asarray(self._shares * groups.repeat(self._ends - self._starts))
 
 
 class _TiltedChain:

@@ -61,6 +61,14 @@ def restricted_choice(layout: Layout) -> Iterator[Weight]:
                 yield Weight(Run(seat, has, lacks), 1 / has.bit_count())
 
 
+def evidence_used(layout: Layout) -> list[str]:
+    """The stated evidence in sentences, and one on restricted choice where the play brings that in."""
+    told = layout.evidence.sentences()
+    if any(restricted_choice(layout)):
+        told.append("By restricted choice, a hand that played an honour is less likely to hold one that touches it.")
+    return told
+
+
 def _runs(card: Card, live: Hand, possible: Hand) -> Iterator[tuple[Hand, Hand]]:
     """Each run of two or more `possible` honours through `card`, and the possible cards that would lengthen it."""
     honours = [each for each in cards_in(live) if place_of(each) <= LOWEST_HONOUR]
@@ -90,7 +98,7 @@ def whole_weights(weights: Sequence[Weight], deals: Ints) -> Floats:
         ratio = Fraction(weight.factor).limit_denominator(LARGEST_WHOLE // 1000)
         if float(ratio) != weight.factor or int(whole.max()) * max(ratio.as_integer_ratio()) > LARGEST_WHOLE:
             logs = log_weights(weights, deals)
-            return np.maximum(np.exp(logs - logs.max()), np.finfo(np.float64).tiny)
+            return np.asarray(np.exp(logs - logs.max()).clip(np.finfo(np.float64).tiny))
         whole *= np.where(weight.when.holds(deals), ratio.numerator, ratio.denominator)
         whole //= np.gcd.reduce(whole)
     return whole.astype(np.float64)
