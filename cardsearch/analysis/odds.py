@@ -16,7 +16,7 @@ from cardsearch.tricks.cards import Card, Seat, Suit, card_name, card_symbol, ca
 from cardsearch.tricks.dealing import Dealer
 from cardsearch.tricks.tally import Tally
 from cardsearch.tricks.view import Layout
-from cardsearch.tricks.weighing import LOWEST_HONOUR, evidence_used
+from cardsearch.tricks.weighing import LOWEST_HONOUR, evidence_sentences
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -69,7 +69,7 @@ class Odds(Result):
             "exact": self.sampled is None,
             "seed": self.seed,
             "deals": {"consistent": self.consistent, "sampled": self.sampled},
-            "evidence": evidence_used(self.layout),
+            "evidence": evidence_sentences(self.layout),
             **self._tables(),
         }
 
@@ -181,7 +181,10 @@ class Odds(Result):
         remarks = " ".join(self._remarks())
         header = ["Points", *(seat.word for seat in self._seats)]
         return Sheet(
-            "High-card points", header, list(rows), [*filter(None, [" ".join(evidence_used(self.layout))]), remarks]
+            "High-card points",
+            header,
+            list(rows),
+            [*filter(None, [" ".join(evidence_sentences(self.layout))]), remarks],
         )
 
     def _distributions(self, columns: Sequence[Floats]) -> Iterator[list[str]]:

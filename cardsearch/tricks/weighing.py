@@ -61,7 +61,7 @@ def restricted_choice(layout: Layout) -> Iterator[Weight]:
                 yield Weight(Run(seat, has, lacks), 1 / has.bit_count())
 
 
-def evidence_used(layout: Layout) -> list[str]:
+def evidence_sentences(layout: Layout) -> list[str]:
     """The stated evidence in sentences, and one on restricted choice where the play brings that in."""
     told = layout.evidence.sentences()
     if any(restricted_choice(layout)):
