@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from cardsearch.api.decide import decide as decide
     from cardsearch.api.equilibrium import equilibrium as equilibrium
     from cardsearch.api.games import check as check, export as export
+    from cardsearch.api.odds import odds as odds
     from cardsearch.api.positions import (
         deal as deal,
         examples as examples,
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
         solve as solve,
         suit as suit,
     )
+    from cardsearch.api.records import boards as boards, position as position
+    from cardsearch.api.review import review as review
     from cardsearch.api.search import (
         check_evaluation as check_evaluation,
         play_game as play_game,
@@ -33,7 +36,10 @@ _FUNCTIONS = {
     "decide": ("decide",),
     "equilibrium": ("equilibrium",),
     "games": ("check", "export"),
+    "odds": ("odds",),
     "positions": ("deal", "examples", "load", "scenario", "solve", "suit"),
+    "records": ("boards", "position"),
+    "review": ("review",),
     "search": ("check_evaluation", "play_game", "search_game", "search_growth"),
 }
 """The public functions, by the module of `cardsearch.api` that holds them."""

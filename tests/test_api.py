@@ -228,4 +228,4 @@ def test_the_library_prints_nothing(capfd, boards):
 def test_the_manual_runs_and_names_every_export():
     manual = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
     exec(manual.split("```python")[1].split("```")[0], {})
-    assert [name for name in cardsearch.__all__ if f"`{name}(" not in manual] == ["CardsearchError"]
+    assert [name for name in cardsearch.__all__ if f"`{name}(" not in manual] == ["CHANCE", "CardsearchError"]

@@ -45,7 +45,7 @@ def amount(number: Number, unit: str) -> str:
     """To the cent, or to three digits if it is very small."""
     if math.isinf(number):
         return "infinite" if number > 0 else "minus infinite"
-    rounded = round(float(number), 2) if abs(number) >= 0.1 else float(f"{float(number):.3g}")
+    rounded = round(float(number), 2) if abs(float(number)) >= 0.1 else float(f"{float(number):.3g}")
     words = money(rounded, unit)
     digits = numeral(abs(rounded))
     in_dimes = unit and not unit[0].isalpha() and digits[-2:-1] == "."

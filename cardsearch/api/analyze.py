@@ -7,10 +7,10 @@ from typing import Unpack
 from cardsearch.analysis.analysis import Analysis
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.analysis.third_number import equilibrium_of
-from cardsearch.api.arguments import deals_and_seed, runner_for, seconds_limit
+from cardsearch.api.arguments import deals_and_seed, objective_named, runner_for, seconds_limit
 from cardsearch.api.evidence import EvidenceSource
 from cardsearch.api.positions import load
-from cardsearch.core.errors import CardsearchError, located, suggest
+from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.runner import Progress
 from cardsearch.core.utility import Utility
 from cardsearch.formats.quick_case import QuickCase
@@ -20,7 +20,6 @@ from cardsearch.games.position import GamePosition
 from cardsearch.games.scenario import GameScenario
 from cardsearch.tricks.position import TrickPosition
 from cardsearch.tricks.scenario import Scenario
-from cardsearch.tricks.view import Objective
 
 
 def analyze(
@@ -96,13 +95,6 @@ def _position(
             if objective is not None:
                 raise CardsearchError("objectives are for bridge and whist. Leave out --objective.")
             return GamePosition(loaded, utility)
-    view = (loaded if objective is None else replace(loaded, objective=_objective(objective))).view()
+    view = (loaded if objective is None else replace(loaded, objective=objective_named(objective))).view()
     with located(loaded.source):
         return TrickPosition(replace(view, utility=utility))
-
-
-def _objective(name: object) -> Objective:
-    try:
-        return Objective(str(name).strip().lower())
-    except ValueError:
-        raise CardsearchError(f"the objective {name!r} is unknown. {suggest(str(name), Objective)}") from None

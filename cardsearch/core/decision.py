@@ -90,4 +90,4 @@ def _utility_in_range(payoff: Number, utility: Utility) -> Number | None:
 def _size(outcome: Outcome, worth: Number) -> float:
     """The scale of the rounding in a certainty equivalent, which is reckoned up from the least prize."""
     amounts = [prize for prize in chances(outcome) if isinstance(prize, Fraction)]
-    return float(max(abs(worth), abs(min(amounts, default=Fraction(0)))))
+    return max(abs(float(worth)), abs(float(min(amounts, default=Fraction(0)))))

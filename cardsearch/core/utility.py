@@ -247,8 +247,8 @@ class Table(Utility):
 
     def certainty_equivalent(self, expected_utility: float) -> float:
         # A mean of utilities from the table can leave it only by rounding.
-        within = min(max(expected_utility, self.points[0][1]), self.points[-1][1])
-        return float(self._payoff(Fraction(within)))
+        within = min(max(Fraction(expected_utility), self.points[0][1]), self.points[-1][1])
+        return float(self._payoff(within))
 
     def worth(self, gamble: Gamble) -> Fraction:
         return self._payoff(sum((chance * self.of(payoff) for chance, payoff in gamble), Fraction(0)))

@@ -58,7 +58,7 @@ def fitting_states(scenario: GameScenario, limit: int) -> dict[Any, float] | Non
         for state, weight in weights.items():
             if state in found:
                 fitting[state] += weight
-            elif branches := moves.get(state):
+            elif branches := moves.get(state, []):
                 chances = _chances(scenario, player, state, [action for action, _ in branches])
                 for (_, child), chance in zip(branches, chances, strict=True):
                     following[child] += weight * chance

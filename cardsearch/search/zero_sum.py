@@ -27,7 +27,7 @@ def constant_sum(game: Game[State, Action], state: State) -> float | None:
         here = state
         while not game.is_over(here) and (moves := moves + 1) <= PLAYOUT_MOVES:
             actions = game.actions(here)
-            here = game.result(here, actions[rng.integers(len(actions))])
+            here = game.result(here, actions[int(rng.integers(len(actions)))])
         if game.is_over(here):
             ends.append(game.utilities(here))
     if not ends or len(ends[0]) != 2:

@@ -47,7 +47,8 @@ def _valued(view: View, outcomes: Floats) -> Floats:
 def _outcomes(view: View) -> Floats:
     """The objective's own payoffs. A number of tricks that is out of reach has that of the nearest within it."""
     won = view.layout.play.won_by(view.mover.side)
-    return _by_tricks(view)[np.arange(view.layout.size + 1).clip(won, won + view.layout.tricks_left)]
+    outcomes = _by_tricks(view)
+    return np.clip(outcomes, float(outcomes[won]), float(outcomes[won + view.layout.tricks_left]))
 
 
 def _duels(view: View) -> Floats:

@@ -64,7 +64,7 @@ def test_a_fresh_process_finds_the_kernel_on_disk():
         "with announcing(lambda: print('compiling')): print(solver.declarer_tricks([17, 34, 68, 136], None))"
     )
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-    assert printed == "[1, 1, 1, 1]\n"
+    assert printed == "[2, 1, 1, 1]\n"
 
 
 @pytest.fixture

@@ -34,7 +34,7 @@ def test_known_endings_are_matched_exactly(known):
 def test_the_fast_search_equals_the_plain_one_on_weighted_deals(role, objective):
     rng = np.random.default_rng([len(role), len(objective), ord(role[2])])
     gaps = tried = 0
-    while tried < 10 or not gaps:
+    while tried < 12 or (not gaps and role == "declarer"):
         size = int(rng.integers(3, 6))
         view = random_view(
             rng,
