@@ -21,7 +21,7 @@ def maximize(
     width = len(costs)
     scales = [lcm(*(entry.denominator for entry in row)) for row in rows]
     tableau = [
-        [int(scale * Fraction(entry)) for entry in (*row, limit, len(rows) + at)]
+        [int(scale * entry) for entry in row] + [scale * limit, scale * (len(rows) + at)]
         for at, (row, limit, scale) in enumerate(zip(rows, limits, scales, strict=True))
     ]
     objective, divisor, stalled = [-cost for cost in (*costs, 0, 0)], 1, False
