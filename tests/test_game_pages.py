@@ -23,8 +23,8 @@ def test_a_reader_gets_from_nothing_to_advice_on_their_own_game(tmp_path, monkey
     rules, script = blocks("your-own-game.md", "python")
     Path("last_trick.py").write_text(rules)
     Path("lead.toml").write_text(*blocks("your-own-game.md", "toml"))
-    for session in "".join(blocks("your-own-game.md", "console")).split("$ cardsearch ")[1:]:
-        command, *shown = session.splitlines()
+    for example in "".join(blocks("your-own-game.md", "console")).split("$ cardsearch ")[1:]:
+        command, *shown = example.splitlines()
         run = CliRunner().invoke(app, shlex.split(command), catch_exceptions=False)
         assert run.exit_code == 0
         assert all(" ".join(line.split()) in " ".join(run.output.split()) for line in shown)

@@ -41,10 +41,10 @@ def basis(findings: Findings) -> str:
     return f"Sampled {used:,}{among} deals that fit (seed {findings.seed}). ± is one standard error."
 
 
-def evidence_used(evidence: Evidence) -> list[str]:
+def evidence_used(evidence: Evidence, sentences: list[str]) -> list[str]:
     """What was taken as known beside the cards. A reader could otherwise suppose that the bidding was."""
     stated = evidence.where or evidence.weights or evidence.constraints != Evidence().constraints
-    return evidence.sentences() if stated or evidence.origins else [NO_AUCTION, *evidence.sentences()]
+    return sentences if stated or evidence.origins else [NO_AUCTION, *sentences]
 
 
 def notes(findings: Findings) -> list[str]:

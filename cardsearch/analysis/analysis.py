@@ -11,6 +11,7 @@ from cardsearch.analysis.result import SCHEMA, Columns, Result, frame, records
 from cardsearch.analysis.sheet import BEST, Sheet
 from cardsearch.core.position import Plan, Reason
 from cardsearch.tricks.position import TrickPosition
+from cardsearch.tricks.weighing import evidence_sentences
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -65,7 +66,9 @@ class Analysis(Result):
     def evidence(self) -> list[str]:
         """What was taken as known beside the cards. Only bridge and whist have evidence."""
         position = self.findings.position
-        return advice.evidence_used(position.view.layout.evidence) if isinstance(position, TrickPosition) else []
+        if not isinstance(position, TrickPosition):
+            return []
+        return advice.evidence_used(position.view.layout.evidence, evidence_sentences(position.view.layout))
 
     @property
     def notes(self) -> list[str]:

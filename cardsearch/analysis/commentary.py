@@ -92,7 +92,8 @@ def evidence(replay: Replay) -> list[str]:
         if card.explained and card.explained != latest.get(player):
             told.append(" ".join([f"{player.word}, from trick {card.trick}:", *card.explained]))
             latest[player] = card.explained
-    return [*record.start.evidence.sentences(), *told] if told else evidence_used(record.start.evidence)
+    evidence = record.start.evidence
+    return [*evidence.sentences(), *told] if told else evidence_used(evidence, evidence.sentences())
 
 
 def notes(replay: Replay) -> Iterator[str]:
