@@ -191,6 +191,7 @@ def main() -> None:
 
     rng = np.random.default_rng(options.seed)
     weights = np.zeros(FEATURE_WEIGHTS, np.int8)
+    gather(weights, range(6, 7), 0.001, rng)  # Compiling would otherwise use up the first round's time.
     for sizes, share in ((range(6, 9), 0.03), (range(8, 12), 0.1), (range(8, 14), 1)):
         weights = fit(gather(weights, sizes, options.seconds * share, rng), rng)
     np.savez_compressed(str(solver.WEIGHTS_FILE), weights=weights)

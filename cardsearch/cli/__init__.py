@@ -19,6 +19,10 @@ def main() -> None:
     except (KeyboardInterrupt, SystemExit) as ending:
         if isinstance(ending, SystemExit) and ending.code != INTERRUPTED:
             raise
+        from multiprocessing import active_children
+
+        if active_children():  # Only an orderly exit ends joblib's processes, which would hold the output open.
+            sys.exit(INTERRUPTED)
         # A worker may still be compiling, and the interpreter cannot safely shut down under it.
         os._exit(INTERRUPTED)
 

@@ -88,3 +88,21 @@ def read(screen):
         return os.read(screen, 4096)
     except OSError:
         return b""
+
+
+def test_ctrl_c_leaves_no_worker_process_holding_the_output_open():
+    program = """
+from cardsearch import cli
+from cardsearch.core import runner
+
+def interrupted_run():
+    runner.SECONDS_BEFORE_PROCESSES = 0
+    list(runner.Runner(2).map_python(lambda task, stop: task, range(4)))
+    raise KeyboardInterrupt
+
+cli._run = interrupted_run
+cli.main()
+"""
+    # An abandoned worker would keep the pipes open for five minutes, and then be reported on standard error.
+    run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=PATIENCE)
+    assert (run.returncode, run.stderr) == (130, "")
