@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from cardsearch.core.position import Floats
+from cardsearch.core.runner import Runner
 from cardsearch.tricks.belief.items import Items
 from cardsearch.tricks.belief.oracle import Conflict, Marks, Oracle
 from cardsearch.tricks.belief.sacrifice import SLACK, Sacrifice
@@ -29,7 +30,8 @@ ALLOWANCE, LAST_ALLOWANCE, REWARD = 200, 2000, 8
 class Closing:
     """Run `steps` to its end for the exact value. The bounds hold whenever it is paused or dropped."""
 
-    def __init__(self, oracle: Oracle, items: Items, stopped: Callable[[], bool]) -> None:
+    def __init__(self, oracle: Oracle, items: Items, stopped: Callable[[], bool], runner: Runner) -> None:
+        self._runner = runner
         self.oracle, self._weights = oracle, items.weights
         self._sacrifice = Sacrifice(items.weights, stopped)
         self._sacrifice.chain(np.flatnonzero(items.deal[1:] == items.deal[:-1]))
@@ -63,7 +65,8 @@ class Closing:
             rounds += part == 1
             self._cut_off = False
             spared = (sacrifice.shares < 0.5 - SLACK) | (self.won & (sacrifice.shares < 0.5 + SLACK))
-            yield from self._win_most_of(spared & (lots < part), extend=part == 1)
+            disjoint = part == 1 and rounds % 2 == 0
+            yield from self._win_most_of(spared & (lots < part), disjoint, extend=part == 1 and not disjoint)
             if self.closed:
                 return
             if rounds >= PLAIN_ROUNDS or (rounds and not self._cut_off):
@@ -72,17 +75,21 @@ class Closing:
                 yield from self._find_cliques(LAST_ALLOWANCE)
                 if not self._cut_off:
                     sacrifice.insist()
-            if not sacrifice.solve(self._loss, patience):
+            if not sacrifice.solve(self._loss, min(patience, self._runner.seconds_left)):
                 patience *= 2
             yield
 
-    def _win_most_of(self, wanted: Marks, extend: bool) -> Iterator[None]:
-        """Drop an item of each conflict until a strategy wins the rest; then try to add each item to those."""
+    def _win_most_of(self, wanted: Marks, disjoint: bool, extend: bool) -> Iterator[None]:
+        """Drop an item of each conflict until a strategy wins the rest; then try to add each item to those.
+
+        That finds a good strategy, but conflicts that share their items and so prove little. A `disjoint` round
+        drops the whole of each conflict instead, and every one that it finds lowers the upper bound.
+        """
         shares = self._sacrifice.shares
         while (won := self._ask(wanted)) is None:
             conflict = self.conflicts[-1]
             blame = shares[conflict] + self._conflict_counts[conflict] / 1000 - self.won[conflict] / 10
-            wanted[conflict[blame.argmax()]] = False
+            wanted[conflict if disjoint else conflict[blame.argmax()]] = False
             yield
         if extend:
             explained = self._blocked_by(won) & (shares > 0.5)

@@ -42,14 +42,14 @@ class _CardSearch:
         self._stop = StopFlag()
         self.found = self._snapshot()
 
-    def take_turn(self, stop: StopFlag) -> bool:
+    def take_turn(self, stop: StopFlag, runner: Runner) -> bool:
         """Search for a while, and say whether there is more to do."""
         if self.found.bounds.exact:
             return False
         self._stop = stop
         if self._closing is None:
             oracle = Oracle(self._ending, self._card, self._items)
-            self._closing = Closing(oracle, self._items, lambda: bool(self._stop))
+            self._closing = Closing(oracle, self._items, lambda: bool(self._stop), runner)
             self._steps = self._closing.steps()
         end, unfinished = time.monotonic() + TURN_SECONDS, False
         with search_state(self._ending.view.layout.play.trump, stop) as self._closing.oracle.state:
@@ -92,7 +92,7 @@ def search_ending(ending: Ending, values: Floats, runner: Runner) -> dict[Card, 
                 search = waiting.popleft()
             except IndexError:
                 return
-            if search.take_turn(stop):
+            if search.take_turn(stop, runner):
                 waiting.append(search)
 
     list(runner.map(work, range(runner.workers)))

@@ -10,13 +10,10 @@ from cardsearch.tricks.position import TrickPosition
 from tests.known_endings import KNOWN_ENDINGS
 from tests.positions import random_view
 
-HARD = ".K.QJT9.AJ"
-"""North's hand in the one known ending that takes more than a few seconds. The benchmark checks it."""
-
 
 @pytest.mark.parametrize(
     "known",
-    [known for known in KNOWN_ENDINGS if known.keys["hands"]["N"] != HARD],
+    KNOWN_ENDINGS,
     ids=lambda known: known.keys["unseen"],
 )
 def test_known_endings_are_matched_exactly(known):
