@@ -7,7 +7,7 @@ import numpy as np
 from cardsearch.core.position import Belief, Deals, Floats, Solved
 from cardsearch.core.runner import Runner, StopFlag
 from cardsearch.tricks import belief as belief_search, solver
-from cardsearch.tricks.cards import Seat, card_name, card_symbol, cards_in, hand_name, hand_of
+from cardsearch.tricks.cards import Seat, card_name, card_symbol, cards_in, hand_name
 from cardsearch.tricks.dealing import Dealer
 from cardsearch.tricks.objectives import card_values, scale_of, target
 from cardsearch.tricks.rules import equal_cards
@@ -54,8 +54,7 @@ class TrickPosition(TrickDeals):
         cards = list(cards_in(view.legal))
         self.actions = [card_name(card) for card in cards]
         self.labels = [card_symbol(card) for card in cards]
-        live = layout.pack & ~hand_of(layout.play.cards) | hand_of(layout.play.trick)
-        self.equals = [[cards.index(card) for card in run] for run in equal_cards(view.legal, live)]
+        self.equals = [[cards.index(card) for card in run] for run in equal_cards(view.legal, layout.live)]
         # Each card more in a hand about doubles the work of solving a deal.
         self.batch_size = min(512, 2 ** (14 - layout.tricks_left))
 

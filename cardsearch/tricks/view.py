@@ -66,6 +66,11 @@ class Layout:
         """The trick under way included."""
         return self.size - len(self.play.cards) // 4
 
+    @property
+    def live(self) -> Hand:
+        """The cards that were left as the trick under way began."""
+        return self.pack & ~hand_of(self.play.cards) | hand_of(self.play.trick)
+
     def held(self, seat: Seat) -> Hand:
         """What a visible hand holds now; nothing for a hidden one."""
         return (self.hands[seat] or 0) & ~hand_of(self.play.cards)

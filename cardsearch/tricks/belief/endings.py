@@ -39,17 +39,15 @@ class _CardSearch:
     def __init__(self, ending: Ending, card: Card, values: Floats) -> None:
         self._ending, self._card, self._items = ending, card, Items.of(ending, values)
         self._closing: Closing | None = None
-        self._stop = StopFlag()
         self.found = self._snapshot()
 
     def take_turn(self, stop: StopFlag, runner: Runner) -> bool:
         """Search for a while, and say whether there is more to do."""
         if self.found.bounds.exact:
             return False
-        self._stop = stop
         if self._closing is None:
             oracle = Oracle(self._ending, self._card, self._items)
-            self._closing = Closing(oracle, self._items, lambda: bool(self._stop), runner)
+            self._closing = Closing(oracle, self._items, lambda: bool(stop), runner)
             self._steps = self._closing.steps()
         end, unfinished = time.monotonic() + TURN_SECONDS, False
         with search_state(self._ending.view.layout.play.trump, stop) as self._closing.oracle.state:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsearch.core.position import Deals, Floats
-from cardsearch.tricks.cards import Hand, Seat, cards_in, hand_of
+from cardsearch.tricks.cards import Hand, Seat, cards_in
 from cardsearch.tricks.objectives import payoffs
 from cardsearch.tricks.view import View
 
@@ -29,9 +29,7 @@ class Ending:
 
     @cached_property
     def live(self) -> Hand:
-        """The cards that were left as the trick under way began."""
-        layout = self.view.layout
-        return layout.pack & ~hand_of(layout.play.cards) | hand_of(layout.play.trick)
+        return self.view.layout.live
 
     @cached_property
     def known(self) -> list[Hand]:
