@@ -13,8 +13,8 @@ from cardsearch.core.position import Deals, Floats
 from cardsearch.tricks.belief.clues import Clue, clues
 from cardsearch.tricks.belief.course import Course
 from cardsearch.tricks.belief.histories import History, Move, likely_plays
-from cardsearch.tricks.belief.words import listed
 from cardsearch.tricks.cards import Card, card_symbol, suit_of
+from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.rules import equal_cards, winning_turn
 
 MOST_TRICKS = 3

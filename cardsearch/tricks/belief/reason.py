@@ -8,7 +8,7 @@ import numpy as np
 
 from cardsearch.core.position import Deals
 from cardsearch.tricks.belief.parting import Parting, find_parting
-from cardsearch.tricks.belief.words import hand_words, listed
+from cardsearch.tricks.belief.words import hand_words
 from cardsearch.tricks.cards import (
     RANKS,
     Card,
@@ -21,6 +21,7 @@ from cardsearch.tricks.cards import (
     place_of,
     suit_of,
 )
+from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.rules import Play
 from cardsearch.tricks.view import Objective, View
 
