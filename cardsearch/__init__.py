@@ -9,21 +9,22 @@ from cardsearch.core.version import VERSION
 
 if TYPE_CHECKING:
     from cardsearch.api.analyze import analyze as analyze
+    from cardsearch.api.bridge import (
+        boards as boards,
+        deal as deal,
+        examples as examples,
+        load as load,
+        odds as odds,
+        position as position,
+        scenario as scenario,
+        solve as solve,
+        suit as suit,
+    )
     from cardsearch.api.decide import decide as decide
     from cardsearch.api.equilibrium import equilibrium as equilibrium
     from cardsearch.api.games import check as check, export as export
     from cardsearch.api.match import match as match
     from cardsearch.api.mine import mine as mine
-    from cardsearch.api.odds import odds as odds
-    from cardsearch.api.positions import (
-        deal as deal,
-        examples as examples,
-        load as load,
-        scenario as scenario,
-        solve as solve,
-        suit as suit,
-    )
-    from cardsearch.api.records import boards as boards, position as position
     from cardsearch.api.reports import plots as plots, write_report as write_report
     from cardsearch.api.review import review as review
     from cardsearch.api.search import (
@@ -38,14 +39,12 @@ __version__ = VERSION
 
 _FUNCTIONS = {
     "analyze": ("analyze",),
+    "bridge": ("boards", "deal", "examples", "load", "odds", "position", "scenario", "solve", "suit"),
     "decide": ("decide",),
     "equilibrium": ("equilibrium",),
     "games": ("check", "export"),
     "match": ("match",),
     "mine": ("mine",),
-    "odds": ("odds",),
-    "positions": ("deal", "examples", "load", "scenario", "solve", "suit"),
-    "records": ("boards", "position"),
     "reports": ("plots", "write_report"),
     "review": ("review",),
     "search": ("check_evaluation", "play_game", "search_game", "search_growth"),

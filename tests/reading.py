@@ -2,7 +2,7 @@
 
 from cardsearch.core.errors import located
 from cardsearch.formats.bridge.notation import fill, sketch_hand
-from cardsearch.formats.bridge.scenario import build_scenario
+from cardsearch.formats.bridge.scenario_file import build_scenario
 from cardsearch.formats.toml import read_toml
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import cardsearch
 from cardsearch.core.errors import CardsearchError
-from cardsearch.formats.bridge.scenario import build_scenario
+from cardsearch.formats.bridge.scenario_file import build_scenario
 from cardsearch.tricks.cards import Seat, points_of, shape_of
 from cardsearch.tricks.dealing import Dealer
 from tests.reading import parse_scenario

@@ -4,20 +4,21 @@ import re
 from math import log2
 from pathlib import Path
 
-from cardsearch.analysis.games import played
 from cardsearch.api import arguments, search
-from cardsearch.formats import files, nesting, toml
+from cardsearch.formats import nesting, text as files, toml
 from cardsearch.formats.bridge import conditions, conditions_syntax, scenario_keys
-from cardsearch.formats.decisions import amounts, decision, lotteries, utility
-from cardsearch.formats.games import efg, efg_writer, numbers, tree
+from cardsearch.formats.decisions import amounts, decision_file as decision, lotteries, utility_text as utility
+from cardsearch.formats.games import efg, efg_writer, numbers, tree_text as tree
 from cardsearch.formats.records import boards
-from cardsearch.games import conformance, guarded, openspiel_sampler, position, trick_taking
+from cardsearch.games import conformance, guarded, openspiel as openspiel_sampler, position, trick_taking
+from cardsearch.players import best_defence, game_arena, referee, roster as players
+from cardsearch.results.games import play as played
 from cardsearch.search import belief, limits, method, playouts
-from cardsearch.search.equilibrium import best_defence, solver, walk
-from cardsearch.studies.matches import referee
-from cardsearch.studies.policies import game_arena, players
+from cardsearch.search.equilibrium import solver, tree_walk as walk
 from cardsearch.tricks import dealing
-from cardsearch.tricks.belief import ENDING_SECONDS, items, sampled
+from cardsearch.tricks.belief import ENDING_SECONDS
+from cardsearch.tricks.belief.endings import items
+from cardsearch.tricks.belief.full import upper_bound as sampled
 from cardsearch.tricks.kernel import ending_state
 
 PAGE = Path(__file__).parents[1] / "docs" / "limits.md"

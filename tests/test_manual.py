@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 import cardsearch
 from cardsearch.cli.commands import app
-from cardsearch.tricks.belief import sampled
+from cardsearch.tricks.belief.full import upper_bound as sampled
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from cardsearch.analysis.findings import Findings
 from cardsearch.core.position import Floats, Scale, Solved
-from cardsearch.core.runner import Runner
+from cardsearch.core.running.runner import Runner
 from cardsearch.core.statistics import standard_error
 from cardsearch.tricks import solver
 from cardsearch.tricks.cards import RANKS, Card, Seat, cards_in, hand_of, place_of

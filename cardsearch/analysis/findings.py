@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from cardsearch.core.position import Belief, Bounds, Plan, Position, Solved
+from cardsearch.core.figures import Bounds
+from cardsearch.core.position import Belief, Plan, Position, Solved
 from cardsearch.core.statistics import Averages, average
 
 
@@ -55,24 +56,20 @@ class Findings:
         return self.belief.bounds if self.belief else (Bounds(),) * len(self.position.actions)
 
     @property
-    def floor(self) -> float | None:
-        """The most that some strategy is proved to achieve."""
-        return max((bounds.low for bounds in self.bounds if bounds.low is not None), default=None)
+    def floor(self) -> float:
+        """The most that some strategy is proved to achieve, or minus infinity."""
+        return max(bounds.least for bounds in self.bounds)
 
     @property
     def contenders(self) -> list[int]:
-        """The actions that the bounds leave as possibly best in belief. A sampled bound rules out none."""
-        floor = -math.inf if self.floor is None else self.floor - self.position.scale.tolerance
-        return [
-            action
-            for action, bounds in enumerate(self.bounds)
-            if bounds.high is None or bounds.stderr is not None or bounds.high >= floor
-        ]
+        """The actions that the proved bounds leave as possibly best in belief."""
+        floor = self.floor - self.position.scale.tolerance
+        return [action for action, bounds in enumerate(self.bounds) if bounds.most >= floor]
 
     @property
     def best_in_belief(self) -> list[int] | None:
         """None until the contenders are known to tie, being equal by the rules or exactly valued."""
-        if self.floor is None:
+        if self.floor == -math.inf:
             return None
         contenders = self.contenders
         equal = any(map(set(contenders).issubset, self.position.equals))

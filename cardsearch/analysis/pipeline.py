@@ -8,7 +8,7 @@ from cardsearch.analysis.draw import Draw
 from cardsearch.analysis.findings import Equilibrium, Findings
 from cardsearch.analysis.sampling import Rule, Sampling, race
 from cardsearch.core.position import Position
-from cardsearch.core.runner import Runner
+from cardsearch.core.running.runner import Runner
 
 AVERAGES_SHARE = 2 / 3
 """The part of a time limit that open-ended averages may spend before the belief search has had its turn."""

@@ -1,16 +1,16 @@
 """The deals of a run, solved in order, with looks at which actions drop out and the run may stop."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from cardsearch.analysis.draw import Draw
-from cardsearch.analysis.solving import Batch, solve_batches
-from cardsearch.core.position import Position, Solved
+from cardsearch.core.position import Deals, Floats, Position, Solved
 from cardsearch.core.race import FEWEST_DEALS, LOOKS, leader_of, rivals_left
-from cardsearch.core.runner import Runner
+from cardsearch.core.running.runner import Runner, StopFlag
 
 RAMP = 16
 """With no look ahead, a batch is at most one in so many of the deals before it. So the last is a small part of a run of
@@ -18,6 +18,16 @@ any length, and a longer run can reuse a shorter one's batches."""
 
 TAPER = 3
 """Before a look, a batch takes at most one in so many of the deals left, so that the workers finish together."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """One task for a worker."""
+
+    deals: Deals
+    weights: Floats
+    wanted: tuple[int, ...]
+    """The numbers of the actions to value."""
 
 
 @dataclass(frozen=True)
@@ -110,3 +120,18 @@ class Sampling:
         table.deals[rows], table.weights[rows], table.values[rows] = part.deals, part.weights, part.values
         self._done = rows.stop
         return table.first(self._done)
+
+
+def solve_batches(
+    position: Position, batches: Iterable[Batch], runner: Runner
+) -> Generator[tuple[Solved, bool], None, None]:
+    """Each batch's values in order, and whether they are whole: time may run out in the middle of one."""
+    work, key = partial(_values, position.without_dealing()), ("values", position.subject)
+    with closing(runner.map_anywhere(work, batches, key=key, compiled=position.compiled)) as outcomes:
+        for batch, values in outcomes:
+            done = len(values)
+            yield Solved(batch.deals[:done], batch.weights[:done], values, enumerated=False), done == len(batch.deals)
+
+
+def _values(position: Position, batch: Batch, stop: StopFlag) -> Floats:
+    return position.values(batch.deals, stop, batch.wanted)

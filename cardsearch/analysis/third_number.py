@@ -5,7 +5,7 @@ from collections.abc import Callable
 from cardsearch.analysis.findings import Equilibrium
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.position import Position
-from cardsearch.core.runner import Runner, StopFlag
+from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.games.position import GamePosition
 
 

@@ -5,23 +5,23 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
-from cardsearch.analysis.analysis import Analysis
-from cardsearch.analysis.command import command_of
 from cardsearch.analysis.findings import Equilibrium
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.analysis.third_number import equilibrium_of
 from cardsearch.api.arguments import deals_and_seed, seconds_limit
+from cardsearch.api.bridge import load, with_objective
 from cardsearch.api.evidence import EvidenceSource
-from cardsearch.api.positions import load, with_objective
-from cardsearch.api.running import CheckpointPath, ClusterSource, runner_for, running
+from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
 from cardsearch.core.errors import CardsearchError, located
-from cardsearch.core.runner import Progress, Runner
+from cardsearch.core.running.runner import Runner
 from cardsearch.core.utility import Utility
-from cardsearch.formats.bridge.quick_case import QuickCase
-from cardsearch.formats.decisions.utility import parse_utility
+from cardsearch.formats.bridge.inline_position import QuickCase
+from cardsearch.formats.decisions.utility_text import parse_utility
 from cardsearch.formats.sources import Source
 from cardsearch.games.position import GamePosition
 from cardsearch.games.scenario import GameScenario
+from cardsearch.results.analyze import Analysis
+from cardsearch.results.result import command_of
 from cardsearch.tricks.position import TrickPosition
 from cardsearch.tricks.scenario import Scenario
 

@@ -4,10 +4,10 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from cardsearch.analysis.decisions.decision import DecisionAnalysis, analyze_decision
 from cardsearch.core.errors import CardsearchError
-from cardsearch.formats.decisions.decision import build_decision, load_decision
+from cardsearch.formats.decisions.decision_file import build_decision, load_decision
 from cardsearch.formats.sources import Source
+from cardsearch.results.decide import DecisionAnalysis, analyze_decision
 
 
 def decide(source: Source | Mapping[str, Any], *, utility: object = None, wealth: object = None) -> DecisionAnalysis:

@@ -8,18 +8,18 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from cardsearch.analysis.games.equilibrium import StrategyAnalysis, find_equilibrium
 from cardsearch.api.arguments import seconds_limit
 from cardsearch.api.games import GameSource, game_of
-from cardsearch.api.running import runner_for
+from cardsearch.api.running import Progress, runner_for
 from cardsearch.core.errors import CardsearchError, StoppedError, located, suggest
-from cardsearch.core.runner import Deadline, Progress
-from cardsearch.formats.games.strategy import read_strategy
+from cardsearch.core.running.runner import Deadline
+from cardsearch.formats.games.strategy_file import read_strategy
 from cardsearch.formats.sources import Source, read_source
 from cardsearch.games.scenario import Policy
+from cardsearch.players.exact import exact_play
+from cardsearch.players.roster import NAMES, SYNONYMS, Function, policy_of, takes
+from cardsearch.results.games.equilibrium import StrategyAnalysis, find_equilibrium
 from cardsearch.search.equilibrium import Method, SequenceForm, Strategy, from_policy, from_table, sequence_form
-from cardsearch.studies.policies.exact import exact_play
-from cardsearch.studies.policies.players import NAMES, SYNONYMS, Function, policy_of, takes
 
 
 def equilibrium(
@@ -42,7 +42,7 @@ def equilibrium(
         raise CardsearchError("a policy is measured, not solved. Leave out --policy, or --method and --accuracy.")
     chosen, accuracy, seconds = _method(method), _accuracy(accuracy), seconds_limit(time)
     runner, scenario = runner_for(1, progress), game_of(source, allow_code)
-    timed = runner if seconds is None else runner.within(seconds)
+    timed = runner.within(seconds)
     stop = Deadline(timed.deadline)
     given = None if policy is None else _policy(policy, stop)
     title = scenario.title or scenario.source

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from cardsearch.core.errors import CardsearchError, located
-from cardsearch.formats.files import read_text
 from cardsearch.formats.records.boards import Board
 from cardsearch.formats.records.explanations import explained_evidence
 from cardsearch.formats.sources import Source
+from cardsearch.formats.text import read_text
 from cardsearch.formats.toml import read_toml
 from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.scenario import Scenario
@@ -46,7 +46,7 @@ def with_evidence(
 
 
 def _with_keys(scenario: Scenario, evidence: EvidenceSource) -> Scenario:
-    from cardsearch.formats.bridge.scenario import build_evidence  # pydantic is slow to import
+    from cardsearch.formats.bridge.scenario_file import build_evidence  # pydantic is slow to import
 
     if isinstance(evidence, Mapping):
         name, keys, origins = "evidence", evidence, []

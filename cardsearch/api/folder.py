@@ -6,14 +6,13 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from cardsearch.analysis.analysis import Analysis
-from cardsearch.analysis.collection import Collection
-from cardsearch.analysis.command import command_of
 from cardsearch.api.analyze import analyze, posed
 from cardsearch.api.arguments import seconds_limit
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.games.named_games import BUILT_IN
 from cardsearch.formats.sources import example_names
+from cardsearch.results.analyze import Analysis, Collection
+from cardsearch.results.result import command_of
 
 _HOW_TO_RUN = ("deals", "seed", "time", "belief", "jobs", "cluster", "checkpoint", "progress")
 

@@ -5,16 +5,15 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardsearch.analysis.games.checked import Checked
 from cardsearch.api.arguments import whole_number
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.game import WholeGame
 from cardsearch.formats.games.efg_writer import write_efg
 from cardsearch.formats.games.game_scenario import build_game_scenario
 from cardsearch.formats.sources import Source, load_game
-from cardsearch.games.conformance import check_game
-from cardsearch.games.repeatable import check_repeatable
+from cardsearch.games.conformance import check_game, check_repeatable
 from cardsearch.games.scenario import GameScenario
+from cardsearch.results.games.check import Checked
 from cardsearch.tricks.scenario import Scenario
 
 GameSource: TypeAlias = Source | GameScenario | WholeGame[Any, Any]

@@ -4,20 +4,19 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeAlias
 
-from cardsearch.analysis.command import command_of
 from cardsearch.api.arguments import MOST_DEALS, whole_number
+from cardsearch.api.bridge import load, with_objective
 from cardsearch.api.games import GameSource, game_of
-from cardsearch.api.positions import load, with_objective
-from cardsearch.api.running import CheckpointPath, ClusterSource, runner_for, running
+from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
 from cardsearch.core.errors import CardsearchError, located
-from cardsearch.core.runner import Progress
 from cardsearch.games.scenario import GameScenario
-from cardsearch.studies.matches.referee import play, referee_for
-from cardsearch.studies.matches.result import Match
-from cardsearch.studies.policies.arena import Arena
-from cardsearch.studies.policies.game_arena import GameArena
-from cardsearch.studies.policies.players import Function, Policy, policy_of
-from cardsearch.studies.policies.trick_arena import TrickArena
+from cardsearch.players.arena import Arena
+from cardsearch.players.game_arena import GameArena
+from cardsearch.players.referee import play, referee_for
+from cardsearch.players.roster import Function, Policy, policy_of
+from cardsearch.players.trick_arena import TrickArena
+from cardsearch.results.match import Match
+from cardsearch.results.result import command_of
 from cardsearch.tricks import solver
 from cardsearch.tricks.scenario import Scenario
 

@@ -6,13 +6,12 @@ from numbers import Real
 from pathlib import Path
 
 from cardsearch.api.arguments import out_folder, seconds_limit, whole_number
-from cardsearch.api.running import CheckpointPath, ClusterSource, runner_for, running
+from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
 from cardsearch.core.errors import CardsearchError, suggest
-from cardsearch.core.runner import Progress
 from cardsearch.formats.writing import write_files
+from cardsearch.results.mine import Mined
 from cardsearch.studies.endings.values import prepare
 from cardsearch.studies.mining import FEWEST_CARDS, LEADERS, MOST_CARDS, Quest, search
-from cardsearch.studies.mining.mined import Mined
 
 
 def mine(
@@ -46,7 +45,7 @@ def mine(
     subject = {"command": "mine", **quest._asdict()}
     with running(runner_for(jobs, progress), cluster, checkpoint, subject, prepare) as runner:
         runner.prepare(prepare)
-        finds, tried = search(quest, count, tries, runner if seconds is None else runner.within(seconds))
+        finds, tried = search(quest, count, tries, runner.within(seconds))
     mined = Mined(finds, seed, count, tried, cut_short=len(finds) < count and tried < tries)
     if folder is not None:
         write_files(_unsaved(mined.texts, folder))

@@ -8,28 +8,23 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from cardsearch.analysis.analysis import Analysis
 from cardsearch.analysis.breakdown import count_tricks
-from cardsearch.analysis.bridge.suit import SuitAnalysis
-from cardsearch.analysis.collection import Collection
-from cardsearch.analysis.result import Result
-from cardsearch.analysis.reviewing.review import Review
 from cardsearch.api.arguments import seconds_limit
-from cardsearch.api.running import runner_for
+from cardsearch.api.running import Progress, runner_for
 from cardsearch.core.errors import CardsearchError
-from cardsearch.core.runner import Progress, Runner
+from cardsearch.core.running.runner import Runner
 from cardsearch.formats.writing import check_writable, write_files
-from cardsearch.report.all_studies import Studies
 from cardsearch.report.analysis import analysis_document
-from cardsearch.report.document import Document
-from cardsearch.report.folder import files_beside
-from cardsearch.report.indexed import indexed_document
-from cardsearch.report.match import match_document
+from cardsearch.report.files import files_beside
 from cardsearch.report.plots import Figures, figure_of
 from cardsearch.report.review import review_document
-from cardsearch.report.study_result import StudyResult
-from cardsearch.report.suit import suit_document
-from cardsearch.studies.matches.result import Match
+from cardsearch.results.analyze import Analysis, Collection
+from cardsearch.results.bridge.suit import SuitAnalysis, suit_document
+from cardsearch.results.match import Match, match_document
+from cardsearch.results.page import Document, indexed_document
+from cardsearch.results.result import Result
+from cardsearch.results.review import Review
+from cardsearch.results.studies import Studies, StudyResult
 
 
 def write_report(
@@ -49,7 +44,7 @@ def write_report(
     results = result if isinstance(result, list | tuple) else [result]
     named = [word for each in results for word in getattr(each, "command", ())[2:]]
     page = report_path(path, named)
-    document = document_of(result, runner if seconds is None else runner.within(seconds))
+    document = document_of(result, runner.within(seconds))
     if document.command and not isinstance(result, StudyResult):
         document = replace(document, command=f"{document.command} --report {shlex.quote(page.name)}")
     files = files_beside(document, page)

@@ -6,15 +6,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from cardsearch.analysis.command import command_of
-from cardsearch.analysis.reviewing.replay import Effort, Record, replay_all
-from cardsearch.analysis.reviewing.review import Review
+from cardsearch.analysis.replay import Effort, Record, replay_all
 from cardsearch.api.arguments import checked_path, deals_and_seed, objective_named, seconds_limit
+from cardsearch.api.bridge import load, of_tricks, records
 from cardsearch.api.evidence import EvidenceSource, with_evidence
-from cardsearch.api.positions import load, of_tricks, records
-from cardsearch.api.running import CheckpointPath, ClusterSource, runner_for, running
+from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
 from cardsearch.core.errors import CardsearchError, located, suggest
-from cardsearch.core.runner import Progress
 from cardsearch.formats.bridge.notation import parse_seat
 from cardsearch.formats.bridge.placing import first_cards
 from cardsearch.formats.games.efg import is_efg
@@ -23,6 +20,8 @@ from cardsearch.formats.records.boards import Board
 from cardsearch.formats.sources import Source, is_hand_record, read_source
 from cardsearch.formats.toml import read_toml
 from cardsearch.games.scenario import GameScenario
+from cardsearch.results.result import command_of
+from cardsearch.results.review import Review
 from cardsearch.tricks import solver
 from cardsearch.tricks.cards import Seat
 from cardsearch.tricks.objectives import scale_of
@@ -105,7 +104,7 @@ def _read(source: Source | Scenario, board: str | int | None) -> Mapping[str, Bo
     if is_hand_record(text):  # A pipe cannot be read twice.
         return {each.label: each for each in records(source if Path(name).is_file() else text, board)}
 
-    from cardsearch.formats.bridge.scenario import build_scenario  # pydantic is slow to import
+    from cardsearch.formats.bridge.scenario_file import build_scenario  # pydantic is slow to import
 
     with located(name):
         keys = read_toml(text) if text and not is_efg(text) else {}

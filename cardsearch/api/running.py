@@ -5,28 +5,43 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, TypeAlias
 
 from cardsearch.api.arguments import whole_number
 from cardsearch.core.errors import CardsearchError, missing_extra
-from cardsearch.core.runner import Progress, Runner
+from cardsearch.core.running.runner import Runner, Update, Watch
 
 if TYPE_CHECKING:
     from distributed import Client
 
-    from cardsearch.core.cluster import Cluster
+    from cardsearch.core.running.cluster import Cluster
 
 ClusterSource: TypeAlias = "str | Client"
 """A Dask scheduler's address, or a client of one."""
 
 CheckpointPath: TypeAlias = str | os.PathLike[str]
 
+Progress: TypeAlias = Callable[[str, int, int | None], None]
+"""Called with a stage's name, the work done in it, and its total where that is known."""
+
 MOST_JOBS = 1024
 
 
-def runner_for(jobs: int | None, progress: Progress | None) -> Runner:
-    runner = Runner(None if jobs is None else whole_number("jobs", jobs, 1, MOST_JOBS))
-    return runner if progress is None else replace(runner, progress=progress)
+def runner_for(
+    jobs: int | None, progress: Progress | None = None, watch: Watch | None = None, cancel: Event | None = None
+) -> Runner:
+    if cancel is not None and not callable(getattr(cancel, "is_set", None)):
+        raise CardsearchError(f"cancel is {cancel!r}. Give a threading.Event, and set it to end the run.")
+
+    def tell(update: Update) -> None:
+        if progress:
+            progress(update.stage, update.done, update.total)
+        if watch:
+            watch(update)
+
+    jobs = None if jobs is None else whole_number("jobs", jobs, 1, MOST_JOBS)
+    return Runner(jobs, watch=tell if progress or watch else None, cancel=cancel)
 
 
 @contextmanager
@@ -47,7 +62,7 @@ def running(
         if cluster is not None:
             runner = replace(runner, cluster=stack.enter_context(_connected(cluster)))
         if checkpoint is not None:
-            from cardsearch.core.checkpoint import Checkpoint
+            from cardsearch.core.running.checkpoint import Checkpoint
 
             runner = replace(runner, checkpoint=stack.enter_context(closing(Checkpoint(Path(checkpoint), subject))))
         if runner.cluster:
@@ -65,6 +80,6 @@ def _connected(cluster: object) -> AbstractContextManager["Cluster"]:
         import distributed  # noqa: F401
     except ImportError:
         raise missing_extra("Dask", "cluster") from None
-    from cardsearch.core.cluster import connected
+    from cardsearch.core.running.cluster import connected
 
     return connected(cluster)

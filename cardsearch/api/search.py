@@ -7,16 +7,16 @@ from numbers import Real
 
 from numpy.random import default_rng
 
-from cardsearch.analysis.games import evaluation
-from cardsearch.analysis.games.growth import Growth, measure_growth
-from cardsearch.analysis.games.played import Played, play
-from cardsearch.analysis.games.searched import Searched
 from cardsearch.api.arguments import seconds_limit, whole_number
 from cardsearch.api.games import GameSource, game_of
 from cardsearch.core.errors import CardsearchError, located
-from cardsearch.core.runner import Deadline
-from cardsearch.formats.games.transform import parse_transform
+from cardsearch.core.running.runner import Deadline
+from cardsearch.formats.games.transform_text import parse_transform
 from cardsearch.games.scenario import GameScenario
+from cardsearch.results.games import evaluation
+from cardsearch.results.games.growth import Growth, measure_growth
+from cardsearch.results.games.play import Played, play
+from cardsearch.results.games.search import Searched
 from cardsearch.search.algorithms import algorithm_named
 from cardsearch.search.limits import LONGEST_LINE
 from cardsearch.search.method import Method

@@ -14,17 +14,15 @@ from pydantic import ValidationError
 from cardsearch.api.analyze import analyze
 from cardsearch.api.arguments import out_folder, whole_number
 from cardsearch.api.reports import document_of
-from cardsearch.api.running import CheckpointPath, ClusterSource, runner_for, running
+from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
 from cardsearch.core.errors import CardsearchError, suggest
-from cardsearch.core.runner import Progress, Runner
+from cardsearch.core.running.runner import Runner
 from cardsearch.formats.sources import example_text
 from cardsearch.formats.writing import write_files
-from cardsearch.report.all_studies import Studies
-from cardsearch.report.folder import files_of
-from cardsearch.report.gallery import gallery_document, markdown_index
-from cardsearch.report.study_result import StudyResult
+from cardsearch.report.files import files_of
+from cardsearch.results.studies import Studies, StudyResult
+from cardsearch.results.studies.gallery import GALLERY, gallery_document, markdown_index
 from cardsearch.studies.design import Study, StudyOptions
-from cardsearch.studies.gallery import GALLERY
 
 STUDIES = ("endings", "synthetic-trees", "poker", "suits", "sample-size")
 
@@ -96,7 +94,7 @@ def _prepare_all() -> None:
 def _run(name: str, options: StudyOptions, seed: int, runner: Runner, command: str) -> StudyResult:
     runner.prepare(_design(name).prepare)
     tables = _design(name).run(options, seed, runner)
-    document = import_module(f"cardsearch.report.studies.{name.replace('-', '_')}").describe(tables, options)
+    document = import_module(f"cardsearch.results.studies.{name.replace('-', '_')}").describe(tables, options)
     return StudyResult(name, seed, options.model_dump(), replace(document, tables=tables, command=command, seed=seed))
 
 

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from typer import Option
 
 import cardsearch
-from cardsearch.cli.groups import with_evidence, with_quick_case, with_running
 from cardsearch.cli.options import (
     After,
     AllowCode,
@@ -19,6 +18,9 @@ from cardsearch.cli.options import (
     Seconds,
     Seed,
     Utility,
+    with_evidence,
+    with_quick_case,
+    with_running,
 )
 from cardsearch.cli.output import Format, emit, show, table, warn
 from cardsearch.cli.report import check_report, save_report

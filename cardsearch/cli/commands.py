@@ -6,19 +6,12 @@ from typer import Exit, Option, Typer
 
 import cardsearch
 from cardsearch.cli.analyze import analyze
-from cardsearch.cli.decide import decide
-from cardsearch.cli.equilibrium import equilibrium
-from cardsearch.cli.games import check, export
+from cardsearch.cli.bridge import boards, deal, examples, odds, position, solve, suit
+from cardsearch.cli.games import check, decide, equilibrium, evaluation, export, search
 from cardsearch.cli.help import Command, Program
-from cardsearch.cli.match import match
-from cardsearch.cli.mine import mine
-from cardsearch.cli.odds import odds
 from cardsearch.cli.output import write
-from cardsearch.cli.positions import deal, examples, solve, suit
-from cardsearch.cli.records import boards, position
+from cardsearch.cli.research import match, mine, study
 from cardsearch.cli.review import review
-from cardsearch.cli.search import evaluation, search
-from cardsearch.cli.study import study
 
 app = Typer(
     cls=Program,

@@ -3,8 +3,8 @@
 from rich.console import Group, RenderableType
 from rich.table import Table
 
-from cardsearch.analysis.situation import holding_line, seat_heading
 from cardsearch.cli.output import text
+from cardsearch.results.bridge.position_text import holding_line, seat_heading
 from cardsearch.tricks.cards import Seat, Suit
 from cardsearch.tricks.view import Layout
 

@@ -11,10 +11,9 @@ from contextlib import contextmanager, suppress
 from enum import StrEnum
 from typing import TYPE_CHECKING, TextIO
 
-from cardsearch.analysis.result import Result
-from cardsearch.analysis.sheet import BEST, Sheet
 from cardsearch.core.words import printable
-from cardsearch.formats.csv_text import csv_text
+from cardsearch.results.page import BEST, Sheet
+from cardsearch.results.result import Result, csv_text
 
 if TYPE_CHECKING:  # Rich is imported where it is used, so that `--help` does not wait for it.
     from rich.console import RenderableType

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 
-from cardsearch.analysis.advice import NO_AUCTION, basis
-from cardsearch.analysis.analysis import Analysis
-from cardsearch.analysis.sheet import Sheet
-from cardsearch.analysis.situation import contract_line, game_situation, legend, measure, situation
 from cardsearch.cli.diagram import compass
 from cardsearch.cli.output import table, text
 from cardsearch.games.position import GamePosition
+from cardsearch.results.analyze import Analysis
+from cardsearch.results.analyze.advice import NO_AUCTION, basis
+from cardsearch.results.bridge.position_text import contract_line, game_situation, legend, measure, situation
+from cardsearch.results.page import Sheet
 from cardsearch.tricks.position import TrickPosition
 from cardsearch.tricks.view import Objective
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from cardsearch.analysis.result import Result
 from cardsearch.cli.output import warn
+from cardsearch.results.result import Result
 
 REPORT_SHARE = 0.1
 """How long a report may spend on solving deals again, as a part of `--time`."""

@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 import cardsearch
-from cardsearch.cli.groups import with_evidence, with_running
-from cardsearch.cli.options import Board, Form, Objective, Report, Seconds, Seed
+from cardsearch.cli.options import Board, Form, Objective, Report, Seconds, Seed, with_evidence, with_running
 from cardsearch.cli.output import Format, emit, show, warn, write
 from cardsearch.cli.report import check_report, save_report
 from cardsearch.core.words import printable
 
 if TYPE_CHECKING:
-    from cardsearch.analysis.reviewing.review import Review
+    from cardsearch.results.review import Review
 
 
 @with_running
@@ -69,7 +68,7 @@ def review(
 def _point_to_analyze(
     reviewed: "Review", source: str, board: str | None, objective: str | None, shared: dict[str, Any]
 ) -> None:
-    from cardsearch.analysis.reviewing.commentary import cards_that_matter
+    from cardsearch.results.review.commentary import cards_that_matter
 
     for replay in reviewed.boards:
         if cards := cards_that_matter(replay):

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
 
-from cardsearch.analysis.reviewing import commentary
-from cardsearch.analysis.reviewing.replay import Replay
-from cardsearch.analysis.reviewing.review import Review
-from cardsearch.analysis.sheet import Sheet
-from cardsearch.analysis.situation import contract_line
+from cardsearch.analysis.replay import Replay
 from cardsearch.cli.diagram import compass
 from cardsearch.cli.output import table, text
 from cardsearch.cli.page import evidence_paragraph
+from cardsearch.results.bridge.position_text import contract_line
+from cardsearch.results.page import Sheet
+from cardsearch.results.review import Review, commentary
 from cardsearch.tricks.view import Objective
 
 _TRICKS = "--objective tricks judges the play for overtricks and undertricks too."

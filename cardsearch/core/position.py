@@ -7,7 +7,8 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsearch.core.runner import Runner, StopFlag
+from cardsearch.core.figures import Bounds
+from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.core.utility import Utility
 
 Deals: TypeAlias = NDArray[Any]
@@ -64,20 +65,6 @@ class Solved:
     def first(self, count: int) -> "Solved":
         whole = self.enumerated and count >= len(self.values)
         return Solved(self.deals[:count], self.weights[:count], self.values[:count], whole)
-
-
-@dataclass(frozen=True)
-class Bounds:
-    """What is known of a belief value. A bound that was not computed is None."""
-
-    low: float | None = None
-    high: float | None = None
-    stderr: float | None = None
-    """The standard error of `high`, where that rests on sampling."""
-
-    @property
-    def exact(self) -> bool:
-        return self.low is not None and self.low == self.high and self.stderr is None
 
 
 class Plan(Protocol):

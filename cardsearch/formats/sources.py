@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from cardsearch.core.errors import CardsearchError, located, suggest
-from cardsearch.formats.files import examples_folder, read_text
 from cardsearch.formats.games.efg import is_efg, read_efg
 from cardsearch.formats.games.game_scenario import build_game_scenario, game_named, is_game_scenario
 from cardsearch.formats.games.named_games import BUILT_IN, is_game_name
@@ -18,7 +17,7 @@ from cardsearch.formats.records.lin_fields import is_lin, read_tables
 from cardsearch.formats.records.links import has_links, read_links
 from cardsearch.formats.records.pbn import read_boards
 from cardsearch.formats.records.pbn_tags import is_pbn
-from cardsearch.formats.text import brief, quoted
+from cardsearch.formats.text import brief, examples_folder, quoted, read_text
 from cardsearch.formats.toml import is_toml, read_toml
 from cardsearch.games.scenario import GameScenario
 from cardsearch.tricks.scenario import Scenario
@@ -141,7 +140,7 @@ def _game(
 
 
 def _bridge(name: str, content: str | dict[str, Any], after: int | None) -> Scenario:
-    from cardsearch.formats.bridge.scenario import build_scenario  # pydantic is slow to import
+    from cardsearch.formats.bridge.scenario_file import build_scenario  # pydantic is slow to import
 
     assert not isinstance(content, str)
     return build_scenario(content, name, after)

@@ -1,8 +1,10 @@
-"""Bytes to text, however an editor saved them."""
+"""Text from a file or standard input, however an editor saved it."""
 
 import codecs
 import re
+import sys
 import unicodedata
+from pathlib import Path
 
 from cardsearch.core.errors import CardsearchError
 
@@ -62,3 +64,36 @@ def _encodings(raw: bytes) -> tuple[str, ...]:
         if 2 * high_bytes.count(0) > len(high_bytes):
             return (encoding,)
     return ("utf-8", "cp1252", "latin-1")
+
+
+LARGEST_FILE = 100_000_000
+"""In bytes. That is some 700,000 deals as `write_deals` writes them."""
+
+
+def examples_folder() -> Path:
+    """Inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    return package / "scenarios" if (package / "scenarios").is_dir() else package.parent / "scenarios"
+
+
+def read_text(path: Path | None, cure: str = "no such file. Check the name and the folder.") -> str:
+    """The text of a file, or of standard input for None. `cure` is the message where there is no such file."""
+    try:
+        if path is None:
+            raw = sys.stdin.buffer.read(LARGEST_FILE + 1) if sys.stdin else b""
+        else:
+            with path.open("rb") as file:
+                raw = file.read(LARGEST_FILE + 1)
+    except FileNotFoundError:
+        raise CardsearchError(cure) from None
+    except IsADirectoryError:
+        raise CardsearchError("this is a folder. Name a file in it.") from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise CardsearchError(f"cannot be read ({cause}). Check the name and its permissions.") from None
+    if len(raw) > LARGEST_FILE:
+        raise CardsearchError(f"the file is larger than {LARGEST_FILE // 10**6} MB. Split it.")
+    text = decode(raw)
+    if not text.strip():
+        raise CardsearchError("it is empty. `cardsearch examples` lists scenarios to start from.")
+    return text

@@ -10,9 +10,10 @@ from typing import Any, Self
 import numpy as np
 
 from cardsearch.core.errors import CardsearchError, StoppedError
+from cardsearch.core.figures import Bounds
 from cardsearch.core.game import CHANCE, WholeGame
-from cardsearch.core.position import Belief, Bounds, Deals, Floats, Scale, Solved
-from cardsearch.core.runner import Deadline, Runner, StopFlag
+from cardsearch.core.position import Belief, Deals, Floats, Scale, Solved
+from cardsearch.core.running.runner import Deadline, Runner, StopFlag
 from cardsearch.core.utility import Utility
 from cardsearch.games.fitting import fitting_states
 from cardsearch.games.scenario import GameScenario
@@ -137,7 +138,7 @@ class GamePosition:
             return self._none(f"The belief search gave up: {error}")
         except MemoryError:
             return self._none("The belief search ran out of memory.")
-        return Belief(tuple(Bounds(values[action], values[action]) for action in self._choices))
+        return Belief(tuple(Bounds.between(values[action], values[action]) for action in self._choices))
 
     def _none(self, why: str) -> Belief:
         return Belief((Bounds(),) * len(self.actions), (why,))

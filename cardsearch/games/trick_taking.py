@@ -15,7 +15,7 @@ import numpy as np
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.game import CHANCE
-from cardsearch.tricks.cards import PACK, Card, Hand, Suit, card_name, cards_in, hand_of
+from cardsearch.tricks.cards import PACK, Card, Hand, Suit, card_name, card_of, cards_in, hand_of
 from cardsearch.tricks.rules import legal_cards, winning_turn
 
 MOST_HANDS = 200_000
@@ -211,3 +211,42 @@ def _deal_name(cards: Hand) -> str:
 @lru_cache(maxsize=64)
 def _deals(cards: Hand, wanted: int) -> tuple[str, ...]:
     return tuple(" ".join(("deal", *hand)) for hand in combinations(_names(cards), wanted))
+
+
+class TwoHanded(TrickTaking):
+    """More tricks win 1, fewer lose 1, and a tie is 0. With `by_tricks`, the payoff is the difference in tricks."""
+
+    def __init__(
+        self, hands: Sequence[Hand], unseen: Hand, leader: int = 0, trump: Suit | None = None, by_tricks: bool = False
+    ) -> None:
+        super().__init__(hands, unseen, leader, trump)
+        self._by_tricks = by_tricks
+
+    def points(self, trick: Sequence[Card]) -> int:
+        return 1
+
+    def utilities(self, state: Table) -> Sequence[float]:
+        lead = state.points[0] - state.points[1]
+        payoff = lead if self._by_tricks else (lead > 0) - (lead < 0)
+        return float(payoff), float(-payoff)
+
+
+HEARTS = Suit.H.cards
+QUEEN_OF_SPADES = card_of(Suit.S, "Q")
+
+
+class Hearts(TrickTaking):
+    """Each heart taken costs 1, and the queen of spades 13. `broken` says that a heart has been played already."""
+
+    def __init__(self, hands: Sequence[Hand], unseen: Hand, leader: int = 0, broken: bool = True) -> None:
+        super().__init__(hands, unseen, leader, trump=None)
+        self._broken = broken
+
+    def leads(self, hand: Hand, gone: Hand) -> Hand:
+        return hand if self._broken or gone & HEARTS else hand & ~HEARTS or hand
+
+    def points(self, trick: Sequence[Card]) -> int:
+        return (hand_of(trick) & HEARTS).bit_count() + 13 * (QUEEN_OF_SPADES in trick)
+
+    def utilities(self, state: Table) -> Sequence[float]:
+        return [float(-points) for points in state.points]

@@ -5,16 +5,28 @@ from collections.abc import Iterator
 
 from pandas import DataFrame
 
-from cardsearch.analysis.advice import basis
-from cardsearch.analysis.analysis import Analysis
 from cardsearch.analysis.breakdown import key_card
-from cardsearch.analysis.situation import contract_line, game_situation, situation
 from cardsearch.core.position import Solved
 from cardsearch.games.position import GamePosition
-from cardsearch.report.breakdown import key_card_section, tricks_section
-from cardsearch.report.diagrams import evidence_blocks, layout_diagrams, position_diagram
-from cardsearch.report.document import Block, Document, Section
-from cardsearch.report.values import FIRST_POINT, convergence_plot, convergence_table, values_plot, values_sheet
+from cardsearch.results.analyze import Analysis
+from cardsearch.results.analyze.advice import basis
+from cardsearch.results.analyze.breakdown import key_card_section, tricks_section
+from cardsearch.results.analyze.values import (
+    FIRST_POINT,
+    convergence_plot,
+    convergence_table,
+    values_plot,
+    values_sheet,
+)
+from cardsearch.results.bridge.position_text import (
+    contract_line,
+    evidence_blocks,
+    game_situation,
+    layout_diagrams,
+    position_diagram,
+    situation,
+)
+from cardsearch.results.page import Block, Document, Section
 from cardsearch.tricks.belief.reason import Guess
 from cardsearch.tricks.position import TrickPosition
 

@@ -8,11 +8,10 @@ from itertools import count, groupby
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
-from cardsearch.analysis.sheet import BEST
 from cardsearch.core.version import VERSION
 from cardsearch.core.words import printable
-from cardsearch.report.document import Block, Document, Plot
 from cardsearch.report.plots import svg_of
+from cardsearch.results.page import BEST, Block, Document, Plot
 
 LONGEST_FIGURE = 20
 """A cell with more letters is prose, and may wrap."""

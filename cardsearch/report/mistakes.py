@@ -5,17 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from cardsearch.analysis.analysis import Analysis
 from cardsearch.analysis.breakdown import mean_of
+from cardsearch.analysis.judgement import Choice, Judgement
 from cardsearch.analysis.pipeline import analyze_position
-from cardsearch.analysis.reviewing.judgement import Choice, Judgement
-from cardsearch.analysis.reviewing.replay import BELIEF_SECONDS, PlayedCard, Record, Replay
-from cardsearch.analysis.situation import situation
+from cardsearch.analysis.replay import BELIEF_SECONDS, PlayedCard, Record, Replay
 from cardsearch.core.position import Solved
-from cardsearch.core.runner import Runner
-from cardsearch.report.diagrams import layout_diagram, position_diagram
-from cardsearch.report.document import Block, Section
-from cardsearch.report.values import chance_text, values_sheet
+from cardsearch.core.running.runner import Runner
+from cardsearch.results.analyze import Analysis
+from cardsearch.results.analyze.values import chance_text, values_sheet
+from cardsearch.results.bridge.position_text import layout_diagram, position_diagram, situation
+from cardsearch.results.page import Block, Section
 from cardsearch.tricks.belief.reason import Guess
 from cardsearch.tricks.cards import card_name, card_symbol
 from cardsearch.tricks.position import TrickPosition

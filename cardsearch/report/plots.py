@@ -12,16 +12,10 @@ import matplotlib
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 
-from cardsearch.report.document import Plot
+from cardsearch.results.page import Plot
 
 WIDTH = 4.8
 """In inches."""
-
-CLAIRVOYANT, BELIEF, EQUILIBRIUM, NEUTRAL = "#d55e00", "#0072b2", "#009e73", "#666666"
-"""Each quantity has one colour in every plot. Colour-blind readers can tell them apart."""
-
-CHOICES = ("#332288", "#44aa99", "#ddaa33", "#aa4499", "#88ccee", "#999999")
-"""For cards or lines that are compared on one quantity."""
 
 _STYLE: Any = {
     "text.parse_math": False,

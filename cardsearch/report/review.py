@@ -6,18 +6,13 @@ from dataclasses import replace
 
 from matplotlib.axes import Axes
 
-from cardsearch.analysis.reviewing import commentary
-from cardsearch.analysis.reviewing.replay import PlayedCard, Replay
-from cardsearch.analysis.reviewing.review import Review
-from cardsearch.analysis.sheet import Sheet
-from cardsearch.analysis.situation import contract_line
-from cardsearch.core.runner import Runner
-from cardsearch.report.charts import legend_above, measured
-from cardsearch.report.diagrams import evidence_blocks, position_diagram
-from cardsearch.report.document import Block, Document, Plot, Points, Section
-from cardsearch.report.indexed import indexed_document
+from cardsearch.analysis.replay import PlayedCard, Replay
+from cardsearch.core.running.runner import Runner
 from cardsearch.report.mistakes import mistake_sections
-from cardsearch.report.plots import BELIEF, CLAIRVOYANT, NEUTRAL
+from cardsearch.results.bridge.position_text import contract_line, evidence_blocks, position_diagram
+from cardsearch.results.charts import BELIEF, CLAIRVOYANT, NEUTRAL, legend_above, measured
+from cardsearch.results.page import Block, Document, Plot, Points, Section, Sheet, indexed_document
+from cardsearch.results.review import Review, commentary
 from cardsearch.tricks.cards import Seat, card_symbol
 from cardsearch.tricks.objectives import SCALES
 from cardsearch.tricks.view import Objective

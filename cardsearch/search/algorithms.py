@@ -11,8 +11,7 @@ from cardsearch.core.game import CHANCE
 from cardsearch.search.alpha_beta import alpha_beta
 from cardsearch.search.limits import TooLargeError
 from cardsearch.search.minimax import expectimax, max_n, minimax
-from cardsearch.search.node import Node, Value
-from cardsearch.search.walk import Search
+from cardsearch.search.traversal import Node, Search, Value
 
 SURVEYED_NODES = 3_000
 

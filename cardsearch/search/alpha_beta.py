@@ -9,8 +9,7 @@ from math import fsum, inf
 
 from cardsearch.core.game import CHANCE
 from cardsearch.search.limits import IDLE_TABLE, LARGEST_TABLE
-from cardsearch.search.node import Basis, Node, margin
-from cardsearch.search.walk import Search
+from cardsearch.search.traversal import Basis, Node, Search, margin
 
 
 def alpha_beta(search: Search, node: Node, alpha: float = -inf, beta: float = inf) -> Node:

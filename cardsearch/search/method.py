@@ -8,11 +8,10 @@ from typing import Any
 
 from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.game import CHANCE, WholeGame
-from cardsearch.core.runner import Deadline
+from cardsearch.core.running.runner import Deadline
 from cardsearch.search.algorithms import BY_PREFERENCE, MAX_N, Algorithm, Assumptions, MisfitError, survey
 from cardsearch.search.limits import MOST_NODES, PATIENCE, TooLargeError, check_size
-from cardsearch.search.node import Node, tied_for_best
-from cardsearch.search.walk import Search
+from cardsearch.search.traversal import Node, Search, tied_for_best
 
 MOST_TRACED = 500
 

@@ -1,8 +1,7 @@
 """The searches that visit every node. Everyone sees everything; they differ in what the other players want."""
 
 from cardsearch.core.game import CHANCE
-from cardsearch.search.node import Node, tied_for_best
-from cardsearch.search.walk import Search
+from cardsearch.search.traversal import Node, Search, tied_for_best
 
 
 def minimax(search: Search, node: Node) -> Node:

@@ -10,7 +10,7 @@ from typing import Any
 from cardsearch.core.errors import CardsearchError
 from cardsearch.search.algorithms import MAX_N
 from cardsearch.search.method import Found, Method
-from cardsearch.search.node import Node
+from cardsearch.search.traversal import Node
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,7 @@
 from cardsearch.core.game import Action, Game, State
 from cardsearch.search.alpha_beta import alpha_beta
 from cardsearch.search.minimax import max_n
-from cardsearch.search.node import Node
-from cardsearch.search.walk import Search
+from cardsearch.search.traversal import Node, Search
 
 
 def action_values(game: Game[State, Action], state: State, zero_sum: bool, stop: object = None) -> list[float]:

@@ -1,12 +1,14 @@
 """What every study has. A study is a module with `Options`, `QUICK`, `prepare()` and `run(options, seed, runner)`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 from typing import Any, Protocol, TypeAlias
 
 from pandas import DataFrame
 from pydantic import BaseModel, ConfigDict
 
-from cardsearch.core.runner import Runner
+from cardsearch.core.running.runner import Runner
+from cardsearch.core.running.stop import Outcome, Task, Work
 
 Tables: TypeAlias = dict[str, DataFrame]
 """By a name that is fit for a file."""
@@ -28,3 +30,14 @@ class Study(Protocol):
 
     def run(self, options: Any, seed: int, runner: Runner) -> Tables:
         """The same options and seed give the same tables, whatever the workers."""
+
+
+def gather(runner: Runner, stage: str, work: Work[Task, Outcome], tasks: Sequence[Task], key: object) -> list[Outcome]:
+    """Each task's outcome, in order. `stage` names the progress, and `key` is all else that the outcomes depend on."""
+    outcomes: list[Outcome] = []
+    runner.progress(stage, 0, len(tasks))
+    with closing(runner.map_anywhere(work, tasks, key=key)) as finished:
+        for _, outcome in finished:
+            outcomes.append(outcome)
+            runner.progress(stage, len(outcomes), len(tasks))
+    return outcomes

@@ -6,17 +6,18 @@ from typing import Annotated, Any, Literal
 from pandas import DataFrame, concat
 from pydantic import Field
 
-from cardsearch.core.runner import Runner, StopFlag
+from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.formats.games.game_scenario import build_game_scenario
 from cardsearch.games.scenario import GameScenario
-from cardsearch.search.equilibrium import Peeker, Rule, Strategy, head_to_head, sequence_form, solve, uniform
-from cardsearch.studies.design import StudyOptions, Tables
-from cardsearch.studies.gathering import gather
-from cardsearch.studies.matches.referee import play, referee_for
-from cardsearch.studies.matches.result import Match
-from cardsearch.studies.policies.exact import exact_play
-from cardsearch.studies.policies.game_arena import GameArena
-from cardsearch.studies.policies.players import NAMES, policy_of
+from cardsearch.players.exact import exact_play
+from cardsearch.players.game_arena import GameArena
+from cardsearch.players.peeker import Peeker, head_to_head
+from cardsearch.players.pimc import Rule
+from cardsearch.players.referee import play, referee_for
+from cardsearch.players.roster import NAMES, policy_of
+from cardsearch.results.match import Match
+from cardsearch.search.equilibrium import Strategy, sequence_form, solve, uniform
+from cardsearch.studies.design import StudyOptions, Tables, gather
 
 Draws = Annotated[int, Field(ge=1, le=1024)]
 

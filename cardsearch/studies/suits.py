@@ -7,14 +7,13 @@ import numpy as np
 from pandas import DataFrame, Series
 from pydantic import Field
 
-from cardsearch.core.runner import Runner, StopFlag
-from cardsearch.studies.design import StudyOptions, Tables
-from cardsearch.studies.gathering import gather
+from cardsearch.core.running.runner import Runner, StopFlag
+from cardsearch.results.bridge.suit_text import SIDES, describe
+from cardsearch.studies.design import StudyOptions, Tables, gather
 from cardsearch.tricks.cards import RANKS, Card, Suit, cards_in, hand_of, holding_name
 from cardsearch.tricks.suit.averaging import Averager, Choice, Parting
 from cardsearch.tricks.suit.lies import NO_CARD, Combination, Lies
 from cardsearch.tricks.suit.lines import best_lines
-from cardsearch.tricks.suit.wording import SIDES, describe
 
 FEWEST_MISSING = 3
 CHANCES = ("clairvoyant", "promised", "best_line", "averaging", "lucky_ties")

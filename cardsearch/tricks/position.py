@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from cardsearch.core.position import Belief, Deals, Floats, Solved
-from cardsearch.core.runner import Runner, StopFlag
+from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.tricks import belief as belief_search, solver
 from cardsearch.tricks.cards import Seat, card_name, card_symbol, cards_in, hand_name, hand_of
 from cardsearch.tricks.dealing import Dealer

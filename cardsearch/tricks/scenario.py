@@ -1,7 +1,7 @@
 """All that a source says about a position, checked once, and the part of it that the mover can see."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import multimode
 
@@ -10,19 +10,15 @@ from cardsearch.tricks.cards import (
     PACK,
     Hand,
     Seat,
-    Suit,
     card_name,
     cards_in,
     hand_name,
-    hand_of,
     points_of,
     suit_of,
 )
 from cardsearch.tricks.evidence import Evidence
-from cardsearch.tricks.rules import Play
+from cardsearch.tricks.rules import FULL_HAND, Play
 from cardsearch.tricks.view import Layout, Objective, Stakes, View
-
-FULL_HAND = 13
 
 NO_TARGET = 0
 """`Stakes.need` where the source names no number of tricks. Only objectives that count tricks allow it."""
@@ -68,7 +64,7 @@ class Scenario:
         with located(self.source):
             if self.stakes is None:
                 raise CardsearchError('there is no contract. Add one, such as contract = "4S", or a `trump`.')
-            for seat in self._visible(self.stakes):
+            for seat in self._given.in_view(self.play.mover, self.stakes.dummy):
                 if self._known[seat] is None:
                     raise CardsearchError(self._missing(seat))
         return View(self.layout(), self.stakes, self.objective)
@@ -77,10 +73,8 @@ class Scenario:
         """What to deal from: the mover's view where there is one, and otherwise the hands as given."""
         self._check_unfinished()
         layout = self._given
-        visible = self._visible(self.stakes) if self.stakes else ()
-        if visible and all(self._known[seat] for seat in visible):
-            hands = tuple(self._known[seat] if seat in visible else None for seat in Seat)
-            layout = Layout(hands, layout.pack & ~_union(hands), self.play, self.evidence)
+        if self.stakes and all(self._known[seat] for seat in layout.in_view(self.play.mover, self.stakes.dummy)):
+            layout = replace(layout, hands=self._known).seen_by(self.play.mover, self.stakes.dummy)
         # A hidden hand may contradict the evidence: players do get misled.
         for seat, hand in zip(Seat, layout.hands, strict=True):
             if hand is not None and not self.evidence.constraints[seat].allows(hand):
@@ -104,15 +98,6 @@ class Scenario:
     def _known(self) -> tuple[Hand | None, ...]:
         return with_fourth_hand(self.hands, self.unseen)
 
-    def _visible(self, stakes: Stakes) -> tuple[Seat, ...]:
-        """The hands that the mover sees, the mover's own first."""
-        mover = self.play.mover
-        if stakes.dummy is None:
-            return (mover,)
-        if mover.side == stakes.declarer.side:
-            return (mover, mover.partner)
-        return (mover, stakes.dummy) if self.play.cards or self.size < FULL_HAND else (mover,)
-
     def _missing(self, seat: Seat) -> str:
         mover = self.play.mover
         if seat == mover:
@@ -123,24 +108,20 @@ class Scenario:
         return f"{mover.word} is to play and {seat.word}'s hand is in view, but it is not given. Add it."
 
     def _check_unfinished(self) -> None:
-        if len(self.play.cards) == 4 * self.size:
+        if not self._given.tricks_left:
             raise CardsearchError(f"{self.source}: every card has been played. Stop the play earlier, as with --after.")
 
     def _check_voids(self) -> None:
-        """Hall's condition: any set of suits must fit into the hidden hands that may still hold them."""
-        left = self.unseen & ~hand_of(self.play.cards)
-        room = {seat: self.size - self.play.seats.count(seat) for seat in self._given.hidden}
-        voids = {seat: self.play.voids(seat) for seat in room}
-        for suits in (suits for count in (1, 2, 3) for suits in combinations(Suit, count)):
-            cards = sum((left & suit.cards).bit_count() for suit in suits)
-            places = sum(room[seat] for seat in room if not voids[seat].issuperset(suits))
-            if cards > places:
-                out = " and ".join(seat.word for seat in room if voids[seat].issuperset(suits))
-                raise CardsearchError(
-                    f"play: {out} showed out of {' and '.join(suit.word for suit in suits)}, but {cards} "
-                    f"are still unseen and the other hidden hands have room for {places}. "
-                    "That is a revoke: check the play and the hands."
-                )
+        table = self._given
+        if suits := table.overflow():
+            out = [seat for seat in table.hidden if self.play.voids(seat).issuperset(suits)]
+            cards = sum((table.missing & suit.cards).bit_count() for suit in suits)
+            room = sum(table.cards_left(seat) for seat in table.hidden if seat not in out)
+            raise CardsearchError(
+                f"play: {' and '.join(seat.word for seat in out)} showed out of "
+                f"{' and '.join(suit.word for suit in suits)}, but {cards} are still unseen and the other hidden "
+                f"hands have room for {room}. That is a revoke: check the play and the hands."
+            )
 
     def _check_stakes(self, stakes: Stakes) -> None:
         if stakes.need == NO_TARGET:
@@ -207,26 +188,21 @@ def check_hands(hands: Sequence[Hand | None], unseen: Hand) -> None:
 
 def misplays(hands: Sequence[Hand | None], unseen: Hand, play: Play) -> Iterator[tuple[int, str]]:
     """Each card of `play` that breaks the rules: how many cards came before it, and what is wrong."""
-    gone = 0
-    shown_out = [0] * 4  # for each seat, every card of the suits that it has failed to follow
-    for turn, (card, seat) in enumerate(zip(play.cards, play.seats, strict=True)):
-        hand, suit, led = hands[seat], suit_of(card), suit_of(play.cards[turn // 4 * 4])
-        fault = None
-        if gone >> card & 1:
+    for turn in play.turns:
+        before, hand, card = play.first(turn.number), hands[turn.seat], turn.card
+        if card in before.cards:
             fault = "it has already been played. A card cannot be played twice"
         elif not (unseen if hand is None else hand) >> card & 1:
             holders = [other.word for other in Seat if (hands[other] or 0) >> card & 1]
             fault = f"{holders[0]} holds it" if holders else "that hand does not hold it"
-        elif suit != led and (hand or 0) & led.cards & ~gone:
-            fault = f"that is a revoke: the hand still holds {led.word}"
-        elif shown_out[seat] >> card & 1:
-            fault = f"that shows a revoke: the hand showed out of {suit.word} earlier"
-        if fault:
-            event = f"{seat.word} plays {card_name(card)} to trick {turn // 4 + 1}"
-            yield turn, f"{event}, but {fault}. Check the hands, the leader and the order of the cards."
-        gone |= 1 << card
-        if suit != led:
-            shown_out[seat] |= led.cards
+        elif turn.shows_out and (hand or 0) & suit_of(turn.led).cards & ~before.played:
+            fault = f"that is a revoke: the hand still holds {suit_of(turn.led).word}"
+        elif hand is None and suit_of(card) in before.voids(turn.seat):
+            fault = f"that shows a revoke: the hand showed out of {suit_of(card).word} earlier"
+        else:
+            continue
+        event = f"{turn.seat.word} plays {card_name(card)} to trick {turn.trick}"
+        yield turn.number, f"{event}, but {fault}. Check the hands, the leader and the order of the cards."
 
 
 def _union(hands: Sequence[Hand | None]) -> Hand:

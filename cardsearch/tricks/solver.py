@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsearch.core.runner import StopFlag
+from cardsearch.core.running.runner import StopFlag
 from cardsearch.tricks.cards import PACK, Hand, Suit, hand_of
 from cardsearch.tricks.rules import Play, legal_cards
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from cardsearch.core.utility import Utility
-from cardsearch.tricks.cards import Hand, Seat, hand_of
+from cardsearch.tricks.cards import Hand, Seat
 from cardsearch.tricks.evidence import Evidence
-from cardsearch.tricks.rules import Play, legal_cards
+from cardsearch.tricks.rules import CardTable
 from cardsearch.tricks.scoring import Contract
 
 
@@ -38,42 +38,10 @@ class Stakes:
 
 
 @dataclass(frozen=True)
-class Layout:
-    """The cards that are placed and those that are not: all that dealing needs. Hands are before `play`."""
+class Layout(CardTable):
+    """A game in progress, with the evidence on its hidden hands: all that dealing needs."""
 
-    hands: tuple[Hand | None, ...]
-    """For each seat, North first; None where the hand is hidden."""
-    unseen: Hand
-    """The cards that the hidden hands shared, those that they have since played included."""
-    play: Play
     evidence: Evidence
-
-    @property
-    def size(self) -> int:
-        """Cards a hand before `play`."""
-        return self.pack.bit_count() // 4
-
-    @property
-    def pack(self) -> Hand:
-        return self.unseen | sum(hand or 0 for hand in self.hands)
-
-    @property
-    def hidden(self) -> tuple[Seat, ...]:
-        return tuple(seat for seat in Seat if self.hands[seat] is None)
-
-    @property
-    def tricks_left(self) -> int:
-        """The trick under way included."""
-        return self.size - len(self.play.cards) // 4
-
-    @property
-    def live(self) -> Hand:
-        """The cards that were left as the trick under way began."""
-        return self.pack & ~hand_of(self.play.cards) | hand_of(self.play.trick)
-
-    def held(self, seat: Seat) -> Hand:
-        """What a visible hand holds now; nothing for a hidden one."""
-        return (self.hands[seat] or 0) & ~hand_of(self.play.cards)
 
 
 @dataclass(frozen=True)
@@ -105,4 +73,4 @@ class View:
 
     @property
     def legal(self) -> Hand:
-        return legal_cards(self.layout.held(self.mover), self.layout.play.trick)
+        return self.layout.legal

@@ -1,9 +1,9 @@
 import pytest
 
-from cardsearch.analysis.advice import notes, verdict
 from cardsearch.analysis.pipeline import analyze_position
-from cardsearch.core.position import Bounds
-from cardsearch.core.runner import Runner
+from cardsearch.core.figures import Bounds, Figure
+from cardsearch.core.running.runner import Runner
+from cardsearch.results.analyze.advice import notes, verdict
 from tests.analysis.toy import Wagers
 
 
@@ -12,7 +12,7 @@ def findings(*bounds, limits=(50, 70), deals=None, **position):
 
 
 def exact(value):
-    return Bounds(value, value)
+    return Bounds.between(value, value)
 
 
 @pytest.mark.parametrize(
@@ -20,11 +20,11 @@ def exact(value):
     [
         ((exact(0.5), exact(0.4)), [0]),
         ((exact(0.3), exact(0.1 + 0.2)), [0, 1]),
-        ((Bounds(0.45, 0.5), Bounds(None, 0.4)), [0]),
-        ((Bounds(0.45, 0.5), Bounds(0.3, 0.46)), None),
-        ((exact(0.5), Bounds(0.3, 0.5)), None),
+        ((Bounds.between(0.45, 0.5), Bounds.between(None, 0.4)), [0]),
+        ((Bounds.between(0.45, 0.5), Bounds.between(0.3, 0.46)), None),
+        ((exact(0.5), Bounds.between(0.3, 0.5)), None),
         ((exact(0.5), Bounds()), None),
-        ((exact(0.5), Bounds(None, 0.1, stderr=0.01)), None),
+        ((exact(0.5), Bounds(None, Figure(0.1, 0.01))), None),
         ((Bounds(), Bounds()), None),
     ],
 )
@@ -33,7 +33,7 @@ def test_only_proved_bounds_settle_the_best_action_in_belief(bounds, best):
 
 
 def test_equal_actions_tie_in_belief_without_an_exact_value():
-    bounds = Bounds(0.4, 0.5), Bounds(0.4, 0.5), Bounds(0.1, 0.2)
+    bounds = Bounds.between(0.4, 0.5), Bounds.between(0.4, 0.5), Bounds.between(0.1, 0.2)
     assert findings(*bounds, limits=(50, 50, 70), equals=[[0, 1], [2]]).best_in_belief == [0, 1]
 
 
@@ -43,7 +43,9 @@ def test_where_the_methods_disagree_the_advice_follows_belief():
 
 
 def test_bounds_can_show_a_disagreement_before_they_name_the_best():
-    said = verdict(findings(Bounds(0.4, 0.5), Bounds(0.3, 0.6), Bounds(None, 0.2), limits=(50, 60, 70)))
+    said = verdict(
+        findings(Bounds.between(0.4, 0.5), Bounds.between(0.3, 0.6), Bounds.between(None, 0.2), limits=(50, 60, 70))
+    )
     assert said.startswith("Play a,")
     assert "disagree: c" in said
     assert "at most 20%" in said
@@ -68,15 +70,15 @@ def test_a_small_sample_names_the_actions_it_cannot_separate():
 
 
 def test_a_sampled_bound_well_below_the_average_shows_that_the_average_overstates():
-    said = verdict(findings(*[Bounds(None, 0.45, stderr=0.01)] * 2))
+    said = verdict(findings(*[Bounds(None, Figure(0.45, 0.01))] * 2))
     assert "the average overstates what can be had" in said
     assert "at most 45% ± 1" in said
 
 
 def test_a_sampled_bound_within_its_error_of_the_average_shows_nothing():
-    assert "overstates" not in verdict(findings(*[Bounds(None, 0.69, stderr=0.01)] * 2))
+    assert "overstates" not in verdict(findings(*[Bounds(None, Figure(0.69, 0.01))] * 2))
 
 
 def test_an_overstated_average_is_reported_even_where_there_is_no_choice():
-    said = verdict(findings(*[Bounds(None, 0.45, stderr=0.01)] * 2, limits=(70, 70), equals=[[0, 1]]))
+    said = verdict(findings(*[Bounds(None, Figure(0.45, 0.01))] * 2, limits=(70, 70), equals=[[0, 1]]))
     assert "no real choice. But the average overstates" in said

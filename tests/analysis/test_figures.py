@@ -1,7 +1,8 @@
 import pytest
 
-from cardsearch.analysis.figures import bounds_figure, estimate, figure
-from cardsearch.core.position import Bounds, Scale
+from cardsearch.core.figures import Bounds, Figure
+from cardsearch.core.position import Scale
+from cardsearch.results.numbers import bounds_figure, estimate, figure
 
 CHANCE = Scale("contract", step=1, margin=0.02, percent=True)
 TRICKS = Scale("tricks", step=1, margin=0.05)
@@ -25,13 +26,13 @@ def test_an_error_is_never_rounded_to_nothing():
     ("bounds", "shown"),
     [
         (Bounds(), "-"),
-        (Bounds(0.419, 0.441), "41\N{EN DASH}45%"),
-        (Bounds(0.29, 0.56), "29\N{EN DASH}56%"),
-        (Bounds(0, 1), "0\N{EN DASH}100%"),
-        (Bounds(0.419, None), "at least 41%"),
-        (Bounds(None, 0.441), "at most 45%"),
-        (Bounds(None, 0.634, stderr=0.01), "at most 63% ± 1"),
-        (Bounds(0.5, 0.634, stderr=0.01), "at least 50%, at most 63% ± 1"),
+        (Bounds.between(0.419, 0.441), "41\N{EN DASH}45%"),
+        (Bounds.between(0.29, 0.56), "29\N{EN DASH}56%"),
+        (Bounds.between(0, 1), "0\N{EN DASH}100%"),
+        (Bounds.between(0.419, None), "at least 41%"),
+        (Bounds.between(None, 0.441), "at most 45%"),
+        (Bounds(None, Figure(0.634, 0.01)), "at most 63% ± 1"),
+        (Bounds(Figure(0.5), Figure(0.634, 0.01)), "at least 50%, at most 63% ± 1"),
     ],
 )
 def test_a_bound_reads_as_a_bound_and_is_rounded_outwards(bounds, shown):
@@ -39,4 +40,4 @@ def test_a_bound_reads_as_a_bound_and_is_rounded_outwards(bounds, shown):
 
 
 def test_a_range_of_scores_below_zero_keeps_its_signs_apart():
-    assert bounds_figure(Bounds(-120.5, -50), SCORE) == "-121 to -50"
+    assert bounds_figure(Bounds.between(-120.5, -50), SCORE) == "-121 to -50"

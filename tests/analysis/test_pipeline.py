@@ -4,7 +4,7 @@ import pytest
 from cardsearch.analysis.draw import Draw
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.core.race import FEWEST_DEALS, LOOKS
-from cardsearch.core.runner import Runner
+from cardsearch.core.running.runner import Runner
 from tests.analysis.toy import Wagers
 
 MANY = {"count": 10**6, "small": False}
@@ -91,6 +91,6 @@ def test_open_ended_averages_leave_time_for_belief_and_take_back_what_it_does_no
 
 def test_progress_names_each_stage_in_turn():
     calls = []
-    analyze_position(Wagers(compiles=True), Runner(2, progress=lambda *call: calls.append(call)))
+    analyze_position(Wagers(compiles=True), Runner(2, watch=lambda update: calls.append(update[:3])))
     assert calls[:2] == [("compiling", 0, None), ("solving", 0, 100)]
     assert calls[-2:] == [("solving", 100, 100), ("belief", 0, None)]

@@ -10,7 +10,7 @@ from cardsearch.analysis import sampling
 from cardsearch.analysis.draw import Draw
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.core.race import ERROR_RATE, FEWEST_DEALS, LOOKS
-from cardsearch.core.runner import Runner, StopFlag
+from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.core.statistics import average
 from cardsearch.tricks.position import TrickPosition
 from tests.analysis.toy import Wagers

@@ -7,7 +7,8 @@ from itertools import count
 import numba
 import numpy as np
 
-from cardsearch.core.position import Belief, Bounds, Scale
+from cardsearch.core.figures import Bounds
+from cardsearch.core.position import Belief, Scale
 
 
 @dataclass

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from cardsearch.analysis.sheet import Sheet
 from cardsearch.cli import output
+from cardsearch.results.page import Sheet
 
 SHEET = Sheet("", ["Play", "Clairvoyant", "Belief"], [["♦10", "64.29% ± 1.25 *", "35.71%"], ["♠K", "57.14%", ""]])
 

@@ -31,7 +31,7 @@ def test_analyze_imports_neither_pandas_nor_what_long_runs_need():
     assert not imported("analyze", "spade-or-diamond", "--format", "csv") & {
         "pandas",
         "sqlite3",
-        "cardsearch.core.cluster",
+        "cardsearch.core.running.cluster",
     }
 
 

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from cardsearch.api.search import check_evaluation, search_game, search_growth
 from cardsearch.cli.commands import app
 from cardsearch.core.errors import CardsearchError
-from cardsearch.core.runner import Deadline
+from cardsearch.core.running.runner import Deadline
 from cardsearch.formats.games.game_scenario import build_game_scenario
 
 

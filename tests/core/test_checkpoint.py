@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from cardsearch import CardsearchError
-from cardsearch.core.checkpoint import FORMAT, Checkpoint
-from cardsearch.core.runner import Runner
+from cardsearch.core.running.checkpoint import FORMAT, Checkpoint
+from cardsearch.core.running.runner import Runner
 
 SUBJECT = {"study": "squares", "seed": 1}
 

@@ -12,11 +12,11 @@ from pandas.testing import assert_frame_equal
 
 import cardsearch
 from cardsearch import CardsearchError
-from cardsearch.core.runner import Runner
+from cardsearch.core.running.runner import Runner
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 
-from cardsearch.core import cluster as clusters, remote  # noqa: E402
+from cardsearch.core.running import cluster as clusters, remote  # noqa: E402
 
 HANDS = {"N": "AQ...", "S": "32...", "W": "K4...", "E": ".32.."}
 
@@ -67,7 +67,7 @@ def test_worker_processes_give_the_local_table_even_if_one_is_killed():
 
 @pytest.mark.parametrize("name", ["trick-two", "spade-or-diamond", "hearts-ending"])
 def test_a_default_run_by_address_is_the_local_run(client, name, monkeypatch):
-    monkeypatch.setattr("cardsearch.tricks.belief.sampled.DEFAULT_NODES", 200_000)
+    monkeypatch.setattr("cardsearch.tricks.belief.full.upper_bound.DEFAULT_NODES", 200_000)
     assert_same(cardsearch.analyze(name, cluster=client.scheduler.address), cardsearch.analyze(name))
 
 

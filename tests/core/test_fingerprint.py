@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cardsearch.core.fingerprint import fingerprint
+from cardsearch.core.running.fingerprint import fingerprint
 
 GAME = """
 class Game:

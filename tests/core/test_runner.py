@@ -8,7 +8,7 @@ import time
 import joblib
 import pytest
 
-from cardsearch.core.runner import Runner
+from cardsearch.core.running.runner import Runner
 
 
 def wait_for_stop(task, stop):

@@ -1,6 +1,6 @@
 import pickle
 
-from cardsearch.core.stop import StopFlag
+from cardsearch.core.running.stop import StopFlag
 
 
 def test_a_flag_that_is_sent_elsewhere_has_an_address_of_its_own():

@@ -7,7 +7,7 @@ import pytest
 
 from cardsearch import CardsearchError
 from cardsearch.core.lottery import Series
-from cardsearch.formats.decisions.utility import parse_utility
+from cardsearch.formats.decisions.utility_text import parse_utility
 
 SPECS = ["linear", "log", "log2", "log:1.5", "exponential:300", "exponential:-300", "table:0=0,900=0.7,3000=1"]
 HALF = Fraction(1, 2)

@@ -19,12 +19,12 @@ import cardsearch
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.bridge import notation
 from cardsearch.formats.bridge.conditions import parse_condition
-from cardsearch.formats.bridge.holdings import parse_holdings
+from cardsearch.formats.bridge.notation import parse_holdings
 from cardsearch.formats.games.efg import read_efg
-from cardsearch.formats.games.transform import parse_transform
+from cardsearch.formats.games.transform_text import parse_transform
 from cardsearch.formats.records.pbn import read_boards, write_deals
 from cardsearch.tricks.cards import PACK
-from cardsearch.tricks.conditions.writing import write
+from cardsearch.tricks.evidence.formula import write
 from cardsearch.tricks.scenario import Scenario
 from tests.formats.mutation import STRANGERS, mutated
 from tests.reading import parse_hand, parse_scenario

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from cardsearch.api.positions import load
+from cardsearch.api.bridge import load
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.games.game_scenario import game_named
 from cardsearch.formats.sources import example_names, example_text, load_scenario

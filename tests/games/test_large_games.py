@@ -9,8 +9,8 @@ import cardsearch
 from cardsearch import CHANCE, CardsearchError
 from cardsearch.games import conformance, guarded
 from cardsearch.games.fitting import fitting_states
-from cardsearch.search import alpha_beta, belief, walk
-from cardsearch.search.node import Node
+from cardsearch.search import alpha_beta, belief, traversal as walk
+from cardsearch.search.traversal import Node
 from cardsearch.search.zero_sum import constant_sum
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import cardsearch
 from cardsearch import CHANCE, CardsearchError
-from cardsearch.core import runner
+from cardsearch.core.running import runner
 from cardsearch.games import position
 
 

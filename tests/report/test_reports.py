@@ -18,7 +18,7 @@ import cardsearch
 from cardsearch.analysis.breakdown import count_tricks, featured, key_card
 from cardsearch.api.reports import document_of
 from cardsearch.cli import main
-from cardsearch.core.runner import Runner
+from cardsearch.core.running.runner import Runner
 from cardsearch.report.html import html_of
 from cardsearch.tricks.cards import card_name
 

@@ -3,8 +3,7 @@ import weakref
 import pytest
 
 from cardsearch.search.minimax import expectimax, max_n, minimax
-from cardsearch.search.node import Node
-from cardsearch.search.walk import Search
+from cardsearch.search.traversal import Node, Search
 from tests.search.trees import MAX, MIN, TreeGame, best, lottery, minimax_values, worst
 
 GAME = TreeGame()

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from cardsearch.core.game import CHANCE
 from cardsearch.search.minimax import minimax
-from cardsearch.search.node import Node as SearchNode
-from cardsearch.search.walk import Search
+from cardsearch.search.traversal import Node as SearchNode, Search
 
 MAX, MIN = 0, 1
 

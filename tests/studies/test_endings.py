@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cardsearch
-from cardsearch.core.runner import StopFlag
+from cardsearch.core.running.runner import StopFlag
 from cardsearch.studies.endings.sources import cut, from_top_cards, in_doubt, played_deal
 from cardsearch.studies.endings.values import Valuation, every_deal
 from cardsearch.tricks.cards import Seat, card_name, hand_name

@@ -3,9 +3,9 @@ import tomllib
 import pytest
 
 import cardsearch
-from cardsearch.core.runner import StopFlag
+from cardsearch.core.running.runner import StopFlag
+from cardsearch.results.studies.gallery import GALLERY
 from cardsearch.studies.endings.values import Valuation
-from cardsearch.studies.gallery import GALLERY
 
 DEALS_WON = {
     "spade-or-diamond": (70, {"DT": (45, 25), "SK": (40, 40)}),

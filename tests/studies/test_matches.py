@@ -10,14 +10,15 @@ import cardsearch
 from cardsearch import CHANCE, CardsearchError
 from cardsearch.api.games import game_of
 from cardsearch.cli.commands import app
-from cardsearch.core import runner
-from cardsearch.core.runner import Runner
-from cardsearch.search.equilibrium import Rule, by_rule, sequence_form
-from cardsearch.studies.matches.referee import chances_of
-from cardsearch.studies.policies import game_arena
-from cardsearch.studies.policies.game_arena import GameArena
-from cardsearch.studies.policies.players import player_for, policy_of
-from cardsearch.studies.policies.trick_arena import TrickArena
+from cardsearch.core.running import runner
+from cardsearch.core.running.runner import Runner
+from cardsearch.players import game_arena
+from cardsearch.players.game_arena import GameArena
+from cardsearch.players.pimc import Rule, by_rule
+from cardsearch.players.referee import chances_of
+from cardsearch.players.roster import player_for, policy_of
+from cardsearch.players.trick_arena import TrickArena
+from cardsearch.search.equilibrium import sequence_form
 from tests.search.equilibrium.twins import RandomGame
 from tests.test_game_pages import blocks
 

@@ -1,7 +1,7 @@
 import pytest
 
 import cardsearch
-from cardsearch.core.runner import StopFlag
+from cardsearch.core.running.runner import StopFlag
 from cardsearch.studies.mining import fault_of, shrunk
 from cardsearch.studies.mining.pattern import Pattern
 

@@ -6,8 +6,7 @@ import pytest
 import cardsearch
 from cardsearch.core.position import Scale, Solved
 from cardsearch.core.statistics import average
-from cardsearch.studies.sample_size import sample_sizes
-from cardsearch.studies.sample_size.resampling import MEASURES, resample
+from cardsearch.studies.sample_size import MEASURES, resample, sample_sizes
 
 MADE = np.array([[1.0, 0, 0], [1, 1, 0], [0, 1, 1], [1, 0, 0]])
 WEIGHTS, BELIEF = np.array([1.0, 2, 2, 3]), np.array([0.125, 0.5, 0.25])

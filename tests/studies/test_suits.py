@@ -2,7 +2,7 @@ import pytest
 from pandas import Series
 
 import cardsearch
-from cardsearch.formats.bridge.holdings import parse_holdings
+from cardsearch.formats.bridge.notation import parse_holdings
 from cardsearch.report.plots import svg_of
 from cardsearch.studies.suits import mean_by_holding, measure, tabulate
 from cardsearch.studies.summary import mean_of

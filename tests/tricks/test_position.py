@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import cardsearch
-from cardsearch.core.runner import StopFlag
+from cardsearch.core.running.runner import StopFlag
 from cardsearch.tricks import solver
 from cardsearch.tricks.objectives import card_values
 from cardsearch.tricks.position import TrickPosition

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from cardsearch.core.errors import CardsearchError
-from cardsearch.formats.bridge.scenario import build_scenario
+from cardsearch.formats.bridge.scenario_file import build_scenario
 from cardsearch.tricks.cards import Seat
 from cardsearch.tricks.view import Objective
 from tests.reading import parse_hand

@@ -6,7 +6,7 @@ import pytest
 
 import cardsearch
 from benchmarks import workloads
-from cardsearch.core.runner import Runner, StopFlag
+from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.tricks import solver
 from cardsearch.tricks.cards import RANKS, Seat, Suit, card_of, cards_in, hand_of
 from cardsearch.tricks.game import plain_tricks

@@ -92,7 +92,7 @@ def test_a_queen_led_does_not_make_the_jack_less_likely():
 @pytest.mark.parametrize("hidden", [2, 3, 4])
 def test_deals_are_drawn_in_proportion_to_their_weights(hidden, listable, monkeypatch):
     monkeypatch.setattr("cardsearch.tricks.dealing.LISTABLE", listable)
-    monkeypatch.setattr("cardsearch.tricks.strata.GOOD_YIELD", 0.9)
+    monkeypatch.setattr("cardsearch.tricks.dealing.strata.GOOD_YIELD", 0.9)
     rng = np.random.default_rng(hidden)
     deal = random_deal(rng, (4, 2, 2)[hidden - 2])
     layout = layout_of(deal, [Seat.N, Seat.S][: 4 - hidden], random_play(rng, deal, hidden - 2))

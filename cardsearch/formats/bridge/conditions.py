@@ -11,10 +11,9 @@ from cardsearch.formats.bridge import conditions_functions as functions
 from cardsearch.formats.bridge.conditions_syntax import fault, parse_syntax, place
 from cardsearch.formats.bridge.notation import parse_card
 from cardsearch.formats.text import quoted
-from cardsearch.tricks.conditions.counts import LENGTH
-from cardsearch.tricks.conditions.evaluation import OPERATIONS
-from cardsearch.tricks.conditions.formula import Formula
-from cardsearch.tricks.conditions.tree import Builder, Count, HasCard, Number, Operation, Pattern, Shape, Term, all_of
+from cardsearch.tricks.evidence.evaluation import LENGTH, OPERATIONS
+from cardsearch.tricks.evidence.formula import Formula
+from cardsearch.tricks.evidence.terms import Builder, Count, HasCard, Number, Operation, Pattern, Shape, Term, all_of
 
 Value = TypeVar("Value")
 

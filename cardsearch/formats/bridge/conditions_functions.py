@@ -7,8 +7,8 @@ from cardsearch.core.errors import CardsearchError, suggest
 from cardsearch.formats.bridge.notation import parse_seat, parse_strain
 from cardsearch.formats.text import quoted
 from cardsearch.tricks.cards import Seat, Suit
-from cardsearch.tricks.conditions.counts import LOSERS, SCALES
-from cardsearch.tricks.scenario import FULL_HAND
+from cardsearch.tricks.evidence.evaluation import LOSERS, SCALES
+from cardsearch.tricks.rules import FULL_HAND
 
 Value = TypeVar("Value")
 

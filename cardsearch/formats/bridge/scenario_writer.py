@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from textwrap import wrap
 from typing import Any
 
-from cardsearch.formats.bridge.scenario import evidence_keys
+from cardsearch.formats.bridge.scenario_file import evidence_keys
 from cardsearch.formats.records.boards import VULNERABILITIES
 from cardsearch.tricks.cards import Seat, card_name, hand_name
-from cardsearch.tricks.rules import Play
-from cardsearch.tricks.scenario import FULL_HAND, NO_TARGET, Scenario
+from cardsearch.tricks.rules import FULL_HAND, Play
+from cardsearch.tricks.scenario import NO_TARGET, Scenario
 from cardsearch.tricks.scoring import strain_name
 
 _WIDTH = 100

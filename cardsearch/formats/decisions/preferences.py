@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.lottery import Series, chances, money
-from cardsearch.core.preferences.statements import AnyMix, Item, Preference, Relation
+from cardsearch.decisions.statements import AnyMix, Item, Preference, Relation
 from cardsearch.formats.decisions.amounts import is_amount
 from cardsearch.formats.decisions.lotteries import Lotteries, name_key
 from cardsearch.formats.text import quoted

@@ -1,22 +1,22 @@
 """Scenarios of any game but bridge and whist: a file's keys, or Python objects, in; a checked `GameScenario` out."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from cardsearch.core.errors import CardsearchError, located, suggest
 from cardsearch.core.game import WholeGame
-from cardsearch.formats.games.history import read_history
+from cardsearch.formats.bridge.notation import parse_card
 from cardsearch.formats.games.named_games import check_game_name, construct, named_game, whole
-from cardsearch.formats.games.numbers import MOST_PLAYERS, parse_number
-from cardsearch.formats.games.policy import table_policy, uniform_policy
-from cardsearch.formats.games.tree import read_tree
-from cardsearch.formats.text import quoted
+from cardsearch.formats.games.numbers import MOST_PLAYERS, parse_chances, parse_number
+from cardsearch.formats.games.tree_text import read_tree
+from cardsearch.formats.text import plain, quoted
 from cardsearch.games import guarded
-from cardsearch.games.openspiel import OpenSpielGame
-from cardsearch.games.openspiel_sampler import OpenSpielSampler
+from cardsearch.games.openspiel import OpenSpielGame, OpenSpielSampler
 from cardsearch.games.scenario import GameScenario, Policy, Sampler
 from cardsearch.games.trick_taking import TrickTaking
+from cardsearch.tricks.cards import card_name
 
 _FUNCTIONS = ("evaluation", "ordering", "sampler", "policy")
 _TREE_KEYS = ("tree", "players")
@@ -138,3 +138,84 @@ def _bounds(value: object) -> tuple[float, float]:
             if least < most:
                 return least, most
         raise CardsearchError("give the least utility and then the most: [-1, 1].")
+
+
+_MOST_LISTED = 12
+
+
+def read_history(game: WholeGame[Any, Any], written: object, after: int | None = None) -> tuple[Any, ...]:
+    """The actions that the labels name, or the first `after` of them."""
+    labels = re.findall(r"[^\s,]+", written) if isinstance(written, str) else written
+    if not isinstance(labels, list | tuple):
+        raise CardsearchError('history must be a list of labels: ["J", "K", "check"].')
+    if after is not None and after > len(labels):
+        raise CardsearchError(f"--after is {after}, but the history has {len(labels)} actions. Use 0 to {len(labels)}.")
+    labels = labels[:after]
+    if isinstance(game, TrickTaking) and not (labels and str(labels[0]).lower().startswith("deal")):
+        with located("history"):
+            cards = [parse_card(str(label)) for label in labels]
+            return *game.some_deal(cards), *map(card_name, cards)
+    state, history = game.start(), []
+    for number, label in enumerate(labels, 1):
+        with located(f"history, action {number}"):
+            if game.is_over(state):
+                raise CardsearchError(f"the game is over before {quoted(str(label))}. End the history sooner.")
+            by_number = state.label_of(label) if isinstance(game, OpenSpielGame) else None
+            history.append(by_number or action_labelled(label, game.actions(state)))
+        state = game.result(state, history[-1])
+    return tuple(history)
+
+
+def action_labelled(label: object, actions: Sequence[Any]) -> Any:
+    """Case and spaces matter only where they tell two actions apart."""
+    for spelling in (str, _unspaced):
+        wanted = spelling(label)
+        matches = [action for action in actions if spelling(action) == wanted]
+        if len(matches) == 1:
+            return matches[0]
+    labels = [str(action) for action in actions]
+    if matches:
+        raise CardsearchError(f"{quoted(str(label))} is the label of several actions. Give each its own.")
+    cure = suggest(str(label)[:80], labels)
+    if len(labels) <= _MOST_LISTED or cure.startswith("Use"):
+        more = f" and {len(labels) - _MOST_LISTED:,} more" if len(labels) > _MOST_LISTED else ""
+        cure = f"Use one of: {', '.join(map(quoted, labels[:_MOST_LISTED]))}{more}."
+    raise CardsearchError(f"{quoted(str(label))} is not legal here. {cure}")
+
+
+def _unspaced(label: object) -> str:
+    return "".join(plain(str(label)).split()).casefold()
+
+
+def uniform_policy(game: WholeGame[Any, Any]) -> Policy:
+    def policy(state: Any) -> Mapping[Any, float]:
+        actions = game.actions(state)
+        return dict.fromkeys(actions, 1 / len(actions))
+
+    return policy
+
+
+def table_policy(table: Mapping[Any, Any], game: WholeGame[Any, Any]) -> Policy:
+    """Chances by information set and action, each given by its label.
+
+    A set that is left out is an error once it is needed: a default would hide a misspelt label.
+    """
+    rows = {}
+    for label, row in table.items():
+        with located(f"policy: {quoted(str(label))}"):
+            if isinstance(row, str):
+                row = {row: 1}
+            if not isinstance(row, Mapping):
+                raise CardsearchError("give one action, or a chance for each: { check = 0.75, bet = 0.25 }.")
+            rows[str(label)] = dict(zip(row, parse_chances(row.values()), strict=True))
+
+    def policy(state: Any) -> Mapping[Any, float]:
+        label, actions = str(game.view(state, game.mover(state))), game.actions(state)
+        with located(f"policy: {quoted(label)}"):
+            if label not in rows:
+                raise CardsearchError(
+                    f"this information set is missing. Give its chances of {', '.join(map(str, actions))}."
+                )
+            return {action_labelled(action, actions): chance for action, chance in rows[label].items()}
+
+    return policy

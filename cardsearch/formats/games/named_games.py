@@ -2,22 +2,24 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
+from itertools import count
 from pathlib import Path
+from types import ModuleType
 from typing import Any
+
+import cloudpickle
 
 from cardsearch.core.errors import CardsearchError, located, suggest
 from cardsearch.formats.bridge import notation
-from cardsearch.formats.files import read_text
 from cardsearch.formats.games.efg import read_efg
-from cardsearch.formats.games.python_file import run_file
-from cardsearch.formats.text import brief, quoted
-from cardsearch.games.guarded import guarded_call
-from cardsearch.games.hearts import Hearts
+from cardsearch.formats.text import brief, examples_folder, quoted, read_text
+from cardsearch.games.guarded import failure, guarded_call
 from cardsearch.games.kuhn import Kuhn
 from cardsearch.games.leduc import Leduc
 from cardsearch.games.openspiel import OpenSpielGame
-from cardsearch.games.two_handed import TwoHanded
+from cardsearch.games.trick_taking import Hearts, TwoHanded
 from cardsearch.tricks.cards import Hand
 
 _OPENSPIEL = re.compile(r"open_?spiel:\s*(.*)", re.IGNORECASE | re.DOTALL)
@@ -128,3 +130,38 @@ def _hand(key: str, text: object) -> Hand:
         if any(map(notation.is_small, sketch)):
             raise CardsearchError(f"an x in {quoted(text)} could be any small card. Name the card.")
         return notation.named(sketch)
+
+
+_numbers = count()
+
+
+def run_file(path: Path, allow_code: bool) -> ModuleType:
+    """The file as a new module. It can import the files beside it as it loads."""
+    if not allow_code:
+        raise CardsearchError(
+            f"the game is Python code, in {brief(path)}, which could do anything on this computer. "
+            "If you trust it, add --allow-code (in Python, allow_code=True)."
+        )
+    with located(brief(path)):
+        bundled = examples_folder() / path.name
+        cure = f"Copy it from {bundled}." if path.name and _is_bundled(path.name) else "Check the name and the folder."
+        text = read_text(path, f"no such file. {cure}")
+    module = ModuleType(f"cardsearch_game_{next(_numbers)}")
+    module.__file__, folder = str(path), str(path.resolve().parent)
+    sys.modules[module.__name__] = module  # dataclasses and pickle look a class's module up by name
+    cloudpickle.register_pickle_by_value(module)  # another process could not import it
+    sys.path.append(folder)
+    try:
+        exec(compile(text, path, "exec"), module.__dict__)
+    except SyntaxError as error:
+        raise CardsearchError(f"{error.filename}, line {error.lineno}: {error.msg}. Correct the Python.") from error
+    except (Exception, SystemExit) as error:
+        raise failure("loading the file", error) from error
+    finally:
+        if folder in sys.path:
+            sys.path.remove(folder)
+    return module
+
+
+def _is_bundled(name: str) -> bool:
+    return any(path.name == name for path in examples_folder().glob("*.py"))

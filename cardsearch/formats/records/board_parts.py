@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
-from cardsearch.core.errors import CardsearchError
-from cardsearch.formats.bridge.notation import sketch_hand
+from cardsearch.core.errors import CardsearchError, located
+from cardsearch.formats.bridge.notation import parse_contract, sketch_hand
 from cardsearch.formats.bridge.placing import place_cards
 from cardsearch.formats.records.boards import Board
-from cardsearch.tricks.cards import Card, Hand, Seat
-from cardsearch.tricks.rules import Play
-from cardsearch.tricks.scenario import FULL_HAND, check_hands, misplays, with_fourth_hand
+from cardsearch.tricks.cards import Card, Hand, Seat, Suit
+from cardsearch.tricks.rules import FULL_HAND, Play
+from cardsearch.tricks.scenario import check_hands, misplays, with_fourth_hand
+from cardsearch.tricks.scoring import Contract
 
 
 def as_far_as_right(board: Board, readings: Iterable[Board]) -> Board:
@@ -69,3 +71,29 @@ def checked_result(board: Board, tricks: int) -> int:
             f"{FULL_HAND - possible[-1]} in the play. Correct one of the two."
         )
     return tricks
+
+
+class Outcome(NamedTuple):
+    finished: bool
+    contract: Contract | None
+    """The last bid so far, with its doubles. None in a finished auction means that it was passed out."""
+    declarer: Seat | None
+
+
+def auction_outcome(calls: Iterable[tuple[str, str]], first: Seat) -> Outcome:
+    """Each call comes after its place in the file: a bid, `P`, `X`, `XX`, `AP`, or `-` for a turn with no call."""
+    contract, declarer, passes = None, None, 0
+    first_to_name: dict[tuple[int, Suit | None], Seat] = {}
+    for turn, (place, call) in enumerate(calls):
+        seat = first.after(turn)
+        if call == "AP":
+            return Outcome(True, contract, declarer)
+        if call == "P":
+            passes += 1
+        elif call in ("X", "XX") and contract:
+            contract, passes = replace(contract, doubles=len(call)), 0
+        elif call != "-":
+            with located(place):
+                contract, passes = parse_contract(call), 0
+            declarer = first_to_name.setdefault((seat.side, contract.trump), seat)
+    return Outcome(passes >= (3 if contract else 4), contract, declarer)

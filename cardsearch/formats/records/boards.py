@@ -10,8 +10,8 @@ from cardsearch.formats.bridge.placing import first_cards
 from cardsearch.formats.text import brief, quoted
 from cardsearch.tricks.cards import PACK, Hand, Seat
 from cardsearch.tricks.evidence import Evidence
-from cardsearch.tricks.rules import Play
-from cardsearch.tricks.scenario import FULL_HAND, NO_TARGET, Scenario, hand_size, whole_deal
+from cardsearch.tricks.rules import FULL_HAND, Play
+from cardsearch.tricks.scenario import NO_TARGET, Scenario, hand_size, whole_deal
 from cardsearch.tricks.scoring import Contract
 from cardsearch.tricks.view import Objective, Stakes
 

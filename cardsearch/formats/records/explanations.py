@@ -15,7 +15,7 @@ from cardsearch.formats.records.boards import Explanation
 from cardsearch.tricks.cards import Seat, Suit
 from cardsearch.tricks.dealing import Dealer
 from cardsearch.tricks.evidence import ANY_LENGTH, MOST_POINTS, Constraint, Evidence
-from cardsearch.tricks.scenario import FULL_HAND
+from cardsearch.tricks.rules import FULL_HAND
 from cardsearch.tricks.view import Layout
 
 _CLAUSE = re.compile(r"(\d\d?(?:-\d\d?|[+-])?) *(?:HCP|!([SHDC]))", re.IGNORECASE)

@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge import notation
-from cardsearch.formats.records.auction import auction_outcome
 from cardsearch.formats.records.board_parts import (
     as_far_as_right,
+    auction_outcome,
     checked_result,
     dealt_hands,
     legal_play,
@@ -20,8 +20,7 @@ from cardsearch.formats.records.boards import Board, Explanation, check_count, t
 from cardsearch.formats.records.lin_fields import Field
 from cardsearch.formats.text import quoted
 from cardsearch.tricks.cards import Card, Hand, Seat
-from cardsearch.tricks.rules import Play
-from cardsearch.tricks.scenario import FULL_HAND
+from cardsearch.tricks.rules import FULL_HAND, Play
 
 Value = TypeVar("Value")
 

@@ -8,15 +8,19 @@ from typing import TypeVar
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge import notation
-from cardsearch.formats.records.auction import auction_outcome
-from cardsearch.formats.records.board_parts import as_far_as_right, checked_result, dealt_hands, legal_play
+from cardsearch.formats.bridge.notation import parse_card
+from cardsearch.formats.records.board_parts import (
+    as_far_as_right,
+    auction_outcome,
+    checked_result,
+    dealt_hands,
+    legal_play,
+)
 from cardsearch.formats.records.boards import Board, check_count, tell_apart
-from cardsearch.formats.records.pbn_sections import calls_made, cards_played
-from cardsearch.formats.records.pbn_tags import Game, read_games
+from cardsearch.formats.records.pbn_tags import Game, Tag, read_games
 from cardsearch.formats.text import quoted
-from cardsearch.tricks.cards import RANKS, SUIT_BITS, WHOLE_SUIT, Hand, Seat
-from cardsearch.tricks.rules import Play
-from cardsearch.tricks.scenario import FULL_HAND
+from cardsearch.tricks.cards import RANKS, SUIT_BITS, WHOLE_SUIT, Card, Hand, Seat
+from cardsearch.tricks.rules import FULL_HAND, Play, winning_turn
 from cardsearch.tricks.scoring import strain_name
 from cardsearch.tricks.view import Stakes
 
@@ -167,3 +171,43 @@ def _result(board: Board, text: str) -> int | None:
     if side and board.declarer.name not in side:
         tricks = FULL_HAND - tricks
     return tricks if ruled else checked_result(board, tricks)  # ^ marks a director's ruling, which may defy the play
+
+
+_ANNOTATION = re.compile(r"=\d+=|\$\d+|[!?]|\^[RLI]")
+_NOT_MADE = ("-", "--", "+")
+_CALLS = {"PASS": "P", **dict.fromkeys((*_NOT_MADE, "^S"), "-")}  # ^S is a turn that was skipped
+
+
+def calls_made(tag: Tag) -> Iterator[tuple[str, str]]:
+    """Each call, after its place in the file."""
+    for line, call in _entries(tag):
+        yield f"line {line}, Auction", _CALLS.get(call, call)
+
+
+def cards_played(tag: Tag, first: Seat, start: Play) -> Iterator[tuple[str, Card]]:
+    """Each card in the order played, after its place in the file. `first` has the first column.
+
+    A row is a trick and a column is a seat, so each row is read from the winner of the row before.
+    """
+    entries = list(_entries(tag))
+    leader = start.first_leader
+    for row in (entries[index : index + 4] for index in range(0, len(entries), 4)):
+        trick = []
+        for column in ((leader - first + turn) % 4 for turn in range(4)):
+            if column >= len(row) or row[column][1] in _NOT_MADE:
+                return
+            line, word = row[column]
+            with located(place := f"line {line}, Play"):
+                trick.append(parse_card(word))
+            yield place, trick[-1]
+        leader = leader.after(winning_turn(trick, start.trump))
+
+
+def _entries(tag: Tag) -> Iterator[tuple[int, str]]:
+    """The calls or cards up to `*`, in capitals and without annotations, each with its line."""
+    for line, word in tag.words:
+        entry, end, _ = _ANNOTATION.sub("", word.upper()).partition("*")
+        if entry:
+            yield line, entry
+        if end:
+            return

@@ -55,7 +55,7 @@ def solve(
     if accuracy is None:
         accuracy = ACCURACY * min(1.0, form.stake)
     if method_for(form, method) is Method.LP:
-        from cardsearch.search.equilibrium.programme import solve_programme  # HiGHS is slow to import
+        from cardsearch.search.equilibrium.linear_programme import solve_programme  # HiGHS is slow to import
 
         return Solution(solve_programme(form, stop), Method.LP, accuracy, None, bool(stop))
     for iterations, strategy in cfr_plus(form, stop):

@@ -10,12 +10,11 @@ from pandas import DataFrame
 from pydantic import Field
 
 from cardsearch.core.errors import StoppedError
-from cardsearch.core.runner import Runner, StopFlag
-from cardsearch.studies.design import StudyOptions, Tables
+from cardsearch.core.running.runner import Runner, StopFlag
+from cardsearch.studies.design import StudyOptions, Tables, gather
 from cardsearch.studies.endings.census import PLAYED, RECORDED, TOP_CARDS, faults_of, row_of, summary_of
 from cardsearch.studies.endings.sources import cut, from_top_cards, in_doubt, played_deal, recorded_deals
 from cardsearch.studies.endings.values import Valuation, prepare as prepare
-from cardsearch.studies.gathering import gather
 from cardsearch.tricks.scenario import Scenario
 
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.position import Deals
-from cardsearch.core.runner import StopFlag
+from cardsearch.core.running.runner import StopFlag
 from cardsearch.formats.sources import load_boards
 from cardsearch.tricks import solver
 from cardsearch.tricks.belief.choices import low_first, playable
 from cardsearch.tricks.cards import PACK, RANKS, Card, Hand, Seat, Suit, card_of, cards_in, hand_of, points_of
 from cardsearch.tricks.evidence import Evidence
-from cardsearch.tricks.rules import Play, equal_cards
-from cardsearch.tricks.scenario import FULL_HAND, Scenario
+from cardsearch.tricks.rules import FULL_HAND, Play, equal_cards
+from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.scoring import BOOK, Contract
 from cardsearch.tricks.view import Objective, Stakes
 

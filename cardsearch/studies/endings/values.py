@@ -10,10 +10,10 @@ import numpy as np
 
 from cardsearch.core.errors import StoppedError
 from cardsearch.core.position import Deals, Floats
-from cardsearch.core.runner import StopFlag
+from cardsearch.core.running.runner import StopFlag
 from cardsearch.tricks import solver
-from cardsearch.tricks.belief.items import Ending
-from cardsearch.tricks.belief.local import LocalSearch
+from cardsearch.tricks.belief.endings.items import Ending
+from cardsearch.tricks.belief.endings.local import LocalSearch
 from cardsearch.tricks.cards import Card, cards_in, hand_of
 from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.objectives import target
@@ -38,7 +38,7 @@ class Span(NamedTuple):
 
 def prepare() -> None:
     solver.prepare()
-    import_module("cardsearch.tricks.belief.endings")
+    import_module("cardsearch.tricks.belief.endings.cards")
 
 
 def every_deal(layout: Layout) -> tuple[Deals, Floats]:
@@ -80,13 +80,13 @@ class Valuation:
         self._beliefs: dict[Card, Span] = {}
 
     def belief_of(self, card: Card) -> Span:
-        from cardsearch.tricks.belief.endings import card_bounds  # It loads the kernel.
+        from cardsearch.tricks.belief.endings.cards import card_bounds  # It loads the kernel.
 
         if card not in self._beliefs:
             self._beliefs[card] = Span(0.0, self.averages[card])
             if self.ending.searchable:
                 bounds = card_bounds(self.ending, card, self._values[card], self._steps, self._stop)
-                self._beliefs[card] = Span(bounds.low or 0.0, bounds.high or 0.0)
+                self._beliefs[card] = Span(bounds.least, bounds.most)
         return self._beliefs[card]
 
     @cached_property

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardsearch.core.errors import StoppedError
-from cardsearch.core.runner import Runner, StopFlag
+from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.studies.endings.sources import from_top_cards
 from cardsearch.studies.endings.values import ROUNDING, Valuation
 from cardsearch.studies.mining.pattern import Pattern

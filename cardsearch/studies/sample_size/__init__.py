@@ -1,6 +1,7 @@
 """Error and regret against the number of deals: more deals cure the noise, and not the bias."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,11 @@ from numpy.typing import ArrayLike
 from pandas import DataFrame
 from pydantic import Field
 
-from cardsearch.core.runner import Runner
+from cardsearch.core.position import Floats
+from cardsearch.core.running.runner import Runner
+from cardsearch.core.statistics import standard_error
 from cardsearch.studies.design import StudyOptions, Tables
 from cardsearch.studies.endings.values import ROUNDING, prepare as prepare
-from cardsearch.studies.sample_size.resampling import MEASURES, resample
 from cardsearch.studies.sample_size.truths import FULL_DEALS, Truth, example_endings, full_deal, random_endings
 from cardsearch.studies.summary import mean_of
 
@@ -93,3 +95,55 @@ def _facts(truth: Truth) -> dict[str, Any]:
         "cost": regrets[tempting].mean(),
         "verdict": verdict if exact else "",
     }
+
+
+REACH = 2
+"""A figure covers the truth if that lies within so many of its standard errors."""
+MEASURES = (
+    "error",
+    "belief_error",
+    "regret",
+    "belief_regret",
+    "covered",
+    "chosen_covered",
+    "belief_covered",
+)
+
+
+def resample(
+    made: Floats, weights: Floats, belief: Floats, deals: int, repeats: int, rng: np.random.Generator
+) -> dict[str, Floats]:
+    """Each of the `MEASURES`, for each of `repeats` samples drawn with replacement.
+
+    `made` holds 1 or 0, a row a deal and a column a card. `belief` is NaN where it is unknown. Cards that tie in a
+    sample share the choice equally.
+    """
+    rows, kinds = np.unique(made, axis=0, return_inverse=True)
+    chances = np.bincount(kinds.ravel(), weights) / weights.sum()
+    truth = chances @ rows
+    makes = rng.multinomial(deals, chances, repeats) @ rows.astype(np.int64)
+    estimate, reach = makes / deals, REACH * _printed_errors(deals)[makes]
+    tied = makes == makes.max(axis=1, keepdims=True)
+
+    def chosen(measure: Floats) -> Floats:
+        return np.asarray((tied * measure).sum(axis=1) / tied.sum(axis=1))
+
+    error, belief_error = np.abs(estimate - truth), np.abs(estimate - belief)
+    covered = np.heaviside(reach - error, 1)
+    measures = (
+        chosen(error),
+        chosen(belief_error),
+        chosen(truth.max() - truth),
+        chosen(belief.max() - belief),
+        covered.mean(axis=1),
+        chosen(covered),
+        chosen(np.heaviside(reach - belief_error, 1)),
+    )
+    return dict(zip(MEASURES, measures, strict=True))
+
+
+@cache
+def _printed_errors(deals: int) -> Floats:
+    """The standard error that `analyze` prints, by the number of deals that a card makes."""
+    order, weights = np.arange(deals), np.ones(deals)
+    return np.array([standard_error((order < makes).astype(np.float64), weights, step=1) for makes in range(deals + 1)])

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardsearch.analysis.draw import Draw
-from cardsearch.analysis.solving import Batch, solve_batches
+from cardsearch.analysis.sampling import Batch, solve_batches
 from cardsearch.core.position import Floats
-from cardsearch.core.runner import Runner, StopFlag
-from cardsearch.formats.bridge.scenario import build_scenario
+from cardsearch.core.running.runner import Runner, StopFlag
+from cardsearch.formats.bridge.scenario_file import build_scenario
 from cardsearch.formats.sources import example_text
 from cardsearch.formats.toml import read_toml
+from cardsearch.studies.design import gather
 from cardsearch.studies.endings.sources import from_top_cards, in_doubt
 from cardsearch.studies.endings.values import Valuation
-from cardsearch.studies.gathering import gather
 from cardsearch.tricks.cards import Seat, card_name, hand_name
 from cardsearch.tricks.position import TrickPosition
 from cardsearch.tricks.scenario import Scenario

@@ -7,7 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardsearch.core.game import CHANCE, WholeGame
+from cardsearch.core.running.runner import StopFlag
 from cardsearch.studies.summary import Mean, mean_of
+from cardsearch.tricks.cards import PACK, Card, Hand, Seat, Suit, cards_in, hand_of, points_of
+from cardsearch.tricks.dealing import Dealer
+from cardsearch.tricks.evidence import Evidence
+from cardsearch.tricks.objectives import target
+from cardsearch.tricks.rules import FULL_HAND, Play, equal_cards, legal_cards
+from cardsearch.tricks.scenario import Scenario
+from cardsearch.tricks.solver import card_makes, declarer_tricks
+from cardsearch.tricks.view import Layout, Objective, Stakes
 
 BISECTIONS, NUDGE = 40, 1e-6
 
@@ -79,3 +88,78 @@ def _disambiguation(playouts: Sequence[Playout]) -> Mean:
         low, high = (middle, high) if surplus(middle).value > 0 else (low, middle)
     slope = (surplus(low + NUDGE).value - surplus(low).value) / NUDGE
     return Mean(low, surplus(low).stderr / abs(slope), len(telling))
+
+
+FIT = 8
+"""The fewest cards that make a suit trumps."""
+LAST_TRICKS = 2
+"""A playout is close if the contract is neither made nor beaten with so many tricks left."""
+
+
+def whole_deals(seed: int, deals: int) -> list[list[Hand]]:
+    blocks = Dealer(Layout((None,) * 4, PACK, Play(None, Seat.N), Evidence())).sample(seed)
+    found: list[list[Hand]] = []
+    while len(found) < deals:
+        found += next(blocks).tolist()
+    return found[:deals]
+
+
+def bridge_playout(deal: Sequence[Hand], rng: np.random.Generator, stop: StopFlag) -> tuple[Playout, bool]:
+    """The playout, and whether it was close."""
+    trump, stakes = contract_of(deal, stop)
+    play = Play(trump, stakes.declarer.after())
+    positions = []
+    for _ in range(4 * FULL_HAND):
+        positions.append(play)
+        legal = list(cards_in(_legal(deal, play)))
+        play = play.then(legal[rng.integers(len(legal))])
+    # Counting is slow, so one seat's turns in one pair of tricks stand for all. The last trick has no choice.
+    seat, trick = rng.integers(4), rng.integers(FULL_HAND - 2)
+    turns = [position for position in positions if position.mover == seat][trick : trick + 2]
+    sizes = [deals_that_fit(deal, turn, stakes) for turn in turns]
+    short = stakes.need - positions[-4 * LAST_TRICKS].won_by(stakes.declarer.side)
+    return Playout(last_pair(deal, play, stakes, rng), [sizes]), 0 < short <= LAST_TRICKS
+
+
+def contract_of(deal: Sequence[Hand], stop: StopFlag) -> tuple[Suit | None, Stakes]:
+    """The stronger hand of the stronger side declares in its longest fit, for the tricks that it takes double dummy."""
+    points = [points_of(hand) for hand in deal]
+    declarer = max(Seat, key=lambda seat: (points[seat] + points[seat.partner], points[seat]))
+    lengths = {suit: ((deal[declarer] | deal[declarer.partner]) & suit.cards).bit_count() for suit in Suit}
+    longest = max(Suit, key=lengths.__getitem__)
+    trump = longest if lengths[longest] >= FIT else None
+    tricks = declarer_tricks(deal, trump, stop)
+    return trump, Stakes(declarer, max(1, tricks[declarer]) if tricks else 1)
+
+
+def deals_that_fit(deal: Sequence[Hand], play: Play, stakes: Stakes) -> int:
+    """The size of the mover's information set."""
+    count = Dealer(_scenario(deal, play, stakes).layout()).count
+    assert count is not None, "with no evidence but the play, the deals can be counted"
+    return count
+
+
+def last_pair(deal: Sequence[Hand], play: Play, stakes: Stakes, rng: np.random.Generator) -> list[bool]:
+    """Whether declarer makes, double dummy, after the last real choice of a whole play and after another in its place.
+
+    Touching cards are one choice.
+    """
+    for turn in reversed(range(len(play.cards))):
+        before, card = Play(play.trump, play.first_leader, play.cards[:turn]), play.cards[turn]
+        live = sum(deal) & ~hand_of(before.cards) | hand_of(before.trick)
+        if others := [run[0] for run in equal_cards(_legal(deal, before), live) if card not in run]:
+            return [_makes(deal, before, stakes, each) for each in (card, others[rng.integers(len(others))])]
+    return []
+
+
+def _makes(deal: Sequence[Hand], play: Play, stakes: Stakes, card: Card) -> bool:
+    view = _scenario(deal, play, stakes).view()
+    return bool(card_makes(np.array([deal]), play, target(view), among=1 << card)[0, 0]) == view.declaring
+
+
+def _legal(deal: Sequence[Hand], play: Play) -> Hand:
+    return legal_cards(deal[play.mover] & ~hand_of(play.cards), play.trick)
+
+
+def _scenario(deal: Sequence[Hand], play: Play, stakes: Stakes) -> Scenario:
+    return Scenario("", tuple(deal), 0, play, stakes, Objective.CONTRACT, Evidence(), "a random deal")

@@ -5,9 +5,10 @@ from importlib import import_module
 
 import numpy as np
 
-from cardsearch.core.position import Belief, Bounds, Position, Solved
-from cardsearch.core.runner import Runner
-from cardsearch.tricks.belief.items import Ending
+from cardsearch.core.figures import Bounds
+from cardsearch.core.position import Belief, Position, Solved
+from cardsearch.core.running.runner import Runner
+from cardsearch.tricks.belief.endings.items import Ending
 from cardsearch.tricks.belief.plan import CardPlan
 from cardsearch.tricks.objectives import COMPARATIVE
 from cardsearch.tricks.view import Objective, View
@@ -21,9 +22,9 @@ PARTNER_NOTE = "Belief assumes that partner plays the lowest card that takes the
 def prepare(view: View, position: Position) -> None:
     """Load or compile the search that `belief` will use."""
     if view.objective not in COMPARATIVE and position.small:
-        import_module("cardsearch.tricks.belief.endings")
+        import_module("cardsearch.tricks.belief.endings.cards")
     elif _can_be_sampled(view):
-        import_module("cardsearch.tricks.belief.sampled")
+        import_module("cardsearch.tricks.belief.full.upper_bound")
 
 
 def belief(view: View, position: Position, solved: Solved, runner: Runner, seed: int) -> Belief:
@@ -36,7 +37,7 @@ def belief(view: View, position: Position, solved: Solved, runner: Runner, seed:
         if found is not None:
             return found
     if _can_be_sampled(view):
-        from cardsearch.tricks.belief.sampled import sampled_belief
+        from cardsearch.tricks.belief.full.upper_bound import sampled_belief
 
         return sampled_belief(view, position, solved, runner, seed)
     return Belief(unknown, ("This position is too large for a belief value.",))
@@ -48,8 +49,8 @@ def _can_be_sampled(view: View) -> bool:
 
 def _in_ending(view: View, position: Position, solved: Solved, runner: Runner) -> Belief | None:
     """None where the ending is too large for the search, or there is no time to solve all its deals."""
-    from cardsearch.tricks.belief.conflicts import explain_ending
-    from cardsearch.tricks.belief.endings import search_ending
+    from cardsearch.tricks.belief.endings.cards import search_ending
+    from cardsearch.tricks.belief.endings.conflicts import explain_ending
 
     ending = Ending(view, *((solved.deals, solved.weights) if solved.enumerated else position.every_deal()))
     if not ending.searchable:

@@ -10,7 +10,7 @@ import numpy as np
 
 from cardsearch.core.position import Deals, Floats
 from cardsearch.tricks.belief.choices import best_card
-from cardsearch.tricks.belief.course import Course
+from cardsearch.tricks.belief.cursor import Course
 from cardsearch.tricks.cards import Card, Seat, cards_in, hand_of, suit_of
 
 SAMPLE = 40

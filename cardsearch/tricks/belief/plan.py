@@ -8,9 +8,9 @@ from typing import Any
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.tricks.belief.choices import low_first
-from cardsearch.tricks.belief.course import Course
-from cardsearch.tricks.belief.items import Ending
-from cardsearch.tricks.belief.line import tell
+from cardsearch.tricks.belief.cursor import Course
+from cardsearch.tricks.belief.endings.items import Ending
+from cardsearch.tricks.belief.outline import tell
 from cardsearch.tricks.belief.strategy import FREE, Strategy, packed_card
 from cardsearch.tricks.cards import (
     PACK,

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cardsearch.core.position import Deals
-from cardsearch.tricks.belief.parting import Parting, find_parting
+from cardsearch.tricks.belief.divergence import Parting, find_parting
 from cardsearch.tricks.cards import (
     RANKS,
     Card,

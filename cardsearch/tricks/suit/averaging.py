@@ -10,10 +10,10 @@ from functools import reduce
 from typing import NamedTuple
 
 from cardsearch.tricks.cards import Card
+from cardsearch.tricks.suit.fronts import FOURTH_HAND, SECOND_HAND, Hands, Search, after_trick, level
 from cardsearch.tricks.suit.lies import NO_CARD, Follow, Outcome, Unseen
 from cardsearch.tricks.suit.lines import Lead
 from cardsearch.tricks.suit.prospects import Front, Prospect, achieves, combine, outcomes, pareto
-from cardsearch.tricks.suit.search import FOURTH_HAND, SECOND_HAND, Hands, Search, after_trick, level
 
 
 class Turn(NamedTuple):

@@ -7,10 +7,10 @@ from operator import or_
 from typing import TypeAlias
 
 from cardsearch.tricks.cards import cards_in
+from cardsearch.tricks.suit.card_play import Strategy, first_leads
+from cardsearch.tricks.suit.fronts import Search
 from cardsearch.tricks.suit.lies import Combination, Lies, Outcome
 from cardsearch.tricks.suit.prospects import Prospect, SwollenError, outcomes
-from cardsearch.tricks.suit.search import Search
-from cardsearch.tricks.suit.strategy import Strategy, first_leads
 
 Worth: TypeAlias = Callable[[Outcome], int]
 
@@ -79,7 +79,7 @@ class Lead:
         try:
             front = outcomes(*self._prospect, LONGEST_FRONT)
         except SwollenError:
-            from cardsearch.tricks.suit.programme import Programme  # HiGHS is slow to import, and seldom needed
+            from cardsearch.tricks.suit.branch_and_bound import Programme  # HiGHS is slow to import, and seldom needed
 
             return Programme(self._prospect).improve
         return lambda best, worth: max(best, *front, key=worth)

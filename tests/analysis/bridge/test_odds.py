@@ -7,12 +7,12 @@ import pytest
 from typer.testing import CliRunner
 
 import cardsearch
-from cardsearch.api.odds import odds
+from cardsearch.api.bridge import odds
 from cardsearch.cli.commands import app
 from cardsearch.core.errors import CardsearchError
 from cardsearch.tricks.cards import card_name, cards_in
 from cardsearch.tricks.dealing import Dealer, likelihood
-from cardsearch.tricks.tally import Tally
+from cardsearch.tricks.dealing.tally import Tally
 from tests.tricks.test_dealing import NORTH, SOUTH, brute_force, random_layout
 from tests.tricks.test_weighing import NINE_TRUMPS, weighted
 

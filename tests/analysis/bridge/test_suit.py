@@ -5,8 +5,8 @@ import sys
 import pytest
 
 import cardsearch
-from cardsearch.analysis.bridge.suit import HOPELESS
 from cardsearch.cli import main
+from cardsearch.results.bridge.suit import HOPELESS
 
 
 @pytest.fixture

@@ -1,5 +1,5 @@
-from cardsearch.analysis.games.checked import Checked
 from cardsearch.games.conformance import Tally
+from cardsearch.results.games.check import Checked
 
 
 def test_a_game_that_never_ends_is_not_called_faultless():

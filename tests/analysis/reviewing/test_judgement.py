@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from cardsearch.analysis.findings import Findings
-from cardsearch.analysis.reviewing.judgement import Choice, is_clear, judge
-from cardsearch.core.position import Belief, Bounds, Solved
+from cardsearch.analysis.judgement import Choice, is_clear, judge
+from cardsearch.core.figures import Bounds, Figure
+from cardsearch.core.position import Belief, Solved
 from tests.analysis.toy import Wagers
 
 
@@ -51,12 +52,12 @@ def test_the_luck_that_two_cards_share_is_no_part_of_the_error():
 @pytest.mark.parametrize(
     ("played", "rival", "choice", "by_belief"),
     [
-        (Bounds(0.5, 0.5), Bounds(0.4, 0.4), Choice.BEST, True),
-        (Bounds(0.5, 0.6), Bounds(0.1, 0.5), Choice.BEST, True),
-        (Bounds(0.5, 0.5), Bounds(0.51, 0.51), Choice.WITHIN_MARGIN, True),
-        (Bounds(0.2, 0.3), Bounds(0.4, 0.9), Choice.MISTAKE, True),
-        (Bounds(0.2, 0.5), Bounds(0.4, 0.9), Choice.MISTAKE, False),
-        (Bounds(0.5, 0.5), Bounds(None, 0.1, stderr=0.01), Choice.MISTAKE, False),
+        (Bounds.between(0.5, 0.5), Bounds.between(0.4, 0.4), Choice.BEST, True),
+        (Bounds.between(0.5, 0.6), Bounds.between(0.1, 0.5), Choice.BEST, True),
+        (Bounds.between(0.5, 0.5), Bounds.between(0.51, 0.51), Choice.WITHIN_MARGIN, True),
+        (Bounds.between(0.2, 0.3), Bounds.between(0.4, 0.9), Choice.MISTAKE, True),
+        (Bounds.between(0.2, 0.5), Bounds.between(0.4, 0.9), Choice.MISTAKE, False),
+        (Bounds.between(0.5, 0.5), Bounds(None, Figure(0.1, 0.01)), Choice.MISTAKE, False),
     ],
 )
 def test_belief_overrules_the_average_only_where_its_bounds_are_proof(played, rival, choice, by_belief):

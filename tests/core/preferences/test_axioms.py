@@ -5,12 +5,12 @@ from fractions import Fraction
 
 import pytest
 
-from cardsearch.analysis.decisions.breaches import explain
 from cardsearch.core.lottery import Lottery, chances
-from cardsearch.core.preferences.axioms import Axiom
-from cardsearch.core.preferences.programme import Fit, solve, solve_exactly
-from cardsearch.core.preferences.statements import comparisons
-from cardsearch.formats.decisions.decision import build_decision
+from cardsearch.decisions.axioms import Axiom
+from cardsearch.decisions.fitting import Fit, solve, solve_exactly
+from cardsearch.decisions.statements import comparisons
+from cardsearch.formats.decisions.decision_file import build_decision
+from cardsearch.results.decide.breaches import explain
 
 LOTTERIES = {
     "ab": [[0.5, "a"], [0.5, "b"]],

@@ -3,7 +3,7 @@ import tomllib
 import pytest
 
 from cardsearch.core.errors import CardsearchError
-from cardsearch.formats.bridge.scenario import build_evidence, build_scenario, evidence_keys
+from cardsearch.formats.bridge.scenario_file import build_evidence, build_scenario, evidence_keys
 from cardsearch.tricks.cards import Seat, Suit, card_name, hand_name
 from cardsearch.tricks.view import Objective
 from tests.reading import parse_hand, parse_scenario

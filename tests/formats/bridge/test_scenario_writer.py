@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 import cardsearch
-from cardsearch.api.records import position
+from cardsearch.api.bridge import position
 from tests.reading import parse_scenario
 
 RECORD = (

@@ -4,7 +4,7 @@ import pytest
 
 from cardsearch import CardsearchError
 from cardsearch.core.lottery import chances
-from cardsearch.formats.decisions.decision import build_decision, load_decision
+from cardsearch.formats.decisions.decision_file import build_decision, load_decision
 
 HEAD = 'game = "decision"\n'
 

@@ -4,7 +4,7 @@ import pytest
 
 from cardsearch import CardsearchError
 from cardsearch.formats.decisions.amounts import parse_amount
-from cardsearch.formats.decisions.utility import parse_utility
+from cardsearch.formats.decisions.utility_text import parse_utility
 
 
 @pytest.mark.parametrize(

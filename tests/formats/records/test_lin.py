@@ -2,7 +2,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from cardsearch.api.positions import records
+from cardsearch.api.bridge import records
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.bridge.notation import parse_cards
 from cardsearch.tricks.cards import Seat

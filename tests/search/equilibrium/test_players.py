@@ -9,16 +9,10 @@ from cardsearch.api.games import game_of
 from cardsearch.core.game import CHANCE
 from cardsearch.games.kuhn import Kuhn
 from cardsearch.games.leduc import Leduc
-from cardsearch.search.equilibrium import (
-    Rule,
-    averaging,
-    belief,
-    by_rule,
-    head_to_head,
-    peeking,
-    sequence_form,
-    uniform,
-)
+from cardsearch.players.best_defence import belief
+from cardsearch.players.peeker import head_to_head
+from cardsearch.players.pimc import Rule, averaging, by_rule, peeking
+from cardsearch.search.equilibrium import sequence_form, uniform
 from tests.search.equilibrium.twins import (
     RandomGame,
     best_response_value,

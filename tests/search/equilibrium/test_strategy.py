@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from cardsearch.core.errors import CardsearchError
-from cardsearch.search.equilibrium import Strategy, averaging, from_policy, from_table, sequence_form, to_table
+from cardsearch.players.pimc import averaging
+from cardsearch.search.equilibrium import Strategy, from_policy, from_table, sequence_form, to_table
 from tests.search.equilibrium import twins
 from tests.search.equilibrium.twins import Matrix, RandomGame
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from cardsearch.core.errors import CardsearchError
-from cardsearch.search.equilibrium import Method, averaging, sequence_form, solve, walk
+from cardsearch.players.pimc import averaging
+from cardsearch.search.equilibrium import Method, sequence_form, solve, tree_walk as walk
 from cardsearch.search.equilibrium.labels import distinct, view_label
 from tests.search.equilibrium.twins import Matrix
 

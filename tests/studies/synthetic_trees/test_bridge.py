@@ -2,8 +2,8 @@ from math import comb
 
 import numpy as np
 
-from cardsearch.core.runner import StopFlag
-from cardsearch.studies.synthetic_trees.bridge import contract_of, deals_that_fit, last_pair, whole_deals
+from cardsearch.core.running.runner import StopFlag
+from cardsearch.studies.synthetic_trees.measuring import contract_of, deals_that_fit, last_pair, whole_deals
 from cardsearch.tricks.cards import Seat, Suit, cards_in
 from cardsearch.tricks.game import Table
 from cardsearch.tricks.rules import Play

@@ -3,10 +3,15 @@ from itertools import product
 import numpy as np
 import pytest
 
+from cardsearch.players import pimc
 from cardsearch.search import equilibrium as general
-from cardsearch.studies.synthetic_trees.contest import contest, loss_to_programme
-from cardsearch.studies.synthetic_trees.equilibrium import equilibrium
-from cardsearch.studies.synthetic_trees.strategies import averaging, exploitability
+from cardsearch.studies.synthetic_trees.contest import (
+    averaging,
+    contest,
+    equilibrium,
+    exploitability,
+    loss_to_programme,
+)
 from cardsearch.studies.synthetic_trees.tree import Properties, Tree, place_of, random_tree
 
 ACCURACY = 1e-4
@@ -28,7 +33,7 @@ def as_strategy(form, chances):
 def test_the_arrays_agree_with_the_solver_for_any_game(seed, depth):
     tree = tree_of(seed, depth, 4, 0.5, 0.6, 0.3)
     form = general.sequence_form(tree)
-    player, opponent = general.averaging(form), as_strategy(form, equilibrium(tree, ACCURACY))
+    player, opponent = pimc.averaging(form), as_strategy(form, equilibrium(tree, ACCURACY))
     for ours, theirs in zip(as_strategy(form, averaging(tree)).behaviours, player.behaviours, strict=True):
         assert ours.tolist() == theirs.tolist()
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import cardsearch
-from cardsearch.core.runner import Runner, StopFlag
-from cardsearch.tricks.belief.endings import search_ending
-from cardsearch.tricks.belief.items import Ending
-from cardsearch.tricks.belief.oracle import Oracle
+from cardsearch.core.running.runner import Runner, StopFlag
+from cardsearch.tricks.belief.endings.cards import search_ending
+from cardsearch.tricks.belief.endings.items import Ending
+from cardsearch.tricks.belief.endings.oracle import Oracle
 from cardsearch.tricks.game import plain_belief
 from cardsearch.tricks.position import TrickPosition
 from tests.known_endings import KNOWN_ENDINGS
@@ -56,7 +56,7 @@ def test_the_fast_search_equals_the_plain_one_on_weighted_deals(role, objective)
         found = search_ending(Ending(view, deals, weights), values, Runner(1))
         plain = plain_belief(view, deals, weights)
         assert all(each.bounds.exact for each in found.values())
-        assert {card: each.bounds.low for card, each in found.items()} == pytest.approx(plain)
+        assert {card: each.bounds.least for card, each in found.items()} == pytest.approx(plain)
         gaps += sum(plain.values()) < np.average(values, axis=0, weights=weights).sum() - 1e-9
         tried += 1
 
@@ -66,7 +66,7 @@ def test_bounds_hold_the_truth_whenever_the_search_is_stopped(monkeypatch):
     position = TrickPosition(known.scenario.view())
     ending = Ending(position.view, *position.every_deal())
     values = position.values(ending.deals, StopFlag())
-    monkeypatch.setattr("cardsearch.tricks.belief.endings.TURN_SECONDS", 0)
+    monkeypatch.setattr("cardsearch.tricks.belief.endings.cards.TURN_SECONDS", 0)
 
     class Impatient(Runner):
         def map(self, work, tasks):
@@ -81,8 +81,8 @@ def test_bounds_hold_the_truth_whenever_the_search_is_stopped(monkeypatch):
         looks = iter(range(patience))
         found = search_ending(ending, values, Impatient(1))
         for name, card in zip(position.actions, sorted(found), strict=True):
-            assert found[card].bounds.low - 1e-9 <= known.belief[name] / known.deals <= found[card].bounds.high + 1e-9
-        widths.append(sum(each.bounds.high - each.bounds.low for each in found.values()))
+            assert found[card].bounds.least - 1e-9 <= known.belief[name] / known.deals <= found[card].bounds.most + 1e-9
+        widths.append(sum(each.bounds.most - each.bounds.least for each in found.values()))
     assert widths == sorted(widths, reverse=True)
     assert widths[0] > widths[-1]
 
@@ -111,8 +111,8 @@ def test_cards_take_turns_with_the_memory_that_the_system_allows(monkeypatch, ro
             super().__init__(*arguments)
             living.add(self)
 
-    monkeypatch.setattr("cardsearch.tricks.belief.endings.Oracle", Cramped)
-    monkeypatch.setattr("cardsearch.tricks.belief.endings.TURN_SECONDS", 0)
+    monkeypatch.setattr("cardsearch.tricks.belief.endings.cards.Oracle", Cramped)
+    monkeypatch.setattr("cardsearch.tricks.belief.endings.cards.TURN_SECONDS", 0)
     actions = cardsearch.analyze("spade-or-diamond", jobs=1).actions
     assert list(70 * actions.belief_low) == pytest.approx([40, 40, 25, 25] if room else [0] * 4)
     assert list(70 * actions.belief_high) == pytest.approx([40, 40, 25, 25 if room else 45])

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from cardsearch.tricks.belief.choices import low_first
-from cardsearch.tricks.belief.items import Ending
-from cardsearch.tricks.belief.local import LocalSearch
+from cardsearch.tricks.belief.endings.items import Ending
+from cardsearch.tricks.belief.endings.local import LocalSearch
 from cardsearch.tricks.game import PLAYER, TrickGame, plain_belief
 from cardsearch.tricks.position import TrickDeals
 from cardsearch.tricks.solver import card_makes

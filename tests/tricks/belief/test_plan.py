@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import cardsearch
-from cardsearch.analysis.analysis import Analysis
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.core.errors import CardsearchError
-from cardsearch.core.runner import Runner
+from cardsearch.core.running.runner import Runner
+from cardsearch.results.analyze import Analysis
 from cardsearch.tricks.cards import card_name
 from cardsearch.tricks.objectives import payoffs
 from cardsearch.tricks.position import TrickPosition

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import cardsearch
-from cardsearch.analysis.analysis import Analysis
 from cardsearch.analysis.pipeline import analyze_position
-from cardsearch.core.runner import Runner
+from cardsearch.core.running.runner import Runner
+from cardsearch.results.analyze import Analysis
 from cardsearch.tricks.belief.reason import explain
 from cardsearch.tricks.cards import card_name
 from cardsearch.tricks.game import plain_belief

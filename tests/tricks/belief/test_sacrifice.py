@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from cardsearch.tricks.belief.sacrifice import _FOR_PROOFS, Sacrifice
+from cardsearch.tricks.belief.endings.hitting_set import _FOR_PROOFS, Sacrifice
 
 ITEMS = 12
 SUBSETS = np.arange(1 << ITEMS)[:, None] >> np.arange(ITEMS) & 1

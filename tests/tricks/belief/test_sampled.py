@@ -5,11 +5,11 @@ import pytest
 
 import cardsearch
 from cardsearch.core.position import Solved
-from cardsearch.core.runner import Runner, StopFlag
-from cardsearch.tricks.belief import sampled
-from cardsearch.tricks.belief.endings import search_ending
-from cardsearch.tricks.belief.items import Ending
-from cardsearch.tricks.belief.pairs import Loss, Neighbourhood, conflicts, swaps_of
+from cardsearch.core.running.runner import Runner, StopFlag
+from cardsearch.tricks.belief.endings.cards import search_ending
+from cardsearch.tricks.belief.endings.items import Ending
+from cardsearch.tricks.belief.full import upper_bound as sampled
+from cardsearch.tricks.belief.full.pairs import Loss, Neighbourhood, conflicts, swaps_of
 from cardsearch.tricks.cards import Seat, hand_of
 from cardsearch.tricks.dealing import Dealer, likelihood
 from cardsearch.tricks.game import plain_belief
@@ -47,7 +47,7 @@ def test_two_deals_conflict_when_each_makes_but_no_strategy_wins_both(size, enou
             best = max(plain_belief(view, deals, np.ones(2)).values())
         else:
             best = max(
-                each.bounds.low for each in search_ending(Ending(view, deals, np.ones(2)), values, Now()).values()
+                each.bounds.least for each in search_ending(Ending(view, deals, np.ones(2)), values, Now()).values()
             )
         assert conflict == (values.any(axis=1).all() and best < 1)
         enough -= conflict
@@ -73,7 +73,7 @@ def test_the_sampled_bound_is_never_significantly_below_the_truth_and_finds_most
         weigh = partial(by_key_cards, rng.choice(np.flatnonzero(view.layout.unseen >> np.arange(62) & 1), 2 * weighted))
         weights = weigh(deals)
         values = position.values(deals, StopFlag())
-        truth = max(each.bounds.low for each in search_ending(Ending(view, deals, weights), values, Now(1)).values())
+        truth = max(each.bounds.least for each in search_ending(Ending(view, deals, weights), values, Now(1)).values())
         makes = np.average(values.max(axis=1), weights=weights)
         blocks = iter([rng.choice(deals, 20_000, p=weights / weights.sum())])
         shares = sampled.sample_losses(view, blocks, weigh, Now(1), seed=0).shares

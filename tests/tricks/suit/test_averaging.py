@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from cardsearch.formats.bridge.holdings import parse_holdings
+from cardsearch.formats.bridge.notation import parse_holdings
 from cardsearch.tricks.cards import cards_in
 from cardsearch.tricks.suit.averaging import Averager
 from cardsearch.tricks.suit.lies import NO_CARD, Combination

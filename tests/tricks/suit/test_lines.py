@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from cardsearch.formats.bridge.holdings import parse_holdings
+from cardsearch.formats.bridge.notation import parse_holdings
 from cardsearch.tricks.cards import Seat, hand_of
 from cardsearch.tricks.suit import lines
 from cardsearch.tricks.suit.lies import NO_CARD, Combination

@@ -1,1 +1,0 @@
-"""Lotteries valued, and preferences checked."""

@@ -1,1 +1,0 @@
-"""A recorded play, judged card by card on top of the pipeline."""

@@ -1,1 +1,0 @@
-"""Stated preferences: a utility function that fits them, or the axioms that they break."""

@@ -1,0 +1,169 @@
+"""This computer's workers, through joblib: threads for compiled code, and processes for Python."""
+
+import threading
+import time
+import warnings
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import suppress
+from functools import cache
+from itertools import count, takewhile, tee
+from pickle import PicklingError
+from queue import Empty, SimpleQueue
+from typing import Generic
+
+from cardsearch.core.running.stop import Deadline, Outcome, StopFlag, Task, Work
+
+_TICK = 0.05
+"""The seconds between looks at whether a run was cancelled."""
+
+_LAG = 64
+"""joblib's own list of results is emptied so far behind that it has long had each."""
+
+
+class _Inbox(Generic[Outcome]):
+    """Outcomes in order, each the moment that it is ready.
+
+    joblib looks for its results only every 10 ms, and in a race the workers would lose that at each change of cards.
+    """
+
+    def __init__(self) -> None:
+        self._arrivals: SimpleQueue[tuple[int, list[Outcome]] | BaseException] = SimpleQueue()
+
+    def put(self, number: int, outcome: list[Outcome]) -> None:
+        """An empty list ends the outcomes at that number."""
+        self._arrivals.put((number, outcome))
+
+    def fail(self, error: BaseException) -> None:
+        self._arrivals.put(error)
+
+    def __iter__(self) -> Iterator[Outcome]:
+        early: dict[int, list[Outcome]] = {}
+        for number in count():
+            while number not in early:
+                with suppress(Empty):
+                    arrival = self._arrivals.get(timeout=0.1)  # On Windows an endless wait is deaf to Ctrl-C.
+                    if isinstance(arrival, BaseException):
+                        raise arrival
+                    early.update([arrival])
+            if not early[number]:
+                return
+            yield from early.pop(number)
+
+
+def abandon(outcomes: Generator[object, None, None] | None) -> None:
+    """Close joblib's generator, if it got as far as making one."""
+    if outcomes is not None:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # joblib warns of the tasks that we chose not to wait for
+            outcomes.close()
+
+
+@cache
+def _has_threads() -> bool:
+    """joblib gives up even its threads on a system without semaphores, or if JOBLIB_MULTIPROCESSING is 0."""
+    from joblib import effective_n_jobs, parallel_config
+
+    with parallel_config("threading"):
+        return bool(effective_n_jobs(2) > 1)
+
+
+def in_threads(
+    work: Work[Task, Outcome], tasks: Iterable[Task], workers: int, due: Deadline
+) -> Generator[Outcome, None, None]:
+    from joblib import Parallel, delayed
+
+    if due:
+        return
+    stop, ended = StopFlag(), threading.Event()
+
+    def relay() -> None:
+        while not (due or ended.wait(min(due.seconds_left, _TICK))):
+            pass
+        stop.set()
+
+    alarm = threading.Thread(target=relay, daemon=True)
+    # With n_jobs=1 joblib would work in this thread, which then could not hear Ctrl-C. So the pool has
+    # at least two threads, and a task runs only while it holds one of `workers` permits.
+    permits = threading.Semaphore(workers)
+    pool = Parallel(
+        n_jobs=max(workers, 2),
+        pre_dispatch=2 * workers - 1,
+        batch_size=1,
+        backend="threading",  # Left to choose, joblib may use no threads: by `parallel_config`, or when nested.
+        return_as="generator",
+    )
+
+    inbox: _Inbox[Outcome] = _Inbox()
+
+    def attempt(number: int, task: Task) -> None:
+        try:
+            with permits:
+                inbox.put(number, [] if stop else [work(task, stop)])
+        except BaseException as error:
+            inbox.fail(error)
+
+    def calls() -> Iterator[object]:
+        numbers = count()
+        try:
+            for task in takewhile(lambda _: not stop, tasks):
+                yield delayed(attempt)(next(numbers), task)
+        except Exception as error:
+            inbox.fail(error)
+        inbox.put(next(numbers), [])
+
+    attempts = None
+    interrupted = False
+    try:
+        alarm.start()
+        attempts = pool(calls())
+        if not _has_threads():  # joblib then does each task in whichever thread asks for its result.
+            threading.Thread(target=deque, args=(attempts, 0), daemon=True).start()
+            attempts = None
+        for number, outcome in enumerate(inbox):
+            yield outcome
+            if attempts and number >= _LAG:
+                next(attempts)
+    except KeyboardInterrupt:
+        interrupted = True
+        raise
+    finally:
+        stop.set()
+        ended.set()
+        abandon(attempts)
+        # joblib leaves abandoned threads running, so wait for them. Ctrl-C does not wait: a task that
+        # is compiling cannot look at `stop`.
+        if not interrupted:
+            for _ in range(workers):
+                permits.acquire()
+            permits.release(workers)
+
+
+def in_processes(
+    work: Work[Task, Outcome], tasks: Iterable[Task], workers: int, stop: Deadline, patience: float
+) -> Generator[Outcome, None, None]:
+    """The first `patience` seconds are spent in this process, so that a short job starts no other."""
+    from joblib import Parallel, delayed
+
+    start = time.monotonic()
+    tasks = takewhile(lambda _: not stop, tasks)
+    for task in tasks:
+        yield work(task, stop)
+        if workers > 1 and time.monotonic() - start > patience:
+            break
+    else:
+        return
+    sent, tasks = tee(tasks)
+    outcomes = None
+    try:
+        # Without `max_nbytes`, a large array in a user's game would arrive read-only.
+        pool = Parallel(n_jobs=workers, batch_size=1, return_as="generator", max_nbytes=None)
+        outcomes = pool(delayed(work)(task, stop) for task in sent)
+        for outcome in outcomes:
+            next(tasks)
+            yield outcome
+    except (PicklingError, BrokenExecutor):  # Not every user's game can be sent to another process.
+        yield from (work(task, stop) for task in tasks)
+    finally:
+        abandon(outcomes)

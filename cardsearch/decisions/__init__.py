@@ -1,0 +1,1 @@
+"""Decisions among lotteries, and whether stated preferences fit any utility."""

@@ -1,0 +1,74 @@
+"""A position stated in a few arguments: with no file, or on top of a board's deal."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, TypedDict, TypeVar
+
+from cardsearch.core.errors import CardsearchError, located, suggest
+from cardsearch.formats.bridge import notation
+from cardsearch.formats.records.boards import Board
+from cardsearch.tricks.cards import Seat
+from cardsearch.tricks.rules import Play
+from cardsearch.tricks.scenario import Scenario
+
+Value = TypeVar("Value")
+
+_HANDS = {seat.word.lower(): seat.name for seat in Seat}
+_OF_A_BOARD = ("contract", "declarer", "vulnerable", "play")
+
+
+class QuickCase(TypedDict, total=False):
+    """A hand for each seat, and the keys of a scenario file."""
+
+    north: str | None
+    east: str | None
+    south: str | None
+    west: str | None
+    contract: str | None
+    declarer: str | None
+    vulnerable: str | None
+    play: str | None
+    trump: str | None
+    need: int | None
+    leader: str | None
+    unseen: str | None
+
+
+def stated(case: Mapping[str, object]) -> dict[str, Any]:
+    """The arguments that were given."""
+    for name in case.keys() - QuickCase.__annotations__:
+        raise CardsearchError(f"there is no argument {name!r}. {suggest(name, QuickCase.__annotations__)}")
+    return {name: value for name, value in case.items() if value is not None}
+
+
+def quick_scenario(case: Mapping[str, Any], where: str | None, after: int | None) -> Scenario:
+    from cardsearch.formats.bridge.scenario_file import build_scenario  # pydantic is slow to import
+
+    keys = {name: value for name, value in case.items() if name not in _HANDS}
+    hands = {seat: case[name] for name, seat in _HANDS.items() if name in case}
+    return build_scenario({**keys, "hands": hands, "where": where or ""}, "the position", after)
+
+
+def restated(board: Board, case: Mapping[str, Any]) -> Board:
+    """The same deal with another contract, declarer, vulnerability or play."""
+
+    def read(name: str, parse: Callable[[str], Value], recorded: Value) -> Value:
+        with located(f"--{name}"):
+            return parse(str(case[name])) if name in case else recorded
+
+    for name in (name for name in case if name not in _OF_A_BOARD):
+        raise CardsearchError(
+            f"{board.place}: --{name} is for a position with no file. Leave it out, or save the board as a "
+            "scenario with `cardsearch position` and edit that."
+        )
+    board = replace(board, vulnerable=read("vulnerable", notation.parse_vulnerable, board.vulnerable))
+    contract = read("contract", notation.parse_contract, board.contract)
+    declarer = read("declarer", notation.parse_seat, board.declarer)
+    play = board.play
+    if contract and declarer is not None and not (play and (play.trump, board.declarer) == (contract.trump, declarer)):
+        play = Play(contract.trump, declarer.after())  # the recorded cards were played in another contract
+    if play and "play" in case:
+        play = replace(play, cards=tuple(read("play", notation.parse_cards, [])))
+    problem = None if play != board.play and any(board.hands) else board.problem
+    passed_out = board.passed_out and contract is None
+    return replace(board, contract=contract, declarer=declarer, passed_out=passed_out, play=play, problem=problem)

@@ -1,0 +1,174 @@
+"""Decision files: scenarios that say `game = "decision"`, and hold lotteries and preferences."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from cardsearch.core.errors import CardsearchError, located, suggest
+from cardsearch.core.lottery import Outcome, money
+from cardsearch.decisions.axioms import Chooser
+from cardsearch.decisions.problem import Decision
+from cardsearch.decisions.statements import Preference, prizes_in
+from cardsearch.formats.decisions.amounts import described, is_amount
+from cardsearch.formats.decisions.lotteries import Lotteries, name_key
+from cardsearch.formats.decisions.preferences import SIGN, parse_preferences
+from cardsearch.formats.decisions.utility_text import parse_utility
+from cardsearch.formats.games.efg import is_efg
+from cardsearch.formats.games.game_scenario import game_named
+from cardsearch.formats.games.named_games import BUILT_IN
+from cardsearch.formats.sources import Source, is_hand_record, read_source
+from cardsearch.formats.text import plain, quoted
+from cardsearch.formats.toml import read_toml
+
+MOST_NAMES = 500
+MOST_PREFERENCES = 200
+MOST_RANKED_PRIZES = 50
+LONGEST_NAME = 80
+
+_KEYS = (
+    "title",
+    "game",
+    "unit",
+    "utility",
+    "wealth",
+    "choices",
+    "prizes",
+    "preferences",
+    "more_is_better",
+    "lotteries",
+)
+_NO_DECISION = (
+    'this is not a decision file, which says game = "decision" and has [lotteries]. '
+    "`cardsearch examples lunch` prints one, and `cardsearch analyze` takes a position in a game."
+)
+
+
+def load_decision(source: Source, utility: object = None, wealth: object = None) -> Decision:
+    if source in BUILT_IN and not Path(source).is_file():
+        raise CardsearchError(f"{source}: {_NO_DECISION}")
+    name, text = read_source(source)
+    with located(name):
+        if is_hand_record(text) or is_efg(text):
+            raise CardsearchError(_NO_DECISION)
+        mapping = read_toml(text)
+    return build_decision(mapping, name, utility, wealth)
+
+
+def build_decision(
+    mapping: Mapping[str, Any], source: str = "decision", utility: object = None, wealth: object = None
+) -> Decision:
+    """From the keys and values that a file would hold. A `utility` or a `wealth` given here replaces the file's."""
+    with located(source):
+        keys = _keys(mapping)
+        title, unit = _text(keys, "title"), _text(keys, "unit").strip()
+        lotteries = _lotteries(keys)
+        preferences = _preferences(_list(keys, "preferences"), lotteries, unit)
+        if not isinstance(more_is_better := keys.get("more_is_better", True), bool):
+            raise CardsearchError("more_is_better must be true or false.")
+        asked = utility is not None or wealth is not None or "utility" in keys
+        choices = _choices(keys, lotteries, unit) if asked or "choices" in keys or not preferences else {}
+        if not choices and not preferences:
+            raise CardsearchError("there is nothing to decide. Add [lotteries], or a list of `preferences`.")
+        function = parse_utility(keys.get("utility", "linear"), keys.get("wealth", 0))
+    function = parse_utility(
+        keys.get("utility", "linear") if utility is None else utility, function.wealth if wealth is None else wealth
+    )
+    return Decision(title, lotteries.named, choices, function, Chooser(preferences, more_is_better, unit), source)
+
+
+def _key(key: object) -> str:
+    return plain(str(key)).strip().lower().replace("-", "_")
+
+
+def _keys(mapping: Mapping[str, Any]) -> dict[str, Any]:
+    keys = {_key(key): value for key, value in mapping.items()}
+    if len(keys) < len(mapping):
+        raise CardsearchError("a key is given twice, in different spellings. Remove one.")
+    if game_named(keys) != "decision":
+        if keys.keys().isdisjoint(("lotteries", "preferences")):
+            raise CardsearchError(_NO_DECISION)
+        if "game" in keys:
+            raise CardsearchError(
+                f'game is {described(keys["game"])}, which has no lotteries. Write game = "decision".'
+            )
+    for key, value in keys.items():
+        if key not in _KEYS:
+            cure = suggest(key[:80], _KEYS)
+            if isinstance(value, list) and not cure.startswith("Did"):
+                cure = "If it is a lottery, put it below a line that says [lotteries]."
+            raise CardsearchError(f"unknown key {quoted(key)}. {cure}")
+    return keys
+
+
+def _text(keys: Mapping[str, Any], key: str) -> str:
+    if not isinstance(text := keys.get(key, ""), str):
+        raise CardsearchError(f"{key} must be text in quotes.")
+    return text
+
+
+def _list(keys: Mapping[str, Any], key: str) -> list[object]:
+    entries = keys.get(key, [])
+    if not isinstance(entries, str | list | tuple):
+        raise CardsearchError(f'{key} must be a list, as in {key} = ["...", "..."].')
+    if not isinstance(entries, str) and len(entries) > MOST_NAMES:
+        raise CardsearchError(f"{key} has {len(entries):,} entries. Use at most {MOST_NAMES}.")
+    return [entries] if isinstance(entries, str) else list(entries)
+
+
+def _lotteries(keys: Mapping[str, Any]) -> Lotteries:
+    definitions = keys.get("lotteries", {})
+    if not isinstance(definitions, Mapping):
+        raise CardsearchError("lotteries must be a table: a line that says [lotteries], then one line for each.")
+    if len(definitions) > MOST_NAMES:
+        raise CardsearchError(f"there are {len(definitions):,} lotteries. Use at most {MOST_NAMES}.")
+    for name in definitions:
+        if _key(name) in _KEYS:
+            raise CardsearchError(
+                f"'{name}' stands below [lotteries], so TOML makes it a lottery. Move it above that line, or rename it."
+            )
+    names = _names([*definitions, *_list(keys, "prizes")])
+    return Lotteries(dict(zip(names, definitions.values(), strict=False)), names[len(definitions) :])
+
+
+def _names(written: Iterable[object]) -> list[str]:
+    names: list[str] = []
+    for each in written:
+        name = name_key(each) if isinstance(each, str) else ""
+        if not 0 < len(name) <= LONGEST_NAME or is_amount(name) or SIGN.search(name):
+            raise CardsearchError(
+                f"{described(each)} cannot name a lottery or a prize. Use up to {LONGEST_NAME} letters, with none of "
+                "> < = ~ ?. An amount needs no name."
+            )
+        if name in names:
+            raise CardsearchError(f"{quoted(name)} names two lotteries or prizes. Rename or remove one.")
+        names.append(name)
+    return names
+
+
+def _preferences(texts: list[object], lotteries: Lotteries, unit: str) -> tuple[Preference, ...]:
+    preferences: list[Preference] = []
+    for text in texts:
+        if not isinstance(text, str):
+            raise CardsearchError(f'preferences: {described(text)} is not a preference. Write each as "A > B".')
+        if len(preferences) + len(SIGN.findall(text)) > MOST_PREFERENCES:
+            raise CardsearchError(f"there are over {MOST_PREFERENCES} preferences. Split the file.")
+        with located(f"preferences: {quoted(text)}"):
+            preferences += parse_preferences(text, lotteries, unit)
+    if (count := len(prizes_in(preferences))) > MOST_RANKED_PRIZES:
+        raise CardsearchError(f"the preferences involve {count:,} prizes. Use at most {MOST_RANKED_PRIZES}.")
+    return tuple(preferences)
+
+
+def _choices(keys: Mapping[str, Any], lotteries: Lotteries, unit: str) -> dict[str, Outcome]:
+    if "choices" not in keys:
+        return {name: outcome for name, outcome in lotteries.named.items() if name not in lotteries.parts}
+    choices = {}
+    with located("choices"):
+        for choice in _list(keys, "choices"):
+            if isinstance(choice, list | tuple | Mapping):
+                raise CardsearchError("each is a name or an amount. Define a lottery under [lotteries].")
+            outcome = lotteries.outcome(choice)
+            named = isinstance(choice, str) and not is_amount(choice)
+            choices[money(outcome, unit) if isinstance(outcome, Fraction) and not named else str(choice)] = outcome
+    return choices

@@ -1,0 +1,213 @@
+"""Any game, played from its start."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from cardsearch.core.errors import CardsearchError, StoppedError
+from cardsearch.core.game import CHANCE
+from cardsearch.core.position import Floats
+from cardsearch.core.running.runner import Runner
+from cardsearch.games.fitting import Recall, states_recalled
+from cardsearch.games.position import FEW_STATES, MOST_MOVES, MOST_MOVES_WITH_SAMPLER
+from cardsearch.games.scenario import GameScenario
+from cardsearch.players.arena import Chances, Plan, Turn
+from cardsearch.players.best_defence import belief
+from cardsearch.results.games.equilibrium import find_equilibrium
+from cardsearch.search.equilibrium import SequenceForm, Strategy, sequence_form
+from cardsearch.search.limits import LONGEST_LINE, TooLargeError
+from cardsearch.search.values import action_values
+from cardsearch.search.zero_sum import constant_sum
+
+TRIAL_GAMES = 3
+"""Played at random, to refuse a policy before the match and not during it."""
+TRIAL_NODES = 100_000
+"""To solve one state. A match solves many thousands."""
+REMEMBERED = 1 << 15
+
+_UNLISTED = "too many states fit a player's view to list them. Give the game a `sampler`, or hide fewer things."
+
+
+class GameArena:
+    batch_size = 50
+
+    def __init__(self, scenario: GameScenario) -> None:
+        self._scenario, self.game, self.players = scenario, scenario.game, scenario.game.players
+        self.seats = {player: str(player + 1) for player in range(self.players)}
+        self.subject = {"game": scenario.game, "evidence": scenario.sampler}
+        moved = any(self.game.mover(state) != CHANCE for state in scenario.states[:-1])
+        self.notes = ["Each game is played from its start: the scenario's history is not used."] * moved
+        self._remember()
+
+    def _remember(self) -> None:
+        self._values = lru_cache(REMEMBERED)(self._solve)
+        self._fitting = lru_cache(REMEMBERED)(self._list)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: each for name, each in vars(self).items() if name not in ("_values", "_fitting", "_form")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._remember()
+
+    def deals(self, seed: int, count: int) -> Iterator[None]:
+        return repeat(None, count)
+
+    def describe(self, deals: Sequence[None]) -> dict[str, list[str]]:
+        return {}
+
+    def start(self, deal: None) -> Any:
+        return self.game.start()
+
+    def actions(self, state: Any) -> tuple[Any, ...]:
+        return tuple(sorted(self.game.actions(state), key=str))
+
+    def turn(self, states: Sequence[Any], history: Sequence[Any]) -> Turn:
+        recall, sampler = Recall.after(self.game, states, history), self._scenario.sampler
+        redeal = partial(sampler, states[-1], recall.player) if sampler and self._most_states is None else None
+        return Turn(recall.player, recall.view, self.actions(states[-1]), recall, redeal)
+
+    def values(self, state: Any) -> Floats:
+        return self._values(state)
+
+    def every_value(self, turn: Turn) -> tuple[Floats, Floats]:
+        states, chances = self._fitting(turn.recall, turn.actions)
+        return np.array(list(map(self._values, states))), chances
+
+    def drawn_values(self, turn: Turn, draws: int, rng: Generator) -> Floats:
+        if turn.redeal:
+            return np.array([self._values(self._alike(turn.redeal(rng), turn.actions)) for _ in range(draws)])
+        states, chances = self._fitting(turn.recall, turn.actions)
+        counts = rng.multinomial(draws, chances)
+        drawn = np.flatnonzero(counts)
+        return np.repeat([self._values(states[each]) for each in drawn], counts[drawn], axis=0)
+
+    def check_values(self) -> None:
+        if not self._solvable:
+            raise TooLargeError(
+                "the game is too large to solve at every turn. Use a smaller game, or `random` or your own function."
+            )
+
+    def check_states(self, every: bool) -> None:
+        most = self._most_states
+        if most is None and not self._scenario.sampler:
+            raise TooLargeError(_UNLISTED)
+        if every and (most is None or most > FEW_STATES):
+            raise TooLargeError(
+                "too many states fit a player's view to solve them all. Draw some: add :20 to the name."
+            )
+
+    def belief(self, runner: Runner) -> Plan:
+        form = self._two_sided("belief")
+        (strategy,) = runner.map(lambda _, stop: belief(form, stop), [None])
+        return Listed.of(strategy)
+
+    def equilibrium(self, runner: Runner) -> Plan:
+        solution = find_equilibrium(self._two_sided("equilibrium"), runner, None, None, None)
+        if not solution.converged:
+            self.notes.append(
+                f"The equilibrium is approximate: its exploitability is {solution.strategy.exploitability:.2g}."
+            )
+        return Listed.of(solution.strategy)
+
+    def _two_sided(self, name: str) -> SequenceForm:
+        if not self._zero_sum:
+            raise CardsearchError("it needs a zero-sum game for two players, and this is not one. Use averaging.")
+        try:
+            return self._form
+        except TooLargeError:
+            raise TooLargeError(
+                f"the game is too large to solve for {name}. Use averaging:20, or fewer cards."
+            ) from None
+
+    @cached_property
+    def _form(self) -> SequenceForm:
+        return sequence_form(self.game)
+
+    @cached_property
+    def _zero_sum(self) -> bool:
+        return self.players == 2 and constant_sum(self.game, self.game.start()) is not None
+
+    @cached_property
+    def _solvable(self) -> bool:
+        first = next(self._trial_turns(), None)
+        try:
+            if first:
+                action_values(self.game, first[0][-1], self._zero_sum, _Budget(TRIAL_NODES))
+        except (StoppedError, TooLargeError):
+            return False
+        return True
+
+    @cached_property
+    def _most_states(self) -> int | None:
+        """That fit one view in the trial games. None where they could not be listed."""
+        most, limit = 0, MOST_MOVES_WITH_SAMPLER if self._scenario.sampler else MOST_MOVES // 10
+        for states, history in self._trial_turns():
+            if (fitting := states_recalled(self.game, Recall.after(self.game, states, history), limit)) is None:
+                return None
+            most = max(most, len(fitting))
+        return most
+
+    def _trial_turns(self) -> Iterator[tuple[list[Any], list[Any]]]:
+        game, rng = self.game, np.random.default_rng(0)
+        for _ in range(TRIAL_GAMES):
+            states, history = [game.start()], list[Any]()
+            while not game.is_over(state := states[-1]) and len(history) < LONGEST_LINE:
+                actions = game.actions(state)
+                if game.mover(state) == CHANCE:
+                    actions = [each for each, chance in zip(actions, game.probabilities(state), strict=True) if chance]
+                elif len(actions) > 1:
+                    yield states, history
+                history.append(actions[int(rng.integers(len(actions)))])
+                states.append(game.result(state, history[-1]))
+
+    def _solve(self, state: Any) -> Floats:
+        values = dict(zip(self.game.actions(state), action_values(self.game, state, self._zero_sum), strict=True))
+        return np.array([values[action] for action in self.actions(state)])
+
+    def _list(self, recall: Recall, actions: tuple[Any, ...]) -> tuple[list[Any], Floats]:
+        if not (fitting := states_recalled(self.game, recall, MOST_MOVES)):
+            raise CardsearchError(_UNLISTED if fitting is None else "no state fits a view. Run `cardsearch check`.")
+        weights = np.array(list(fitting.values()))
+        return [self._alike(state, actions) for state in fitting], weights / weights.sum()
+
+    def _alike(self, state: Any, actions: tuple[Any, ...]) -> Any:
+        if self.actions(state) != actions:
+            raise CardsearchError(
+                "two states give the mover one view but different actions. Put in the view all that decides them."
+            )
+        return state
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A strategy by player and view, without the tree that it was found on."""
+
+    chances: Sequence[Mapping[Hashable, Mapping[Any, float]]]
+
+    @classmethod
+    def of(cls, strategy: Strategy) -> "Listed":
+        tables = []
+        for side, behaviour in zip(strategy.form.sides, strategy.behaviours, strict=True):
+            sets = zip(side.numbers, side.actions, side.at_each_set(behaviour), strict=True)
+            tables.append({view: dict(zip(actions, chances, strict=True)) for view, actions, chances in sets})
+        return cls(tables)
+
+    def __call__(self, turn: Turn) -> Chances:
+        return [self.chances[turn.player][turn.view][action] for action in turn.actions]
+
+
+@dataclass
+class _Budget:
+    """A stop flag that sets itself once a search has looked at it so many times."""
+
+    looks: int
+
+    def __bool__(self) -> bool:
+        self.looks -= 1
+        return self.looks < 0

@@ -1,0 +1,1 @@
+"""Every result's English, JSON and CSV. Each is laid out once, as a `Page`, and nothing here searches or samples."""

@@ -1,0 +1,1 @@
+"""The results on bridge and whist, and the words for a position, its evidence and its plans."""

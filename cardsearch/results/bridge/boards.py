@@ -1,0 +1,113 @@
+"""The result of `boards`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from cardsearch.formats.records.boards import VULNERABILITIES, Board
+from cardsearch.results.page import Sheet
+from cardsearch.results.result import SCHEMA, Columns, Result, frame
+from cardsearch.tricks.cards import Seat, card_name, card_symbol, hand_name
+from cardsearch.tricks.rules import FULL_HAND
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_VULNERABLE = {None: "", "none": "None", "ns": "N-S", "ew": "E-W", "all": "Both"}
+
+
+@dataclass(frozen=True, repr=False)
+class Listing(Result):
+    records: list[Board]
+    """In file order."""
+
+    @property
+    def boards(self) -> "DataFrame":
+        """One row a board."""
+        return frame(self.columns())
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"schema": SCHEMA, "boards": list(map(_fields, self.records))}
+
+    def columns(self) -> Columns:
+        rows = [fields | {"play": " ".join(fields["play"] or ()) or None} for fields in map(_fields, self.records)]
+        return {name: [row[name] for row in rows] for name in rows[0]}
+
+    def sheet(self) -> Sheet:
+        header = ("Board", "Dealer", "Vul.", "Contract", "Tricks", "Lead", "Played", "Note")
+        rows = [_row(board) for board in self.records]
+        used = [column for column in range(len(header)) if any(row[column] for row in rows)]
+        sentences = [f"Board {board.label}: {board.problem}" for board in self.records if board.problem]
+        if any(board.obstacle is None for board in self.records):
+            sentences.append("`cardsearch analyze FILE --board B --after K` takes the position after K cards.")
+        if any(_note(board) == "no contract" for board in self.records):
+            sentences.append("To analyze a board that has no contract, add --contract and --declarer.")
+        table = [[row[column] for column in used] for row in (header, *rows)]
+        return Sheet("", table[0], table[1:], sentences)
+
+
+def _fields(board: Board) -> dict[str, Any]:
+    hands = " ".join("-" if hand is None else hand_name(hand) for hand in board.hands)
+    return {
+        "board": board.label,
+        "deal": f"N:{hands}" if any(board.hands) else None,
+        "dealer": _name(board.dealer),
+        "vulnerable": _vulnerable(board),
+        "contract": "Pass" if board.passed_out else str(board.contract) if board.contract else None,
+        "declarer": _name(board.declarer),
+        "result": board.result,
+        "play": list(map(card_name, board.play.cards)) if board.play and board.play.cards else None,
+        "playable": board.obstacle is None,
+        "problem": board.obstacle or board.problem,
+    }
+
+
+def _row(board: Board) -> tuple[str, ...]:
+    cards = board.play.cards if board.play else ()
+    return (
+        board.label + (f" ({board.room}{board.label.partition('.')[0]})" if board.room else ""),
+        _name(board.dealer) or "",
+        _VULNERABLE[_vulnerable(board)],
+        _contract(board),
+        _result(board),
+        card_symbol(cards[0]) if cards else "",
+        str(len(cards) or ""),
+        _note(board),
+    )
+
+
+def _name(seat: Seat | None) -> str | None:
+    return None if seat is None else seat.name
+
+
+def _vulnerable(board: Board) -> str | None:
+    return None if board.vulnerable is None else VULNERABILITIES[board.vulnerable]
+
+
+def _contract(board: Board) -> str:
+    if (contract := board.contract) is None:
+        return ""
+    bid = f"{contract.level}{'NT' if contract.trump is None else contract.trump.symbol}{'X' * contract.doubles}"
+    return bid if board.declarer is None else f"{bid} by {board.declarer.name}"
+
+
+def _result(board: Board) -> str:
+    if board.result is None or board.contract is None:
+        return "" if board.result is None else str(board.result)
+    margin = board.result - board.contract.tricks
+    return f"{board.result} ({margin:+})" if margin else f"{board.result} (=)"
+
+
+def _note(board: Board) -> str:
+    """In a few words, what keeps this from being a whole deal with a contract."""
+    unknown = [seat.name for seat in Seat if board.hands[seat] is None]
+    if board.problem:
+        return "faulty"
+    if not any(board.hands):
+        return "no deal"
+    if board.passed_out:
+        return "passed out"
+    if board.obstacle:
+        return "no declarer" if board.contract else "no contract"
+    if unknown:
+        return f"{', '.join(unknown)} not given"
+    return f"{board.size}-card ending" if board.size < FULL_HAND else ""

@@ -1,0 +1,220 @@
+"""The result of `decide`."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import reduce
+from typing import TYPE_CHECKING, Any
+
+from cardsearch.core.errors import located
+from cardsearch.core.lottery import Number, Prize, chances
+from cardsearch.decisions.axioms import MOST_BREACHES, Axiom, Breach
+from cardsearch.decisions.fitting import Fit
+from cardsearch.decisions.problem import Decision, Valuation, value_choices
+from cardsearch.results.decide.breaches import DEMANDS, explain, in_words
+from cardsearch.results.decide.prizes import amount, exact, prize_name, prospects
+from cardsearch.results.page import BEST, Sheet
+from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_FIGURES = ("expected_value", "expected_utility", "certainty_equivalent", "risk_premium")
+_LEGEND = (
+    "The certainty equivalent is the sure amount that is just as good. The risk premium is what you would give up "
+    "of the expected value to have it. * marks the most expected utility."
+)
+
+
+@dataclass(frozen=True, repr=False)
+class DecisionAnalysis(Result):
+    decision: Decision
+    valuations: dict[str, Valuation]
+    """By choice, with exact fractions where there are any."""
+    fit: Fit | None
+    """None where no preference is stated, or an axiom is broken."""
+    breaches: tuple[Breach, ...]
+
+    @property
+    def choices(self) -> "DataFrame":
+        return frame(self._choice_columns())
+
+    @property
+    def best(self) -> list[str]:
+        """The choices of maximum expected utility."""
+        return [name for name, valuation in self.valuations.items() if valuation.best]
+
+    def to_dict(self) -> dict[str, Any]:
+        utility = self.decision.utility
+        return {
+            "schema": SCHEMA,
+            "title": self.decision.title,
+            "utility": utility.name if self.valuations else None,
+            "wealth": float(utility.wealth),
+            "choices": [_record(name, valuation) for name, valuation in self.valuations.items()],
+            "best": self.best,
+            "preferences": self._preferences() if self.decision.chooser.preferences else None,
+        }
+
+    def columns(self) -> Columns:
+        """The choices if there are any, and otherwise the fit or the breaches."""
+        if self.valuations:
+            return self._choice_columns()
+        if self.fit:
+            return self._fit_columns(self.fit)
+        found = [
+            (number, breach, each) for number, breach in enumerate(self.breaches, 1) for each in breach.preferences
+        ]
+        return {
+            "breach": [number for number, _, _ in found],
+            "axiom": [str(breach.axiom) for _, breach, _ in found],
+            "preference": [str(preference) for _, _, preference in found],
+        }
+
+    def sheet(self) -> Sheet:
+        *earlier, last = self._sheets()
+        return reduce(lambda sequel, sheet: replace(sheet, sequel=sequel), reversed(earlier), last)
+
+    def _sheets(self) -> list[Sheet]:
+        decision = self.decision
+        sheets = []
+        if shown := {**decision.lotteries, **decision.choices}:
+            rows = [[name, prospects(outcome, self._unit)] for name, outcome in shown.items()]
+            sheets.append(Sheet(decision.title, ["Lottery", "Prizes and their chances"], rows))
+        if self.valuations:
+            sheets.append(self._choice_sheet())
+        if self.fit:
+            sheets.append(self._fit_sheet(self.fit))
+        if self.breaches:
+            sheets += [self._axiom_sheet(), *map(self._breach_sheet, self.breaches)]
+        if decision.title and not shown:
+            sheets[0] = replace(sheets[0], title=f"{decision.title}: {sheets[0].title}")
+        return sheets
+
+    @property
+    def _unit(self) -> str:
+        return self.decision.chooser.unit
+
+    def _choice_columns(self) -> Columns:
+        valuations = self.valuations.values()
+        figures = {figure: [_float(getattr(each, figure)) for each in valuations] for figure in _FIGURES}
+        return {"choice": list(self.valuations), **figures, "best": [each.best for each in valuations]}
+
+    def _fit_columns(self, fit: Fit) -> Columns:
+        ranked = _ranked(fit)
+        return {
+            "prize": [float(prize) if isinstance(prize, Fraction) else prize for prize in ranked],
+            "utility": [float(fit.utilities[prize]) for prize in ranked],
+            "exact": [exact(fit.utilities[prize]) for prize in ranked],
+        }
+
+    def _preferences(self) -> dict[str, Any]:
+        breaches = [
+            {
+                "axiom": str(each.axiom),
+                "preferences": list(map(str, each.preferences)),
+                "why": explain(each, self._unit),
+            }
+            for each in self.breaches
+        ]
+        fit = records(self._fit_columns(self.fit)) if self.fit else None
+        return {"consistent": self.fit is not None, "fit": fit, "breaches": breaches}
+
+    def _choice_sheet(self) -> Sheet:
+        def row(name: str, valuation: Valuation) -> list[str]:
+            utility, premium = valuation.expected_utility, valuation.risk_premium
+            expected = (
+                "out of range" if utility is None else "infinite" if math.isinf(utility) else f"{float(utility):,.7g}"
+            )
+            return [
+                name,
+                amount(valuation.expected_value, self._unit),
+                expected + BEST * (valuation.best and len(self.valuations) > 1),
+                amount(valuation.certainty_equivalent, self._unit),
+                "undefined" if premium is None else amount(premium, self._unit),
+            ]
+
+        header = ["Choice", *(figure.replace("_", " ").capitalize() for figure in _FIGURES)]
+        rows = [row(*each) for each in self.valuations.items()]
+        legend = _LEGEND if len(rows) > 1 else _LEGEND.partition(" *")[0]
+        return Sheet(f"With {self.decision.utility}", header, rows, [" ".join(self._verdict()), legend])
+
+    def _verdict(self) -> Iterator[str]:
+        best, valuations = self.best, self.valuations
+        worth = valuations[best[0]].certainty_equivalent
+        sure = "more than any sure amount" if worth == math.inf else f"{amount(worth, self._unit)} for certain"
+        if len(valuations) == 1:
+            yield f"Taking {best[0]} is worth {sure}."
+        elif worth == math.inf and len(best) > 1:
+            yield f"Expected utility cannot rank {' and '.join(best)}: each is worth {sure}."
+        else:
+            yield f"Choose {' or '.join(best)}, worth {sure}."
+        most = max(each.expected_value for each in valuations.values())
+        richest = [name for name, each in valuations.items() if each.expected_value == most]
+        if set(richest).isdisjoint(best):
+            yield f"Expected value alone would choose {' or '.join(richest)}."
+        if most == math.inf:
+            yield f"There is no finite mean for {' or '.join(richest)}: its chances shrink too slowly for its prizes."
+        if any(each.expected_utility is None for each in valuations.values()):
+            yield "A utility that is out of range for floating point still has its certainty equivalent, which decides."
+
+    def _fit_sheet(self, fit: Fit) -> Sheet:
+        def figure(utility: Fraction) -> str:
+            return f"{float(utility):.6g}"
+
+        rows = [[prize_name(prize, self._unit), figure(fit.utilities[prize])] for prize in _ranked(fit)]
+        rows += [
+            [f"{name} (expected)", figure(fit.expected(outcome))]
+            for name, outcome in self.decision.lotteries.items()
+            if chances(outcome).keys() <= fit.utilities.keys()
+        ]
+        count = len(self.decision.chooser.preferences)
+        agreed = "your preference" if count == 1 else f"all {count} of your preferences"
+        sentence = (
+            f"Expected utility under this function agrees with {agreed}, checked in exact fractions. "
+            "Other functions may fit too, and may differ on choices that you did not rank."
+        )
+        return Sheet("A utility function fits, so no axiom is broken", ["Prize", "Utility"], rows, [sentence])
+
+    def _axiom_sheet(self) -> Sheet:
+        broken = {breach.axiom for breach in self.breaches}
+        rows = [[axiom.capitalize(), "broken" if axiom in broken else "no breach found"] for axiom in Axiom]
+        more = [f"Only the first {MOST_BREACHES} breaches were sought."] * (len(self.breaches) == MOST_BREACHES)
+        return Sheet("No utility function fits these preferences", ["Axiom", "Finding"], rows, more)
+
+    def _breach_sheet(self, breach: Breach) -> Sheet:
+        rows = [[str(each), in_words(each)] for each in breach.preferences]
+        sentences = [f"The axiom: {DEMANDS[breach.axiom]}", explain(breach, self._unit)]
+        if len(rows) > 1:
+            sentences.append("Withdraw any one of these preferences, and this breach is gone.")
+        return Sheet(f"{breach.axiom.capitalize()} is broken", ["You said", "Meaning"], rows, sentences)
+
+
+def analyze_decision(decision: Decision) -> DecisionAnalysis:
+    with located(decision.source):
+        valuations = value_choices(decision.choices, decision.utility)
+    found = decision.chooser.check() if decision.chooser.preferences else []
+    if isinstance(found, Fit):
+        return DecisionAnalysis(decision, valuations, found, ())
+    return DecisionAnalysis(decision, valuations, None, tuple(found))
+
+
+def _ranked(fit: Fit) -> list[Prize]:
+    return sorted(fit.utilities, key=fit.utilities.__getitem__, reverse=True)
+
+
+def _float(number: Number | None) -> float | None:
+    return None if number is None else float(number)
+
+
+def _record(name: str, valuation: Valuation) -> dict[str, Any]:
+    """JSON has no infinity, so such a figure is null, and is named under `infinite` with its sign."""
+    figures = {figure: getattr(valuation, figure) for figure in _FIGURES}
+    infinite = {figure: 1 if number > 0 else -1 for figure, number in figures.items() if number and math.isinf(number)}
+    return {
+        "choice": name,
+        **{figure: None if figure in infinite else _float(number) for figure, number in figures.items()},
+        "infinite": infinite,
+        "exact": {figure: text for figure, number in figures.items() if (text := exact(number))},
+    }

@@ -1,0 +1,163 @@
+"""The result of `equilibrium`, and the work that leads to it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from cardsearch.core.running.runner import Runner
+from cardsearch.results.page import Sheet
+from cardsearch.results.result import SCHEMA, Columns, Result, frame
+from cardsearch.search.equilibrium import Method, SequenceForm, Solution, Strategy, cfr, solve, to_table
+from cardsearch.search.equilibrium.sequence_form import PLAYERS
+from cardsearch.search.equilibrium.solver import method_for
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MOST_ROWS = 15
+"""For each player, on the sheet."""
+_COLUMNS = ("player", "information_set", "reached", "action", "probability")
+
+
+@dataclass(frozen=True, repr=False)
+class StrategyAnalysis(Result):
+    """A strategy for both players: an equilibrium that was found, or a policy that was given."""
+
+    title: str
+    policy: Strategy
+    """Call it with a state for the chance of each action."""
+    origin: Solution | str
+    """How it was found, or the name of the policy."""
+
+    @property
+    def value(self) -> tuple[float, float]:
+        return self.policy.value
+
+    @property
+    def exploitability(self) -> float:
+        return self.policy.exploitability
+
+    @property
+    def strategy(self) -> "DataFrame":
+        return frame(self.columns())
+
+    @property
+    def notes(self) -> list[str]:
+        found = self.origin
+        if isinstance(found, str) or found.converged:
+            return []
+        if found.stopped:
+            cause, cure = "The time ran out", "Allow more --time."
+        elif found.method is Method.CFR:
+            cause, cure = "CFR+ gave up", "With --time it goes on for as long as you allow."
+        else:
+            cause, cure = "Rounding stopped the linear programme", "Ask for less with --accuracy."
+        return [f"{cause} before the exploitability was down to {found.accuracy:g}. {cure}"]
+
+    def to_dict(self) -> dict[str, Any]:
+        found = self.origin
+        origin = (
+            {"policy": found}
+            if isinstance(found, str)
+            else {"method": found.method.value, "iterations": found.iterations, "converged": found.converged}
+        )
+        return {
+            "schema": SCHEMA,
+            "value": list(self.value),
+            "exploitability": self.exploitability,
+            "best_response": list(self.policy.best_response_values),
+            **origin,
+            "nodes": len(self.policy.form.nodes),
+            "information_sets": [len(side.numbers) for side in self.policy.form.sides],
+            "strategy": to_table(self.policy),
+        }
+
+    def columns(self) -> Columns:
+        rows = [
+            (player + 1, label, reached, action, chance)
+            for player, sets in zip(PLAYERS, self._sets(), strict=True)
+            for label, reached, chances in sets
+            for action, chance in chances.items()
+        ]
+        return {name: [row[place] for row in rows] for place, name in enumerate(_COLUMNS)}
+
+    def sheet(self) -> Sheet:
+        rows = []
+        for player, sets in zip(PLAYERS, self._sets(), strict=True):
+            if len(sets) > MOST_ROWS:
+                arising = (each for each in sets if each[1] > 1e-9)
+                sets = sorted(arising, key=lambda each: -round(each[1], 9))[:MOST_ROWS]
+            for label, reached, chances in sets:
+                plays = ", ".join(f"{action} {_percent(chance)}" for action, chance in chances.items() if chance > 1e-9)
+                rows.append([str(player + 1), label, _percent(reached), plays])
+        what = f"the policy {self.origin}" if isinstance(self.origin, str) else "an equilibrium"
+        title = f"{self.title}: {'nearing ' * bool(self.notes)}{what}"
+        header = ["Player", "Information set", "Reached", "Plays"]
+        return Sheet(title, header, rows, [self._verdict(), self._basis(len(rows)), *self.notes])
+
+    def _sets(self) -> Iterator[list[tuple[str, float, dict[str, float]]]]:
+        """For each player: the label of each information set, how often it arises, and the play there."""
+        for player, table in zip(PLAYERS, to_table(self.policy).values(), strict=True):
+            reach = self.policy.form.reach(player, *self.policy.plans).tolist()
+            yield list(zip(table, reach, table.values(), strict=True))
+
+    def _verdict(self) -> str:
+        first, second = map(self._figure, self.value)
+        best = self.policy.best_response_values
+        if isinstance(self.origin, str):
+            return (
+                f"Exploitability {self._figure(self.exploitability)}. A best response to this policy gets "
+                f"{self._figure(best[0])} as player 1 and {self._figure(best[1])} as player 2. "
+                f"Against itself, it gets {first} and {second}."
+            )
+        if self.exploitability <= self._last_digit / 100:
+            return f"The value is {first} for player 1 and {second} for player 2."
+        unit, least = self._last_digit, 2 * self.policy.form.share - best[1]
+        low, high = math.floor(least / unit) * unit, math.ceil(best[0] / unit) * unit
+        return (
+            f"The value for player 1 is between {self._figure(low)} and {self._figure(high)}. "
+            f"These strategies give player 1 {first} and player 2 {second}."
+        )
+
+    def _basis(self, shown: int) -> str:
+        form, found = self.policy.form, self.origin
+        sets = sum(len(side.numbers) for side in form.sides)
+        words = []
+        if not isinstance(found, str):
+            how = "the linear programme" if found.method is Method.LP else f"{found.iterations:,} iterations of CFR+"
+            words.append(f"Found by {how}, with exploitability {self.exploitability:.2g}.")
+        words.append("Exploitability is what a best response gains, on average over the two seats.")
+        if shown < sets:
+            words.append(f"Of {sets:,} information sets, those reached most are shown: --format csv or json has all.")
+        return " ".join(words)
+
+    @property
+    def _last_digit(self) -> float:
+        return 10.0 ** (min(0, math.floor(math.log10(self.policy.form.stake or 1))) - 6)
+
+    def _figure(self, value: float) -> str:
+        digits = -round(math.log10(self._last_digit))
+        return f"{round(value, digits) + 0.0:.{digits}f}".rstrip("0").removesuffix(".")
+
+
+def find_equilibrium(
+    form: SequenceForm, runner: Runner, method: Method | None, accuracy: float | None, seconds: float | None
+) -> Solution:
+    """Solve in a worker, so that Ctrl-C is heard. Compiling does not count against `seconds`."""
+    method = method_for(form, method)
+    if method is Method.CFR:
+        runner.prepare(cfr.prepare)
+    runner.progress("solving", 0, None)
+    timed = runner.within(seconds)
+    found = list(timed.map(lambda _, stop: solve(form, method, accuracy, stop, patient=seconds is not None), [None]))
+    return found[0] if found else solve(form, method, accuracy, stop=True)
+
+
+def _percent(chance: float) -> str:
+    """Nothing that can happen is shown as 0%, nor anything that can fail as 100%."""
+    if 1e-9 < chance < 0.001:
+        return "<0.1%"
+    if 0.999 < chance < 1 - 1e-9:
+        return ">99.9%"
+    return f"{100 * chance:.1f}".removesuffix(".0") + "%"

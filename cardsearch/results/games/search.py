@@ -1,0 +1,176 @@
+"""The result of `search`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import isfinite
+from typing import TYPE_CHECKING, Any
+
+from cardsearch.core.game import CHANCE
+from cardsearch.results.page import BEST, Sheet
+from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
+from cardsearch.search.algorithms import EXPECTIMAX, MAX_N
+from cardsearch.search.method import Found, Method
+from cardsearch.search.traversal import Basis, Node
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+LONGEST_LINE_SHOWN = 20
+_REMARKS = {Basis.PRUNED: "pruned", Basis.EVALUATION: "estimate", Basis.TABLE: "from the table"}
+
+
+def number(value: float) -> str:
+    return f"{round(value, 12) + 0.0:.6g}"
+
+
+def mover_name(mover: int) -> int | str:
+    """Players count from 1 in all output."""
+    return "chance" if mover == CHANCE else mover + 1
+
+
+def vector(values: Sequence[float]) -> str:
+    return f"({', '.join(map(number, values))})"
+
+
+@dataclass(frozen=True, repr=False)
+class Searched(Result):
+    title: str
+    method: Method
+    found: Found
+    cut_short: bool = False
+    """Whether the time limit, and not the depth or the end of the game, stopped the deepening."""
+
+    @property
+    def value(self) -> list[float]:
+        """One a player."""
+        return [each + 0.0 for each in self.found.root.value or ()]
+
+    @property
+    def best(self) -> list[str]:
+        return [str(child.action) for child in self.found.best]
+
+    @property
+    def line(self) -> list[str]:
+        """The principal line. At a random move it follows the likeliest outcome, or the first of equals."""
+        return [str(node.action) for node in self.found.root.line()]
+
+    @property
+    def nodes(self) -> int:
+        return self.found.nodes
+
+    @property
+    def actions(self) -> "DataFrame":
+        return frame(self.columns())
+
+    def to_dict(self) -> dict[str, Any]:
+        found = self.found
+        actions = zip(records(self.columns()), found.root.children, strict=True)
+        return {
+            "schema": SCHEMA,
+            "algorithm": self.method.algorithm.name,
+            "player": found.player + 1,
+            "depth": found.depth,
+            "exact": not found.estimated,
+            "cut_short": self.cut_short,
+            "value": self.value,
+            "best": self.best,
+            "actions": [{**row, "values": child.value and [x + 0.0 for x in child.value]} for row, child in actions],
+            "line": self.line,
+            "nodes": found.nodes,
+            "all_nodes": found.all_nodes,
+            **({"trace": [self._traced(node) for _, node in _outline(found.root)]} if self.method.trace else {}),
+        }
+
+    def columns(self) -> Columns:
+        children = self.found.root.children
+        return {
+            "action": [str(child.action) for child in children],
+            "value": list(map(self._worth, children)),
+            "at_most": [_bound(child, child.high) for child in children],
+        }
+
+    def sheet(self) -> Sheet:
+        found, best = self.found, self.found.best
+        rows = [[str(child.action), self._cell(child) + BEST * (child in best)] for child in found.root.children]
+        whose = "each player" if self.method.algorithm is MAX_N else f"player {found.player + 1}"
+        header = ["Outcome" if found.root.mover == CHANCE else "Action"]
+        header.append(f"{'Estimate' if found.estimated else 'Value'} for {whose}")
+        trace = self._trace() if self.method.trace else None
+        return Sheet(self.title, header, rows, [self._verdict(), self._effort(), *self._cautions()], trace)
+
+    def _verdict(self) -> str:
+        worth = f"{'The estimate' if self.found.estimated else 'The value'} is {self._cell(self.found.root)}."
+        if not self.line:
+            return f"The game is over. {worth}"
+        line = ", ".join(self.line[:LONGEST_LINE_SHOWN]) + ", ..." * (len(self.line) > LONGEST_LINE_SHOWN)
+        choice = f"Best: {' or '.join(self.best)}." if self.best else "Chance moves first."
+        return f"{choice} {worth} Principal line: {line}."
+
+    def _effort(self) -> str:
+        found = self.found
+        reach = f"to depth {found.depth}" if found.estimated else "to the end of the game"
+        effort = f"{self.method.algorithm.title} visited {found.nodes:,} node{'s' * (found.nodes > 1)}, {reach}"
+        if found.all_nodes > found.nodes:
+            effort += f" ({found.all_nodes:,} over all the depths tried)"
+        effort += ", with nothing hidden from any player."
+        return f"{effort} No deeper search finished within the limits." if self.cut_short else effort
+
+    def _cautions(self) -> Iterator[str]:
+        if any(child.value is None for child in self.found.root.children):
+            yield "'At most' marks an action that was dropped once it was proved worse. --no-prune finds its value."
+        if self.method.algorithm is EXPECTIMAX and self.method.game.players > 1:
+            yield "The other players are taken to move uniformly at random."
+
+    def _trace(self) -> Sheet:
+        rows = []
+        for branches, node in _outline(self.found.root):
+            label = f"{branches}{node.action}" if node.ply else "root"
+            label += "" if node.chance is None else f" (p = {node.chance:.3g})"
+            rows.append([label, self._mover(node), self._cell(node), _REMARKS.get(node.basis, "")])
+        return Sheet("The tree, in the order searched", ["Node", "To move", "Backed-up value", ""], rows)
+
+    def _traced(self, node: Node) -> dict[str, Any]:
+        return {
+            "ply": node.ply,
+            "action": str(node.action) if node.ply else None,
+            "chance": node.chance,
+            "mover": None if node.mover is None else mover_name(node.mover),
+            "basis": node.basis.value,
+            "value": self._worth(node),
+            "at_least": _bound(node, node.low),
+            "at_most": _bound(node, node.high),
+        }
+
+    def _mover(self, node: Node) -> str:
+        if node.mover is None or node.mover == CHANCE:
+            return "" if node.mover is None else "chance"
+        if self.method.algorithm is MAX_N:
+            return f"player {node.mover + 1}"
+        if node.mover == self.found.player:
+            return "MAX"
+        return "at random" if self.method.algorithm is EXPECTIMAX else "MIN"
+
+    def _worth(self, node: Node) -> float | None:
+        return None if node.value is None else node.worth(self.found.player) + 0.0
+
+    def _cell(self, node: Node) -> str:
+        if node.value is not None:
+            return vector(node.value) if self.method.algorithm is MAX_N else number(node.worth(self.found.player))
+        least, most = self.method.bounds or (None, None)
+        ends = [("at least", node.low, least), ("at most", node.high, most)][node.ply == 1 :]
+        return ", ".join(f"{words} {number(end)}" for words, end, widest in ends if isfinite(end) and end != widest)
+
+
+def _bound(node: Node, end: float) -> float | None:
+    return end if node.value is None and node.basis is not Basis.PRUNED and isfinite(end) else None
+
+
+def _outline(root: Node) -> Iterator[tuple[str, Node]]:
+    """Each node in the order searched, with the branches drawn to its left."""
+    waiting = [("", "", root)]
+    while waiting:
+        branches, indent, node = waiting.pop()
+        yield branches, node
+        for child in reversed(node.children):
+            last = child is node.children[-1]
+            waiting.append((indent + ("`- " if last else "|- "), indent + ("   " if last else "|  "), child))

@@ -1,0 +1,92 @@
+"""What every command returns: one result, as JSON, as CSV and as a page for people."""
+
+import csv
+import io
+import math
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from cardsearch.core.words import printable
+from cardsearch.results.page import Sheet
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+SCHEMA = 1
+"""Raised when a JSON field is removed or changes its meaning."""
+
+Columns: TypeAlias = dict[str, list[Any]]
+
+
+class Result(ABC):
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """What `--format json` prints."""
+
+    @abstractmethod
+    def columns(self) -> Columns:
+        """What `--format csv` prints."""
+
+    @abstractmethod
+    def sheet(self) -> Sheet: ...
+
+    def __repr__(self) -> str:
+        return self.sheet().text()
+
+    def _repr_html_(self) -> str:
+        return self.sheet().html()
+
+
+def records(columns: Columns) -> list[dict[str, Any]]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def frame(columns: Mapping[str, Any]) -> "DataFrame":
+    from pandas import DataFrame  # Slow to import, and the command line never needs it.
+
+    return DataFrame(dict(columns))
+
+
+Command: TypeAlias = tuple[str, ...]
+"""Its words. There are none where an argument cannot be typed, such as a scenario that was built in Python."""
+
+
+def command_of(name: str, *sources: object, **options: object) -> Command:
+    """An option that is None or False is left out, and one that is True is a flag."""
+    words = ["cardsearch", name, *(source for source in sources if source is not None)]
+    for option, value in options.items():
+        if value is not None and value is not False:
+            values = () if value is True else value if isinstance(value, tuple) else (value,)
+            words += [f"--{option.replace('_', '-')}", *values]
+    if not all(isinstance(word, str | int | float | os.PathLike) for word in words):
+        return ()
+    return tuple(map(_typed, words))
+
+
+def _typed(word: object) -> str:
+    """A path must not look like an option."""
+    if isinstance(word, os.PathLike):
+        return f"./{path}" if (path := os.fsdecode(word)).startswith("-") else path
+    return str(word)
+
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def csv_text(columns: Mapping[str, Sequence[Any]]) -> str:
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, lineterminator="\n")
+    writer.writerow(map(_inert, columns))
+    writer.writerows(map(_inert, row) for row in zip(*columns.values(), strict=True))
+    return buffer.getvalue()
+
+
+def _inert(cell: Any) -> Any:
+    """A spreadsheet would run text that starts like a formula."""
+    if not isinstance(cell, str):
+        return None if isinstance(cell, float) and math.isnan(cell) else cell
+    cell = printable(cell)
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell

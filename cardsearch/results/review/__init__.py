@@ -1,0 +1,123 @@
+"""The result of `review`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from cardsearch.analysis.replay import PlayedCard, Replay
+from cardsearch.results.page import Sheet
+from cardsearch.results.result import SCHEMA, Columns, Command, Result, frame
+from cardsearch.results.review import commentary
+from cardsearch.tricks.cards import Seat, card_name, hand_name
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_WHICH_CARD = ("after", "trick", "seat", "card", "verdict", "choice")
+_VALUES = ("clairvoyant", "stderr", "behind", "behind_stderr", "belief_low", "belief_high", "belief_behind")
+_AS_KNOWN = ("judged_by", "best", *_VALUES, "deals", "enumerated")
+_IN_HINDSIGHT = ("hindsight_cost", "hindsight_tricks", "hindsight_best")
+_FIELDS = (*_WHICH_CARD, *_AS_KNOWN, *_IN_HINDSIGHT)
+_NUMBERS = (*_VALUES, "deals", "hindsight_cost", "hindsight_tricks")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Review(Result):
+    """Each card of a recorded play, judged in hindsight and on what its player knew. Costs are for that side."""
+
+    boards: tuple[Replay, ...]
+    skipped: dict[str, str]
+    """Why each of the other boards was not reviewed, by its label."""
+    seed: int
+    cut_short: bool
+    command: Command = ()
+
+    @property
+    def cards(self) -> "DataFrame":
+        """One row a card, with the CSV's columns. A number that is not known is NaN."""
+        return frame(self.columns()).astype(dict.fromkeys(_NUMBERS, float))
+
+    @property
+    def summaries(self) -> dict[str, str]:
+        """A sentence or two on each board, by its label."""
+        return {replay.record.label: commentary.summary(replay) for replay in self.boards}
+
+    @property
+    def notes(self) -> list[str]:
+        """All that was left out, and why."""
+        partial = [f"Board {each.record.label}: {note}" for each in self.boards for note in commentary.notes(each)]
+        return [*partial, *self.omissions]
+
+    @property
+    def omissions(self) -> list[str]:
+        """The skipped boards, in a sentence for each reason."""
+        labels: dict[str, list[str]] = {}
+        for label, reason in self.skipped.items():
+            labels.setdefault(reason, []).append(label)
+        return [
+            f"Not reviewed, board{'s' * (len(alike) > 1)} {', '.join(alike)}: {reason}"
+            for reason, alike in labels.items()
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "schema": SCHEMA,
+            "seed": self.seed,
+            "boards": [_board(replay) for replay in self.boards],
+            "skipped": [{"board": label, "reason": reason} for label, reason in self.skipped.items()],
+            "cut_short": self.cut_short,
+        }
+
+    def columns(self) -> Columns:
+        rows = [{"board": each.record.label, **_card(card)} for each in self.boards for card in each.cards]
+        return {name: [row[name] for row in rows] for name in ("board", *_FIELDS)}
+
+    def sheet(self) -> Sheet:
+        rows = [(replay.record.label, *row) for replay in self.boards for row in commentary.rows(replay)]
+        summaries = [f"Board {label}: {summary}" for label, summary in self.summaries.items()]
+        return Sheet("", ("Board", *commentary.HEADER), rows, [*summaries, *self.notes, commentary.AVERAGE_CAUTION])
+
+
+def _board(replay: Replay) -> dict[str, Any]:
+    record = replay.record
+    start, stakes = record.start, record.stakes
+    return {
+        "board": record.label,
+        "deal": "N:" + " ".join(map(hand_name, start.deal())),
+        "contract": str(stakes.contract) if stakes.contract else None,
+        "declarer": stakes.declarer.name,
+        "result": record.result,
+        "objective": start.objective.value,
+        "seats": [seat.name for seat in Seat if seat in record.seats],
+        "evidence": commentary.evidence(replay),
+        "summary": commentary.summary(replay),
+        "notes": list(commentary.notes(replay)),
+        "cards": [_card(card) for card in replay.cards],
+    }
+
+
+def _card(card: PlayedCard) -> dict[str, Any]:
+    row: dict[str, Any] = dict.fromkeys(_FIELDS)
+    row.update(after=card.after, trick=card.trick, seat=card.seat.name, card=card_name(card.card))
+    row.update(verdict=card.verdict, choice=card.choice.value)
+    if not card.had_choice:
+        row.update(best=card_name(card.card), behind=0.0, behind_stderr=0.0, belief_behind=0.0, deals=0)
+    if judgement := card.judgement:
+        in_belief = judgement.in_belief
+        row.update(
+            judged_by="belief" if in_belief else "average",
+            best=card_name(card.legal[judgement.cost.best]),
+            clairvoyant=judgement.average,
+            stderr=judgement.stderr,
+            behind=judgement.on_average.amount,
+            behind_stderr=judgement.on_average.stderr,
+            belief_low=judgement.belief.low and judgement.belief.low.value,
+            belief_high=judgement.belief.high and judgement.belief.high.value,
+            belief_behind=in_belief.amount if in_belief and in_belief.exact else None,
+            deals=judgement.deals,
+            enumerated=judgement.enumerated,
+        )
+    if hindsight := card.hindsight:
+        row.update(
+            hindsight_cost=hindsight.cost, hindsight_tricks=hindsight.tricks, hindsight_best=card_name(hindsight.best)
+        )
+    return row

@@ -1,0 +1,164 @@
+"""A replay in words: did anyone misplay, which cards matter, and how far to trust that."""
+
+from collections.abc import Iterator
+
+from cardsearch.analysis.judgement import Choice, Judgement
+from cardsearch.analysis.replay import PlayedCard, Record, Replay
+from cardsearch.core.figures import Bounds
+from cardsearch.results.analyze.advice import evidence_used
+from cardsearch.results.numbers import UNKNOWN, bounds_figure, estimate, figure
+from cardsearch.tricks.cards import Seat, card_symbol
+from cardsearch.tricks.objectives import SCALES
+from cardsearch.tricks.scenario import NO_TARGET
+from cardsearch.tricks.view import Objective
+
+HEADER = ("Trick", "Card", "Verdict", "On what was known", "In hindsight", "After")
+
+AVERAGE_CAUTION = (
+    "Outside short endings, cards are judged on average. That assumes sight of every card from then on, "
+    "so it flatters a card that puts off a guess."
+)
+
+CHANCES = "Percentages are points of the chance of making the contract, or of beating it."
+
+_UNITS = {Objective.TRICKS: " tricks", Objective.SCORE: " points", Objective.IMPS: " IMPs"}
+
+
+def summary(replay: Replay) -> str:
+    """One sentence on the mistakes, and one on the card that matters most."""
+    record = replay.record
+    choices = [card for card in replay.cards if card.had_choice]
+    judged = [(card, card.judgement) for card in choices if card.judgement]
+    if not choices:
+        return "There was no real choice: every card was forced, or equal to the others."
+    if not judged:
+        return "No card was judged."
+    among = f"{_whose(record)} {counted(len(choices), 'real choice')}"
+    if len(judged) < len(choices):
+        among = f"the {len(judged)} judged of {among}"
+
+    if mistakes := [(card, judgement) for card, judgement in judged if card.choice is Choice.MISTAKE]:
+        card, judgement = max(mistakes, key=lambda each: each[0].gravity)
+        found = counted(len(mistakes), "mistake" if all(each.in_belief for _, each in mistakes) else "likely mistake")
+        outcome = f"and it {_in_hindsight(record, card)}" if card.hurt else "but it went unpunished"
+        return (
+            f"Found {found} in {among}. {'The worst' if len(mistakes) > 1 else 'It'} was {_named(record, card)} "
+            f"({_as_known(record, card, judgement)}), {outcome}."
+        )
+    clean = f"Found no mistake in {among}."
+    if hurt := [card for card, _ in judged if card.hurt]:
+        card = max(hurt, key=lambda card: card.gravity)
+        doubt = card.choice is Choice.WITHIN_ERROR
+        excuse = "these deals do not show that it was wrong" if doubt else "that was bad luck"
+        named = _named(record, card)
+        return f"{clean} {named[0].upper()}{named[1:]} {_in_hindsight(record, card)}, but {excuse}."
+    if len(judged) < len(choices):
+        return clean
+    if all(card.hindsight and card.hindsight.hopeless for card in choices):
+        aim = "made" if choices[0].seat.side == record.stakes.declarer.side else "beaten"
+        return f"{clean} Even double dummy, none of them could have {aim} the contract."
+    if costly := sum(bool(card.hindsight and card.hindsight.tricks) for card in replay.cards):
+        return f"{clean} In hindsight {counted(costly, 'card')} cost a trick or more, but not the contract."
+    return f"{clean} No card cost anything in hindsight either."
+
+
+def rows(replay: Replay) -> list[tuple[str, ...]]:
+    """Under `HEADER`, one for each card that matters."""
+    record = replay.record
+    return [
+        (
+            str(card.trick),
+            f"{card.seat.word} {card_symbol(card.card)}",
+            card.verdict,
+            _as_known(record, card, card.judgement) if card.judgement else UNKNOWN,
+            _in_hindsight(record, card) + _instead(card),
+            str(card.after),
+        )
+        for card in cards_that_matter(replay)
+    ]
+
+
+def cards_that_matter(replay: Replay) -> list[PlayedCard]:
+    """The mistakes, and the cards that cost a trick."""
+    return [
+        card for card in replay.cards if card.choice is Choice.MISTAKE or (card.hindsight and card.hindsight.tricks)
+    ]
+
+
+def evidence(replay: Replay) -> list[str]:
+    """What every player was taken to know, and then what the calls told each, whenever that changed."""
+    record, told = replay.record, []
+    latest: dict[Seat, tuple[str, ...]] = {}
+    for card in replay.cards:
+        player = record.player(card.after)
+        if card.explained and card.explained != latest.get(player):
+            told.append(" ".join([f"{player.word}, from trick {card.trick}:", *card.explained]))
+            latest[player] = card.explained
+    evidence = record.start.evidence
+    return [*evidence.sentences(), *told] if told else evidence_used(evidence, evidence.sentences())
+
+
+def notes(replay: Replay) -> Iterator[str]:
+    """What was left out of this board, and why."""
+    if replay.record.problem:
+        yield f"The record is followed only as far as it is sound: {replay.record.problem}"
+    yield from replay.clashes
+    if replay.cut_short:
+        last = max((card.after for card in replay.cards if card.judgement), default=-1)
+        left = [card for card in replay.cards if card.choice is Choice.NOT_JUDGED and card.after > last]
+        yield f"Time ran out: {counted(len(left), 'choice')} left out, from trick {left[0].trick} on."
+
+
+def result_line(record: Record) -> str:
+    if record.result is None:
+        return ""
+    stakes, taken = record.stakes, counted(record.result, "trick")
+    if stakes.need == NO_TARGET or stakes.whist:
+        return f"{stakes.declarer.word}'s side took {taken}."
+    return f"Made, with {taken}." if record.result >= stakes.need else f"Down {stakes.need - record.result}."
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _whose(record: Record) -> str:
+    if len(record.seats) == len(Seat):
+        return "the players'"
+    players = sorted(record.seats - {record.stakes.dummy})
+    return " and ".join(seat.word for seat in players) + "'s"
+
+
+def _named(record: Record, card: PlayedCard) -> str:
+    hand = "dummy" if card.seat is record.stakes.dummy else card.seat.word
+    return f"{hand}'s {card_symbol(card.card)} at trick {card.trick}"
+
+
+def _as_known(record: Record, card: PlayedCard, judgement: Judgement) -> str:
+    objective, cost = record.start.objective, judgement.cost
+    measure = "in belief" if judgement.in_belief else "on average"
+    if judgement.choice is Choice.BEST:
+        return f"nothing better {measure}"
+    scale = SCALES[objective]
+    amount = estimate(cost.amount, cost.stderr, scale) if cost.stderr else figure(cost.amount, scale)
+    if not cost.exact:
+        amount = bounds_figure(Bounds.between(cost.amount, None), scale)
+    return f"{card_symbol(card.legal[cost.best])} better by {amount}{_UNITS.get(objective, '')} {measure}"
+
+
+def _in_hindsight(record: Record, card: PlayedCard) -> str:
+    hindsight, objective = card.hindsight, record.start.objective
+    if hindsight is None:
+        return UNKNOWN
+    if not hindsight.tricks:
+        return "cost nothing"
+    if objective is Objective.CONTRACT and card.hurt:
+        return "cost the contract" if card.seat.side == record.stakes.declarer.side else "let the contract make"
+    tricks = f"cost {counted(hindsight.tricks, 'trick')}"
+    if objective is Objective.CONTRACT:
+        return f"only {tricks}"
+    return f"{tricks}, {hindsight.cost:.0f} points" if objective is Objective.SCORE else tricks
+
+
+def _instead(card: PlayedCard) -> str:
+    return f"; {card_symbol(card.hindsight.best)} would not" if card.hindsight and card.hindsight.tricks else ""

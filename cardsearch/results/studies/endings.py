@@ -1,0 +1,208 @@
+"""The page of the census of endings."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from matplotlib.axes import Axes
+from pandas import DataFrame
+
+from cardsearch.results.charts import NEUTRAL
+from cardsearch.results.page import Block, Document, Plot, Section, Sheet
+from cardsearch.results.studies.figures import error_text, share_text
+from cardsearch.studies.design import Tables
+from cardsearch.studies.endings import Options
+from cardsearch.studies.endings.census import ALL, BOUNDS, IN_DOUBT, PLAYED, RECORDED, TOP_CARDS
+from cardsearch.studies.endings.sources import DOUBT
+from cardsearch.studies.summary import share_interval
+
+Row = dict[Any, Any]
+Point = tuple[float, float, float]
+"""A figure in percent, and the two ends of its error bar."""
+
+_KINDS = {
+    (TOP_CARDS, IN_DOUBT): ("top cards", "from the top cards and in doubt", "#000000", "o"),
+    (PLAYED, IN_DOUBT): ("played, in doubt", "cut from played deals and in doubt", "#aa4499", "s"),
+    (PLAYED, ALL): ("played, all", "cut from played deals", NEUTRAL, "^"),
+    (RECORDED, IN_DOUBT): ("record, in doubt", "cut from the record and in doubt", "#e69f00", "D"),
+    (RECORDED, ALL): ("record, all", "cut from the record", "#56b4e9", "v"),
+}
+"""A label, words for a sentence, a colour and a marker."""
+
+_DEFINITIONS = (
+    "Declarer is to play, and every deal that fits is used. A card's clairvoyant value is its chance of the contract "
+    "double dummy. Its belief value is the chance with the best single strategy, against defenders who see every "
+    "card. The gap is the best clairvoyant value less the best belief value.",
+    "Several cards often tie for the best average. The average is wrong where every one of them has a lower belief "
+    "value than the best card, and risky where at least one has. The cost is the best belief value less the mean of "
+    "theirs: what a player loses who picks among them at random, touching cards counting once, and then plays "
+    "perfectly. Gaps and costs are in points of the contract's chance.",
+    "Non-locality costs the best belief value less the value of one strategy, which at each turn takes the card that "
+    "makes most of the deals that could reach that turn, and the lowest such card. It overlooks that the defenders "
+    "will steer some of those deals elsewhere.",
+)
+_SOURCES = (
+    "Top cards: the highest cards of three or four suits are dealt at random, with spades or nothing as trumps. "
+    "Declarer leads, and needs from two tricks to all. An ending is kept if it is in doubt, which means that its best "
+    f"average is from {DOUBT[0]:.0%} to {DOUBT[1]:.0%}.",
+    "Played: a full deal is dealt at random. The side with more points declares, in a major fit of eight cards, or "
+    "else a minor fit of nine, or else no trumps, for just the tricks that it makes double dummy; a deal that makes "
+    "under seven is dealt again. No card gives up a trick double dummy. A lead is a random such card, and any other "
+    "is the lowest, or one that touches it. The ending is declarer's first real choice in the trick with so many "
+    "cards left; a trick with no such choice gives none. The evidence is the play: the cards seen, who showed out, "
+    "and restricted choice. A record's boards are cut in the same way.",
+)
+_LIMITS = (
+    "Both values credit the defenders with sight of every card, so neither predicts a result against people. The cost "
+    "is that of one decision, and a player who goes on averaging may lose more. Played deals reach their endings by "
+    "double-dummy cards, with no auction, so they are cleaner than those of a club. One deal is cut at every size, "
+    "and so the sizes are not independent samples. The shares depend much on which endings are counted: those in "
+    "which some card is sure to make seldom have a gap, and are left out of the endings in doubt."
+)
+
+
+def describe(tables: Tables, options: Options) -> Document:
+    summary = tables["summary"]
+    rows = summary.to_dict("records")
+    kinds = [[row for row in rows if (row["source"], row["scope"]) == kind] for kind in _KINDS]
+    kinds = [kind for kind in kinds if kind]
+    local = [row for row in rows if not math.isnan(row["non_local_low"])]
+    often: list[Block] = [
+        _plot(kinds, "gaps", "Endings with a gap", "%", _share_point),
+        _plot(kinds, "wrong", "Endings with the wrong card", "%", _share_point),
+        *map(_frequencies, kinds),
+        _sheet("Shares of the endings", rows, _share_cell, gaps="Gap", wrong="Wrong", risky="Risky"),
+    ]
+    costs: list[Block] = [
+        _plot(kinds, "gap", "Mean gap", "points", _mean_point),
+        _plot(kinds, "cost", "Mean cost", "points", _mean_point),
+        *map(_costs, kinds),
+        _sheet("Means, in points, with one standard error", rows, _mean_cell, gap="Gap", cost="Cost"),
+        *_worst(tables["faults"]),
+    ]
+    sections = [
+        Section("How often", often),
+        Section("What it costs", costs),
+        Section("Non-locality", list(_non_locality(local))),
+        Section("Definitions", _DEFINITIONS),
+        Section("The endings", _SOURCES),
+        Section("Limits", [_unfinished(summary, options), _LIMITS]),
+    ]
+    last = kinds[0][-1]
+    found = f"Of {_endings(last)}, {_share(last, 'gaps')} have a gap. The average is wrong in {_share(last, 'wrong')}."
+    return Document("How often does averaging go wrong in an ending?", found, sections)
+
+
+def _endings(row: Row) -> str:
+    return f"the {row['cards']}-card endings {_KINDS[row['source'], row['scope']][1]}"
+
+
+def _ends(kind: list[Row]) -> list[Row]:
+    return [kind[0], kind[-1]][: len(kind)]
+
+
+def _frequencies(kind: list[Row]) -> str:
+    return " ".join(
+        f"Of {_endings(row)}, {_share(row, 'gaps')} have a gap, and the average is wrong in {_share(row, 'wrong')}."
+        for row in _ends(kind)
+    )
+
+
+def _costs(kind: list[Row]) -> str:
+    return " ".join(
+        f"Over {_endings(row)} ({row['endings']:,}), the mean gap is {_mean_cell(row, 'gap')} points, "
+        f"and the mean cost {_mean_cell(row, 'cost')}."
+        for row in _ends(kind)
+    )
+
+
+def _worst(faults: DataFrame) -> Iterator[Block]:
+    dearest = faults[faults.finished & (faults.source == TOP_CARDS)].head(5).to_dict("records")
+    rows = [
+        [str(row[key]) for key in ("dummy", "hand", "unseen", "trump", "need", "tempting")]
+        + [f"{100 * row['least_cost_low']:.1f}"]
+        for row in dearest
+    ]
+    if rows:
+        header = ("North", "South", "Unseen", "Trumps", "Need", "Best average", "Least cost")
+        yield Sheet("The dearest mistakes from the top cards, with South on lead", header, rows)
+
+
+def _non_locality(rows: list[Row]) -> Iterator[Block]:
+    if not rows:
+        yield "No ending was small enough: see the option local_cards."
+        return
+    row = max(rows, key=lambda row: (row["source"] == TOP_CARDS, row["cards"]))
+    yield (
+        f"Choosing the locally best card at each turn ends strategy fusion, but need not find the best strategy. "
+        f"It falls short in {_share(row, 'non_local')} of {_endings(row)}. Over them all it costs "
+        f"{_mean_cell(row, 'non_locality')} points, against a mean gap of {_mean_cell(row, 'gap')}."
+    )
+    cells = [[*_name(row), _share_cell(row, "non_local"), _mean_cell(row, "non_locality")] for row in rows]
+    yield Sheet("The cost of non-locality", ("Endings", "Cards", "Count", "Share", "Mean, points"), cells)
+
+
+def _unfinished(summary: DataFrame, options: Options) -> str:
+    once = summary[(summary.scope == ALL) | (summary.source == TOP_CARDS)]
+    return (
+        f"Each card's search had {options.steps:,} steps, which left {once.unfinished.sum():,} of "
+        f"{once.endings.sum():,} endings unfinished. None is dropped. Where one could change a figure, the figure is "
+        "given as two bounds, and the plot has a hollow mark for the upper one."
+    )
+
+
+def _share(row: Row, name: str) -> str:
+    low, high = (share_text(int(row[f"{name}_{side}"]), row["endings"]) for side in BOUNDS)
+    return low if low == high else f"between {low} and {high}"
+
+
+def _share_cell(row: Row, name: str) -> str:
+    return " to ".join(dict.fromkeys(f"{row[f'{name}_{side}'] / row['endings']:.1%}" for side in BOUNDS))
+
+
+def _mean_cell(row: Row, name: str) -> str:
+    texts = (error_text(100 * row[f"{name}_{side}"], 100 * row[f"{name}_{side}_stderr"], 2) for side in BOUNDS)
+    return " to ".join(dict.fromkeys(texts))
+
+
+def _name(row: Row) -> list[str]:
+    return [_KINDS[row["source"], row["scope"]][0], str(row["cards"]), f"{row['endings']:,}"]
+
+
+def _sheet(title: str, rows: list[Row], cell: Callable[[Row, str], str], **columns: str) -> Sheet:
+    cells = [[*_name(row), *(cell(row, name) for name in columns)] for row in rows]
+    return Sheet(title, ("Endings", "Cards", "Count", *columns.values()), cells)
+
+
+def _share_point(row: Row, column: str) -> Point:
+    share = row[column] / row["endings"]
+    low, high = share_interval(row[column], row["endings"])
+    return 100 * share, 100 * min(low, share), 100 * max(high, share)
+
+
+def _mean_point(row: Row, column: str) -> Point:
+    mean, stderr = 100 * row[column], 100 * row[f"{column}_stderr"]
+    return mean, mean - stderr, mean + stderr
+
+
+def _plot(kinds: list[list[Row]], name: str, label: str, unit: str, point: Callable[[Row, str], Point]) -> Plot:
+    bars = "95% intervals" if point is _share_point else "one standard error"
+    bounded = any(row[f"{name}_low"] != row[f"{name}_high"] for kind in kinds for row in kind)
+    caption = f"{label}, by size. Bars show {bars}." + " A hollow mark is an upper bound, over a lower one." * bounded
+    return Plot(name, caption, partial(_draw, kinds, name, f"{label} ({unit})", point))
+
+
+def _draw(kinds: list[list[Row]], name: str, label: str, point: Callable[[Row, str], Point], axes: Axes) -> None:
+    for place, kind in enumerate(kinds):
+        title, _, colour, marker = _KINDS[kind[0]["source"], kind[0]["scope"]]
+        shift = 0.08 * (place - (len(kinds) - 1) / 2)
+        sizes = [row["cards"] + shift for row in kind]
+        lows, highs = ([point(row, f"{name}_{side}") for row in kind] for side in BOUNDS)
+        axes.vlines(sizes, [low[1] for low in lows], [high[2] for high in highs], colour, linewidth=1)
+        axes.plot(sizes, [high[0] for high in highs], marker, color=colour, markerfacecolor="white")
+        axes.plot(sizes, [low[0] for low in lows], marker=marker, color=colour, label=title)
+    axes.set_xticks(sorted({row["cards"] for kind in kinds for row in kind}))
+    axes.set(xlabel="Cards a hand", ylabel=label)
+    axes.set_ylim(0, 1.25 * axes.get_ylim()[1])
+    axes.legend(loc="upper left")

@@ -1,0 +1,177 @@
+"""The page of the `poker` study."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pandas import DataFrame
+
+from cardsearch.formats.games.named_games import TITLES
+from cardsearch.results.charts import BELIEF, CLAIRVOYANT, EQUILIBRIUM, NEUTRAL
+from cardsearch.results.page import Block, Document, Plot, Section, Sheet
+from cardsearch.studies.design import Tables
+from cardsearch.studies.poker import Options
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_COLOURS = {"averaging": CLAIRVOYANT, "voting": "#cc79a7", "belief": BELIEF, "equilibrium": EQUILIBRIUM}
+
+_QUESTION = (
+    "Averaging over clairvoyance asks what would be best if the cards were face up. With the cards face up no bluff "
+    "works and no bet needs reading, so poker should be the method's worst case. Kuhn poker (three cards, one bet) "
+    "and Leduc poker (six cards, two rounds) are small enough to measure the cost exactly."
+)
+_DEFINITIONS = (
+    "Exploitability is what the best response to a policy wins, in chips a game, on average over the two seats. The "
+    "ante is one chip. The response knows the policy but does not see its cards, so an equilibrium scores 0, and "
+    "only a policy that peeks can score less.",
+    "Averaging takes the action with the best mean of face-up values, over every state that fits its view. Voting "
+    "takes the action that is best in most of them. With :N, each uses N states, drawn afresh at each turn. Neither "
+    "treats the opponent's bets as evidence. Peeking sees the opponent's card, but not the shared card to come, and "
+    "takes the best face-up action. All three choose at random among ties.",
+    "Belief is the best strategy without coin tosses against an opponent who knows it and sees both cards; of those "
+    "that tie, one that does best against random play. It cannot mix its play as poker demands, so it can be "
+    "exploited too. Equilibrium is from the sequence-form linear programme.",
+)
+_LIMITS = (
+    "These are two very small games, chosen because hidden cards decide them. They say little about trick games.",
+    "Ties are common with the cards face up, and another way to break them would give other figures. A game has many "
+    "equilibria: results against the one used here need not hold for another, though only peeking can beat any.",
+)
+
+
+def describe(tables: Tables, options: Options) -> Document:
+    summary, games = tables["exploitability"], list(dict.fromkeys(options.games))
+    found = {game: _of(summary, game).set_index("policy") for game in games}
+    scores = {game: {str(name): chips for name, chips in found[game]["exploitability"].items()} for game in games}
+    headline = " ".join(
+        f"In {TITLES[game]} the best response wins {chips['averaging']:.3f} chips a game from averaging, "
+        f"{chips['belief']:.3f} from belief, {chips['random']:.3f} from random play and "
+        f"{chips['equilibrium']:.3f} from the equilibrium."
+        for game, chips in scores.items()
+    )
+    rows = [[name, *(f"{scores[game][name]:z.3f}" for game in games)] for name in scores[games[0]]]
+    exploitability: list[Block] = [
+        Plot(f"exploitability-{game}", f"{TITLES[game]}: exact exploitability.", partial(_bars, scores[game]))
+        for game in reversed(games)
+    ]
+    exploitability.append(
+        Sheet("Exact exploitability, chips a game", ["Policy", *map(TITLES.__getitem__, games)], rows)
+    )
+    curves: list[Block] = [
+        Plot(
+            f"draws-{game}",
+            f"{TITLES[game]}: exact exploitability by N. Dashed lines use every state.",
+            partial(_curves, _of(tables["sampled"], game), scores[game]),
+        )
+        for game in reversed(games)
+    ]
+    duels: list[Block] = [
+        Plot(
+            f"head-to-head-{game}",
+            f"{TITLES[game]}: the chips a game that the row wins from the column, exactly, over both seats.",
+            partial(_grid, _of(tables["head_to_head"], game)),
+            height=4.2,
+        )
+        for game in reversed(games)
+    ]
+    checks: list[Block] = [
+        Plot(
+            f"match-{game}",
+            f"{TITLES[game]}: each pairing's mean less its exact value, with two standard errors either way.",
+            partial(_residuals, _of(tables["match"], game)),
+        )
+        for game in reversed(games)
+    ]
+    sections = [
+        Section("The question", [_QUESTION]),
+        Section("What each policy can be made to lose", exploitability),
+        Section(
+            "Do more deals help?",
+            [*(_on_draws(game, _of(tables["sampled"], game), scores[game]) for game in games), *curves],
+        ),
+        Section("Head to head", [*(_on_duels(game, found[game]) for game in games), *duels]),
+        Section("A match as a check", [_on_match(tables["match"], options.deals), *checks]),
+        Section("Definitions", _DEFINITIONS),
+        Section("Limits", _LIMITS),
+    ]
+    return Document(
+        "What averaging over clairvoyance costs in poker", f"{headline} These values involve no sampling.", sections
+    )
+
+
+def _of(table: DataFrame, game: str) -> DataFrame:
+    return table[table["game"] == game]
+
+
+def _on_draws(game: str, sampled: DataFrame, scores: dict[str, float]) -> str:
+    curve = sampled[sampled["rule"] == "averaging"]
+    ends = curve.iloc[sorted({0, int(curve["exploitability"].argmin()), len(curve) - 1})]
+    points = ", ".join(
+        f"{chips:.3f} at N = {n}" for n, chips in zip(ends["draws"], ends["exploitability"], strict=True)
+    )
+    return (
+        f"In {TITLES[game]}, the exploitability of averaging:N is {points}, and {scores['averaging']:.3f} over every "
+        f"state. The least for either rule at any N tried is {sampled['exploitability'].min():.3f}."
+    )
+
+
+def _on_duels(game: str, found: DataFrame) -> str:
+    equilibrium, random = found["against_equilibrium"], found["against_random"]
+    return (
+        f"In {TITLES[game]}, averaging scores {equilibrium['averaging']:+z.3f} a game against the equilibrium, which "
+        f"does not try to exploit it, and peeking scores {equilibrium['peeking']:+z.3f}. Against random play, "
+        f"averaging scores {random['averaging']:+z.3f} and the equilibrium {random['equilibrium']:+z.3f}."
+    )
+
+
+def _on_match(match: DataFrame, deals: int) -> str:
+    off = match["errors_off"].abs()
+    return (
+        f"Each pair of policies also played {deals:,} deals from both seats, finding their moves at the table. Of the "
+        f"{len(off)} means, {int((off <= 2).sum())} lie within two standard errors of the exact value, where about 95% "
+        f"should; the furthest is {off.max():.1f} away. Pairings share their deals, so their errors move together."
+    )
+
+
+def _bars(scores: dict[str, float], axes: "Axes") -> None:
+    names = sorted(scores, key=scores.__getitem__)
+    colours = [_COLOURS.get(name.partition(":")[0], NEUTRAL) for name in names]
+    axes.bar_label(axes.barh(names, [scores[name] for name in names], color=colours), fmt="{:z.3f}", padding=3)
+    axes.axvline(0, color=NEUTRAL, linewidth=0.8)
+    axes.use_sticky_edges = False
+    axes.margins(x=0.22)
+    axes.set_xlabel("Exploitability (chips a game)")
+
+
+def _curves(sampled: DataFrame, scores: dict[str, float], axes: "Axes") -> None:
+    for rule, marker in (("averaging", "o"), ("voting", "x")):
+        curve = sampled[sampled["rule"] == rule]
+        axes.plot(curve["draws"], curve["exploitability"], marker=marker, color=_COLOURS[rule], label=f"{rule}:N")
+        axes.axhline(scores[rule], color=_COLOURS[rule], linestyle="--", linewidth=1)
+    axes.set_xscale("log", base=2)
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.set(xlabel="States drawn at each turn, N", ylabel="Exploitability (chips a game)")
+    axes.set_ylim(0, 1.1 * axes.get_ylim()[1])
+    axes.legend(loc="lower right")
+
+
+def _grid(pairs: DataFrame, axes: "Axes") -> None:
+    names = list(dict.fromkeys(pairs["policy"]))
+    upper = pairs.pivot_table("exact", "policy", "against", fill_value=0).loc[names, names].to_numpy()
+    chips, most = upper - upper.T, np.abs(upper).max()
+    axes.imshow(chips, cmap="RdBu", vmin=-most, vmax=most, aspect="auto")
+    for (row, column), value in np.ndenumerate(chips):
+        colour = "white" if abs(value) > 0.6 * most else "black"
+        axes.text(column, row, f"{value:z.2f}", ha="center", va="center", fontsize=9, color=colour)
+    axes.set_xticks(range(len(names)), names, rotation=45, ha="right", rotation_mode="anchor")
+    axes.set_yticks(range(len(names)), names)
+    axes.set(xlabel="Opponent", ylabel="Policy")
+
+
+def _residuals(match: DataFrame, axes: "Axes") -> None:
+    axes.axhline(0, color=NEUTRAL, linewidth=0.8)
+    gaps = match["mean"] - match["exact"]
+    axes.errorbar(match["exact"], gaps, 2 * match["stderr"], fmt="o", markersize=3, linewidth=1, color=NEUTRAL)
+    axes.set(xlabel="Exact value (chips a game)", ylabel="Played less exact (chips a game)")

@@ -1,0 +1,208 @@
+"""The page of the synthetic-trees study."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from pandas import DataFrame
+
+from cardsearch.results.charts import CLAIRVOYANT, EQUILIBRIUM
+from cardsearch.results.page import Block, Document, Plot, Points, Section, Sheet
+from cardsearch.results.studies.figures import error_text, mean_text
+from cardsearch.studies.design import Tables
+from cardsearch.studies.summary import mean_of, share_interval
+from cardsearch.studies.synthetic_trees import MAPS, Options
+from cardsearch.studies.synthetic_trees.tree import Properties
+
+NAMES = {"correlation": "leaf correlation", "bias": "bias", "disambiguation": "disambiguation"}
+QUANTITIES = {"loss": ("loss against equilibrium", "Oranges"), "gain": ("gain over random", "Blues")}
+"""By column: its name, and its colours."""
+MARKERS = ("o", "white"), ("s", "black"), ("^", "yellow")
+"""A shape and a fill for each real game."""
+
+QUESTION = (
+    "A player who averages over clairvoyance is wrong in theory, and yet strong at some card games. Long, Sturtevant, "
+    "Buro and Furtak (“Understanding the Success of Perfect Information Monte Carlo Sampling in Game Tree Search”, "
+    "AAAI 2010) proposed that a few properties of a game's tree predict how strong. This study grows random trees "
+    "with those properties, plays each one out in full, and measures the same properties in real games. The exact "
+    "definitions are this project's own, and no agreement with the paper's figures is claimed."
+)
+MEASURING = (
+    "Every playout makes legal moves at random. Leaf correlation is the share of playouts whose last pair of leaves "
+    "has one winner, and bias is the share of those pairs that the first player wins.",
+    "Disambiguation is the chance of halving at which a tree's information sets, of the same sizes, would keep the "
+    "same mean share of their states from one turn of a player to the next.",
+    "In bridge, the stronger hand of the side with more points declares, in its longest fit of eight or more cards "
+    "or else in notrump, for the tricks that it takes double dummy (one at least). It is the first player, and wins "
+    "by making them. The pair is the last card that was a real choice and another in its place, each valued double "
+    "dummy; touching cards are one choice. The sets are exact counts of the deals that fit, at one random seat's "
+    "turns in two successive tricks.",
+    "Close bridge is those playouts in which the contract is neither made nor beaten with two tricks left.",
+    "In Kuhn poker the pair is fold and call, and the winner takes the pot, whatever its size. A hand with no bet "
+    "has no pair, and only the first player ever has a second turn.",
+)
+LIMITS = (
+    "The table of real games gives the loss on trees with a game's properties, not the loss in that game. Its errors "
+    "leave out those of the properties. The poker study measures Kuhn poker itself.",
+    "A tree's pairs of leaves are independent. Those of a card game need not be.",
+    "Random play is not expert play, and bridge's bias depends on how the contract is chosen.",
+    "The seats are not alike, since one moves last, so it matters that declarer is called the first player.",
+    "The averaging player sees every world of its set, so none of its loss is sampling noise.",
+)
+
+
+def describe(tables: Tables, options: Options) -> Document:
+    games, maps = tables["games"], tables["maps"]
+    sections = [
+        Section("Question", [QUESTION]),
+        Section("Maps", list(_maps(maps, games, options))),
+        Section("Real games", [_games(games), Points(MEASURING)]),
+        Section("Which equilibrium?", list(_equilibria(tables, options))),
+        Section("Definitions", [_definitions(options)]),
+        Section("Limits", [Points(LIMITS)]),
+    ]
+    return Document("Averaging on synthetic trees", _summary(maps, games, options), sections)
+
+
+def _summary(maps: DataFrame, games: DataFrame, options: Options) -> str:
+    worst, bridge = _highest(maps, "loss"), games.iloc[0]
+    summary = (
+        f"With a stake of 1, the averaging player's highest mean loss against CFR+'s equilibrium is "
+        f"{_figure(worst, 'loss')} a game, at {_place(worst)} (trees a cell: {options.trees:,})."
+    )
+    if bridge["trees"]:
+        summary += (
+            f" On trees with the properties measured for bridge it loses {_figure(bridge, 'loss')}, and gains "
+            f"{_figure(bridge, 'gain')} over random play; a best response wins {_figure(bridge, 'loss_at_most')}."
+        )
+    return summary
+
+
+def _maps(maps: DataFrame, games: DataFrame, options: Options) -> Iterator[Block]:
+    best = _highest(maps, "gain")
+    yield (
+        f"The three maps of a quantity share one colour scale. Of the {len(maps):,} cells, averaging does better than "
+        f"random play by more than two standard errors in {int((maps['gain'] > 2 * maps['gain_stderr']).sum()):,}, "
+        f"and worse in {int((maps['gain'] < -2 * maps['gain_stderr']).sum()):,}. Its highest mean gain is "
+        f"{_figure(best, 'gain')}, at {_place(best)}. The marks are real games, with one standard error. A mark "
+        "ignores the property that its map holds fixed; the table below uses all three."
+    )
+    for across, up in MAPS:
+        (fixed,) = set(NAMES) - {across, up}
+        cells = _at(maps, options.cells(across, up))
+        for column, (name, _) in QUANTITIES.items():
+            error = cells[f"{column}_stderr"].max()
+            errors = "which gives no error" if np.isnan(error) else f"and standard errors up to {error:.3f}"
+            caption = (
+                f"The averaging player's {name}, with {NAMES[fixed]} {getattr(options, fixed):g}. "
+                f"Each cell is a mean, with a sample of {options.trees:,} {errors}."
+            )
+            scale = min(0.0, maps[column].min()), max(options.accuracy, maps[column].max())
+            draw = partial(_draw_map, cells, games, (across, up), column, scale)
+            yield Plot(f"{column}-{across}-{up}", caption, draw, height=4.2)
+
+
+def _draw_map(
+    cells: DataFrame, games: DataFrame, pair: tuple[str, str], column: str, scale: tuple[float, float], axes: Axes
+) -> None:
+    (across, up), (name, colours) = pair, QUANTITIES[column]
+    grid = cells[across].unique()
+    values = cells[column].to_numpy().reshape(len(grid), -1)
+    mesh = axes.pcolormesh(grid, grid, values, shading="nearest", cmap=colours, vmin=scale[0], vmax=scale[1])
+    axes.figure.colorbar(mesh, ax=axes, label=f"{name} (payoff a game)")
+    for (_, game), (shape, fill) in zip(games.iterrows(), MARKERS, strict=True):
+        errors = {"xerr": game[f"{across}_stderr"], "yerr": game[f"{up}_stderr"]}
+        axes.errorbar(game[across], game[up], color="black", linewidth=1, **errors)
+        axes.plot(game[across], game[up], shape, color="black", mfc=fill, ms=7, zorder=3, label=game["game"])
+    ticks = np.linspace(0, 1, 6) if len(grid) > 6 else grid
+    axes.set(xlabel=NAMES[across], ylabel=NAMES[up], xticks=ticks.round(2), yticks=ticks.round(2))
+    axes.figure.legend(loc="outside upper center", ncols=len(MARKERS), handletextpad=0.3, columnspacing=1)
+
+
+def _games(games: DataFrame) -> Sheet:
+    rows = [[label, *(_property(game, name) for _, game in games.iterrows())] for name, label in NAMES.items()]
+    outcomes = {"loss": "trees' loss", "loss_at_most": "trees' loss at most", "gain": "trees' gain"}
+    rows += [
+        [label, *(f"{_figure(game, name)} ({game['trees']:,})" for _, game in games.iterrows())]
+        for name, label in outcomes.items()
+    ]
+    title = "Each game's properties over random playouts, and the averaging player on trees that have them"
+    return Sheet(title, ["mean ± error (cases)", *games["game"]], rows)
+
+
+def _property(game: Any, name: str) -> str:
+    value, playouts = game[name], game[f"{name}_playouts"]
+    if name != "disambiguation" and value in (0, 1):  # A standard error of 0 would claim certainty.
+        low, high = share_interval(round(value * playouts), playouts)
+        return f"{value:.3f} ({playouts:,}; 95% interval {low:.3f} to {high:.3f})"
+    return f"{_figure(game, name)} ({playouts:,})"
+
+
+def _equilibria(tables: Tables, options: Options) -> Iterator[Block]:
+    maps, compared = tables["maps"], tables["equilibria"]
+    most = np.nanmax([*maps["most_exploitability"], *tables["games"]["most_exploitability"]])
+    yield (
+        "A tree has many equilibria. All guarantee the same value, but they punish mistakes differently, so the loss "
+        "belongs to the equilibrium as well as to the player. The maps use the average strategy of CFR+ from a "
+        f"uniform start, whose exploitability was at most {most:.2g} on any tree. Against any exact equilibrium the "
+        "loss lies between 0 and the loss against a best response, called “loss at most”, which is unique. "
+        "Against an approximate one it may fall below 0, by no more than that exploitability."
+    )
+    if len(compared):
+        usual, other = compared["loss"], compared["loss_to_programme"]
+        yield (
+            f"At {_place(options.held._asdict())}, the loss is {mean_text(mean_of(usual), 'compared')} against CFR+'s "
+            f"equilibrium and {error_text(*mean_of(other)[:2])} against the linear programme's on the same trees: a "
+            f"difference of {error_text(*mean_of(usual - other)[:2])}."
+        )
+    caption = (
+        f"The averaging player's loss, with leaf correlation {options.correlation:g} and bias {options.bias:g}. "
+        f"Bars are one standard error (trees a point: {options.trees:,})."
+    )
+    yield Plot("opponents", caption, partial(_draw_opponents, _at(maps, options.line)))
+
+
+def _draw_opponents(line: DataFrame, axes: Axes) -> None:
+    opponents = ("loss_at_most", "a best response", CLAIRVOYANT, "s--"), ("loss", "equilibrium", EQUILIBRIUM, "o-")
+    for column, name, colour, style in opponents:
+        errors = line[f"{column}_stderr"]
+        axes.errorbar(line["disambiguation"], line[column], errors, fmt=style, color=colour, label=f"against {name}")
+    axes.set(xlabel="disambiguation", ylabel="loss (payoff a game)")
+    axes.legend()
+
+
+def _definitions(options: Options) -> Points:
+    points = [
+        f"Chance deals each player a private world, one of {options.worlds}. They take turns to move left or right, "
+        f"in view of each other, to a depth of {options.depth}. The loser pays the winner 1.",
+        "Leaf correlation is the chance that two sibling leaves have the same winner. Bias is the chance that this "
+        "is the first player. In any other pair each player wins one leaf, in random order.",
+        "A player's information set starts as all of the opponent's worlds. As each of their turns comes, the first "
+        "included, it is cut into its lower and upper halves with a chance called the disambiguation, and each half "
+        "is cut again with the same chance. At 0 nothing is ever revealed; at 1 information is perfect.",
+        "The averaging player takes the move with the best mean of perfect-information values over its set. It draws "
+        "no inference from the opponent's moves, and breaks ties at random.",
+        "Loss is what the equilibrium wins from it, on average over the two seats. Gain is how much more the "
+        "equilibrium wins from a player who moves at random. Both are expectations over the whole tree.",
+        "Errors are one standard error, over trees or playouts. Every cell grows its trees from the same random "
+        "numbers, so the errors of neighbouring cells are not independent.",
+    ]
+    return Points(points)
+
+
+def _at(maps: DataFrame, cells: list[Properties]) -> DataFrame:
+    return DataFrame(cells).merge(maps)
+
+
+def _highest(maps: DataFrame, column: str) -> Any:
+    return maps.nlargest(1, column).iloc[0]
+
+
+def _figure(row: Any, column: str) -> str:
+    return error_text(row[column], row[f"{column}_stderr"])
+
+
+def _place(row: Any) -> str:
+    return "{} {:.2g}, {} {:.2g} and {} {:.2g}".format(*(each for key in NAMES for each in (NAMES[key], row[key])))

@@ -1,0 +1,70 @@
+"""What each action is worth at one position, when both players are in the dark and know it."""
+
+import numpy as np
+
+from cardsearch.core.errors import StoppedError
+from cardsearch.core.game import Action, State, WholeGame
+from cardsearch.search.equilibrium.sequence_form import SEQUENCE
+from cardsearch.search.equilibrium.solver import Method, solve
+from cardsearch.search.equilibrium.strategy import Strategy
+from cardsearch.search.equilibrium.tree_walk import sequence_form
+
+NEVER = 1e-9
+"""Players who come to a position less often than this, of the times that chance lets them, do so by rounding."""
+_CUT_SHORT = "The time ran out before an equilibrium was found."
+
+
+def equilibrium_values(
+    game: WholeGame[State, Action], state: State, stop: object = None
+) -> tuple[dict[Action, float] | None, str]:
+    """The mover's expected utility for each action, or None; and a note on what that means, or on why not.
+
+    The opponent plays an equilibrium of the whole game, so their earlier moves are evidence. After the action the
+    mover plays as well as possible against it: after one that the equilibrium takes, that is the equilibrium's value.
+    A game that has no such equilibrium, or is too large, raises `CardsearchError`.
+    """
+    try:
+        form = sequence_form(game, stop)
+    except StoppedError:
+        return None, _CUT_SHORT
+    solution = solve(form, stop=stop)
+    if solution.stopped and not solution.converged:
+        return None, _CUT_SHORT
+    strategy, player = solution.strategy, game.mover(state)
+    side = form.sides[player]
+    number = side.numbers[game.view(state, player)]
+    exact = solution.method is Method.LP and solution.converged
+
+    if exact and not _reach(strategy, player, number):
+        strategy = _steered(strategy, player, number, stop)
+        exact = strategy.exploitability <= solution.accuracy
+    if not (reached := _reach(strategy, player, number)):
+        return None, _CUT_SHORT if stop else "The equilibrium found never comes to this position, so it has no values."
+    parent, start, end = side.spans[number]
+    values = form.share + strategy.worths[player][start:end] * strategy.plans[player][parent] / reached
+    note = "Equilibrium values are against one equilibrium of the whole game; another may give others."
+    if not exact:
+        note += f" They are approximate: its exploitability is {strategy.exploitability:.2g}."
+    return dict(zip(side.actions[number], values.tolist(), strict=True)), note
+
+
+def _reach(strategy: Strategy, player: int, number: int) -> float:
+    """The chance of coming to an information set, or 0 where that is within the strategy's error."""
+    form = strategy.form
+    reached = form.reach(player, *strategy.plans)[number]
+    dealt = form.reach(player, *(np.ones(side.sequences) for side in form.sides))[number]
+    # An approximate equilibrium plays every bad move a little, about as often as its exploitability.
+    return float(reached) if reached > dealt * max(NEVER, strategy.exploitability / (form.stake or 1)) else 0.0
+
+
+def _steered(strategy: Strategy, player: int, number: int, stop: object) -> Strategy:
+    """An equilibrium that comes to an information set, if any does. Any mixture of equilibrium plans is one."""
+    from cardsearch.search.equilibrium.linear_programme import favourite_plan  # HiGHS is slow to import
+
+    form, plans = strategy.form, []
+    nodes = form.nodes[(form.nodes["mover"] == player) & (form.nodes["information"] == number)]
+    for each, plan in enumerate(strategy.plans):
+        prizes = np.bincount(nodes[SEQUENCE[each]], nodes["chance"], len(plan)).astype(np.float64)
+        favourite = favourite_plan(form, each, prizes, stop)
+        plans.append(plan if favourite is None else plan + favourite)
+    return Strategy.in_proportion(form, *plans)

@@ -1,1 +1,0 @@
-"""Policies against one another on the same deals."""

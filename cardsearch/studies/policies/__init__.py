@@ -1,1 +1,0 @@
-"""Players for any game. Only the one that peeks is ever handed a state."""

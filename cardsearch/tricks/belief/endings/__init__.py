@@ -1,0 +1,1 @@
+"""Exact belief values of endings, or proved bounds on them."""

@@ -1,0 +1,1 @@
+"""Bounds on declarer's belief value in a full deal."""

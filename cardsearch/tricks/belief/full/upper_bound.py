@@ -1,0 +1,154 @@
+"""Declarer's chance on a full deal: an upper bound on the belief value, estimated from a sample of deals."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+
+import numpy as np
+
+from cardsearch.core.figures import Bounds, Figure
+from cardsearch.core.position import Belief, Deals, Floats, Position, Reason, Solved
+from cardsearch.core.running.runner import Runner, StopFlag
+from cardsearch.core.statistics import average, standard_error
+from cardsearch.tricks.belief.full.pairs import Loss, Neighbourhood, conflicts
+from cardsearch.tricks.belief.reason import explain
+from cardsearch.tricks.cards import Card, cards_in, suit_of
+from cardsearch.tricks.dealing import likelihood
+from cardsearch.tricks.kernel.card_values import forget
+from cardsearch.tricks.kernel.pair_search import CONFLICT
+from cardsearch.tricks.objectives import target
+from cardsearch.tricks.rules import Play
+from cardsearch.tricks.solver import makes_at_all, search_state
+from cardsearch.tricks.view import View
+
+DEFAULT_NODES = 60_000_000
+"""The work to spend where the user sets no time limit. Counting nodes, not seconds, keeps the result repeatable."""
+
+DEFAULT_ERROR, SMALLEST_ERROR = 0.005, 0.001
+"""Sampling stops once the gap is known this well: without a time limit, and with one."""
+
+REASON_SHARE, REASON_SECONDS = 0.1, 1.0
+"""The time kept back from a limit for explaining the gap: the smaller of these."""
+
+BATCH = 2
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Each list has an entry a deal."""
+
+    deals: list[Deals]
+    makes: list[bool]
+    """Whether some card makes the contract double dummy."""
+    losses: list[Loss]
+
+    @property
+    def shares(self) -> Floats:
+        return np.array([loss.share for loss in self.losses])
+
+
+def sampled_belief(view: View, position: Position, solved: Solved, runner: Runner, seed: int) -> Belief:
+    """No card is worth more than the position's bound, nor more than its own average."""
+    weigh = partial(likelihood, view.layout)
+    sampling = runner.within(max(runner.seconds_left * (1 - REASON_SHARE), runner.seconds_left - REASON_SECONDS))
+    sample = sample_losses(view, position.sample(seed), weigh, sampling, seed)
+    if not sample.deals:
+        return Belief((Bounds(),) * len(position.actions), ("Time ran out before the belief bound had a deal.",))
+    averages = average(solved, position.scale, position.equals)
+    highs = list(map(Figure.measured, averages.mean, averages.stderr))
+    searched = f"{len(sample.deals):,} sampled deal{'s' * (len(sample.deals) > 1)}"
+    if not sample.shares.any():
+        return Belief(
+            tuple(Bounds(high=high) for high in highs),
+            (f"Gap in belief: none found in {searched}. That does not prove there is none.",),
+        )
+    ceiling = _ceiling(sample, solved)
+    highs = [min(own, ceiling, key=lambda each: each.value) for own in highs]
+    gap = f"{100 * sample.shares.mean():.1f} ± {100 * _error(sample.shares):.1f}"
+    note = f"Guesses cost at least {gap} percentage points, by {searched}. The true cost may be higher."
+    reason = _reason(view, sample) if sample.shares.mean() >= position.scale.margin / 2 else None
+    return Belief(tuple(Bounds(high=high) for high in highs), (note,), reason=reason)
+
+
+def sample_losses(
+    view: View, blocks: Iterator[Deals], weigh: Callable[[Deals], Floats], runner: Runner, seed: int
+) -> Sample:
+    """`blocks` are deals drawn in proportion to their weights. The workers change nothing but the time."""
+    neighbourhood, play = Neighbourhood(view, weigh), view.layout.play
+
+    def work(task: tuple[int, Deals], stop: StopFlag) -> tuple[list[tuple[bool, float, int]], int]:
+        number, deals = task
+        rng = np.random.default_rng([seed, number, 1])
+        with search_state(play.trump, stop) as state:
+            forget(state)
+            nodes, done = int(state["nodes"]), []
+            for deal in deals:
+                makes = makes_at_all(state, deal, play, target(view))
+                loss = neighbourhood.loss(state, deal, rng.random()) if makes else Loss()
+                if not stop:
+                    done.append((bool(makes), loss.share, loss.swap))
+            return done, int(state["nodes"]) - nodes
+
+    timed = math.isfinite(runner.deadline)
+    budget, wanted_error = (math.inf, SMALLEST_ERROR) if timed else (DEFAULT_NODES, DEFAULT_ERROR)
+    batches = (block[start : start + BATCH] for block in blocks for start in range(0, len(block), BATCH))
+    sample, next_look = Sample([], [], []), 1 / wanted_error
+    key = ("losses", view, seed)
+    with closing(runner.map_anywhere(work, zip(count(), batches), key=key, compiled=True)) as outcomes:
+        for (_, deals), (part, nodes) in outcomes:
+            sample.deals.extend(deals[: len(part)])
+            sample.makes.extend(makes for makes, _, _ in part)
+            sample.losses.extend(Loss(share, swap) for _, share, swap in part)
+            budget -= nodes
+            runner.progress("belief", len(sample.deals), None)
+            if budget <= 0 or not part:
+                break
+            if len(sample.deals) >= next_look:
+                next_look *= 1.25
+                if _error(sample.shares) <= wanted_error:
+                    break
+    return sample
+
+
+def _ceiling(sample: Sample, solved: Solved) -> Figure:
+    """The share of deals that some card makes, from whichever sample is the larger, less the mean loss."""
+    solved = solved.first(int(solved.depths.min()))  # A card that left the race may be the one that makes a later deal.
+    if len(sample.deals) >= len(solved.deals):
+        kept = sample.makes - sample.shares
+        return Figure(float(kept.mean()), _error(kept))
+    makes = solved.values.max(axis=1)
+    error = 0.0 if solved.enumerated else standard_error(makes, solved.weights, 1)
+    # Only a deal that makes has a loss, so treating the two errors as independent overstates their sum.
+    high = float(np.average(makes, weights=solved.weights) - sample.shares.mean())
+    return Figure(max(high, 0.0), math.hypot(error, _error(sample.shares)))
+
+
+def _error(values: Floats) -> float:
+    return standard_error(values, np.ones(len(values)), 1)
+
+
+def _reason(view: View, sample: Sample) -> Reason:
+    """The card that is swapped in most of the loss, and a conflict in which little else differs."""
+    blame: dict[Card, float] = defaultdict(float)
+    for loss in sample.losses:
+        for card in cards_in(loss.swap):
+            blame[card] += loss.share
+    guess = max(sorted(blame), key=blame.__getitem__)
+
+    def plainness(index: int) -> tuple[bool, int]:
+        swap = sample.losses[index].swap
+        return swap & suit_of(guess).cards == swap, swap.bit_length() % 16
+
+    index = max((index for index, loss in enumerate(sample.losses) if loss.swap >> guess & 1), key=plainness)
+    deal, swap = sample.deals[index], np.array([sample.losses[index].swap])
+    rival = deal ^ swap * [hand is None for hand in view.layout.hands]
+
+    def clash(play: Play) -> bool:
+        with search_state(play.trump) as state:
+            return bool(conflicts(state, view, play, deal, swap)[0] == CONFLICT)
+
+    return explain(view, None, np.array([deal, rival]), [target(view)] * 2, guess, clash)

@@ -1,0 +1,177 @@
+"""Count the ways to share out a pack so that each hand meets its demands, and find way number r.
+
+Call A K Q J the honours, and call a deal's *kind* the number of honours that each hand has in each suit.
+Points depend only on the honours and, within one kind, shapes depend only on the spot cards. So
+
+    deals = sum over kinds of (ways to place the honours) * (ways to place the spot cards),
+
+and both factors are counted by the same device, a chain of four steps, one a suit.
+
+At most three hands may be undecided. Then a suit has at most 15 kinds and 3**9 ways to place its spot cards,
+and each factor, though not their product, fits in 64 bits.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsearch.tricks.cards import SUIT_BITS, WHOLE_SUIT, Card, Hand, Suit, cards_in
+from cardsearch.tricks.dealing.demands import LENGTH, POINTS, Bools, Demand, Ints
+
+_HONOURS = 0b1111
+
+_TOTAL_POINTS = np.indices((11,) * 4).sum(axis=0)
+_DEAD, _START = 0, 1
+
+
+class Census:
+    """All the ways to share `pack` among hands with these demands. A way is a row, with a column a hand."""
+
+    def __init__(self, pack: Hand, demands: Sequence[Demand]) -> None:
+        self.count = 0
+        owners = {card: _owners(card, demands) for card in cards_in(pack)}
+        if not all(owners.values()) or any(demand.has & ~pack for demand in demands):
+            return
+        honours, spots = zip(*(_steps(pack, suit, owners, len(demands)) for suit in Suit), strict=True)
+        self.honours = Chain(honours, [demand.points[_TOTAL_POINTS] for demand in demands])
+        self.spots = Chain(spots, [demand.shapes for demand in demands])
+        self.count = int(self.honours.counts.astype(object) @ self.spots.counts.astype(object))
+
+    def every(self, block: int) -> Iterator[Ints]:
+        """Each way once, `block` at a time."""
+        sizes = self.honours.counts * self.spots.counts
+        ends = sizes.cumsum()
+        for start in range(0, self.count, block):
+            number = np.arange(start, min(start + block, self.count))
+            kind = ends.searchsorted(number, side="right")
+            honours, spots = np.divmod(number - ends[kind] + sizes[kind], self.spots.counts[kind])
+            yield self.honours.find(kind, honours) | self.spots.find(kind, spots)
+
+    def draw(self, rng: np.random.Generator, block: int) -> Ints:
+        """So many ways, uniformly and with replacement."""
+        sizes = self.honours.counts.astype(np.float64) * self.spots.counts
+        kind = rng.choice(len(sizes), block, p=sizes / sizes.sum())
+        honours, spots = rng.integers(self.honours.counts[kind]), rng.integers(self.spots.counts[kind])
+        return self.honours.find(kind, honours) | self.spots.find(kind, spots)
+
+
+@dataclass(frozen=True)
+class Step:
+    """The ways to place one suit's honours, or its spot cards.
+
+    A *split* is what a way gives each hand in this suit: points for honours, the full length for spot cards.
+    """
+
+    splits: Ints
+    """[split, hand]"""
+    holdings: Ints
+    """[way, hand], with the ways of one kind and split next to each other."""
+    ways: Ints
+    """[kind, split]: how many those are."""
+    first: Ints
+    """[kind, split]: where they start."""
+
+
+class Chain:
+    """Counts, for each kind, the ways through four steps that every hand accepts.
+
+    `accepts[hand]` is indexed by what that hand gets from each of the four splits. A node of the chain holds
+    a state for each hand. The kind of a deal is its four suits' kinds as the digits of one number.
+    """
+
+    def __init__(self, steps: Sequence[Step], accepts: Sequence[Bools]) -> None:
+        self.steps = steps
+        self.next: list[Ints] = []  # for each suit, [node, split]
+        nodes = np.full((1, len(accepts)), _START)
+        for step, moves in zip(steps, zip(*map(_automaton, accepts), strict=True), strict=True):
+            states = [move[nodes[:, [hand]], step.splits[:, hand]] for hand, move in enumerate(moves)]
+            after = np.stack(states, axis=-1)
+            after[(after == _DEAD).any(axis=-1)] = _DEAD
+            nodes, node = distinct(after)
+            self.next.append(node)
+        self._ends = (nodes[:, :1] != _DEAD).astype(np.int64)
+        self._finishes, self.counts = self.sums([step.ways for step in steps])
+
+    def sums(self, ways: Sequence[NDArray[Any]]) -> tuple[list[NDArray[Any]], NDArray[Any]]:
+        """Add up ways, or their weights: for each suit [node after it, kind of the later suits], and by kind."""
+        finishes = [self._ends]
+        for suits_ways, node in zip(ways[::-1], self.next[::-1], strict=True):
+            finishes.insert(0, np.einsum("ks,nsl->nkl", suits_ways, finishes[0][node]).reshape(len(node), -1))
+        return finishes[1:], finishes[0][0]
+
+    def find(self, kind: Ints, number: Ints) -> Ints:
+        """For each row, the hands of the way with that number among the ways of that kind."""
+        rows = np.arange(len(kind))
+        node = np.zeros_like(kind)
+        hands = np.zeros((len(kind), 1), np.int64)
+        for suit, step, after, finishes in zip(Suit, self.steps, self.next, self._finishes, strict=True):
+            here, kind = np.divmod(kind, finishes.shape[1])
+            sizes = step.ways[here] * finishes[after[node], kind[:, None]]
+            ends = sizes.cumsum(axis=1)
+            split = (ends > number[:, None]).argmax(axis=1)
+            number, way = np.divmod(number - ends[rows, split] + sizes[rows, split], step.ways[here, split])
+            hands = hands | step.holdings[step.first[here, split] + way] << SUIT_BITS * suit
+            node = after[node, split]
+        return hands
+
+
+def _automaton(accepts: Bools) -> Iterator[Ints]:
+    """For each suit, a table [state, amount] of next states. A state is the set of finishes still allowed."""
+    states = np.stack([np.zeros_like(accepts), accepts])
+    for _ in Suit:
+        rows = states.reshape(len(states) * len(accepts), -1)
+        numbers: dict[bytes, int] = {}  # the first row is empty, so the empty set stays state `_DEAD`
+        moves = np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in rows])
+        yield moves.reshape(len(states), -1)
+        states = rows[np.unique(moves, return_index=True)[1]]
+
+
+def _owners(card: Card, demands: Sequence[Demand]) -> list[int]:
+    """The hands that could hold `card`."""
+    claims = [hand for hand, demand in enumerate(demands) if demand.has >> card & 1]
+    if len(claims) > 1:
+        return []
+    return [hand for hand in claims or range(len(demands)) if not demands[hand].lacks >> card & 1]
+
+
+def _steps(pack: Hand, suit: Suit, owners: dict[Card, list[int]], hands: int) -> tuple[Step, Step]:
+    """One suit's step in the chain of honours, and in that of spot cards."""
+
+    def placings(ranks: int) -> Ints:
+        holdings = np.zeros((1, hands), np.int64)
+        for card in cards_in(pack & ranks << SUIT_BITS * suit):
+            gifts = np.eye(hands, dtype=np.int64)[owners[card]] << card % SUIT_BITS
+            holdings = (gifts[:, None] | holdings).reshape(-1, hands)
+        return holdings
+
+    honours = placings(_HONOURS)
+    kinds, kind = distinct(LENGTH[honours])
+    splits, split = distinct(POINTS[honours])
+    grid = len(kinds), len(splits)
+    honours, ways, first = _sorted_by(kind * len(splits) + split, honours, len(kinds) * len(splits))
+    honour_step = Step(splits, honours, ways.reshape(grid), first.reshape(grid))
+
+    spots = placings(WHOLE_SUIT & ~_HONOURS)
+    shares, share = distinct(LENGTH[spots])
+    splits, split = distinct(kinds[:, None] + shares)
+    cells = np.arange(len(kinds))[:, None], split
+    ways, first = np.zeros((2, len(kinds), len(splits)), np.int64)
+    spots, ways[cells], first[cells] = _sorted_by(share, spots, len(shares))
+    return honour_step, Step(splits, spots, ways, first)
+
+
+def _sorted_by(group: Ints, rows: Ints, groups: int) -> tuple[Ints, Ints, Ints]:
+    """The rows in the order of their groups, then each group's size, and where it starts."""
+    sizes = np.bincount(group, minlength=groups)
+    return rows[group.argsort(kind="stable")], sizes, sizes.cumsum() - sizes
+
+
+def distinct(tuples: Ints) -> tuple[Ints, Ints]:
+    """The different tuples along the last axis, and which of those stands at each place of the other axes."""
+    rows = tuples.reshape(-1, tuples.shape[-1])
+    codes = rows @ (rows.max() + 1) ** np.arange(rows.shape[1])
+    _, first, which = np.unique(codes, return_index=True, return_inverse=True)
+    return rows[first], which.reshape(tuples.shape[:-1])

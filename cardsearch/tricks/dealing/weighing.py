@@ -1,0 +1,104 @@
+"""Soft evidence: the stated weights, and those of restricted choice."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product, takewhile
+
+import numpy as np
+
+from cardsearch.core.position import Floats
+from cardsearch.tricks.cards import RANKS, Card, Hand, Seat, card_symbol, cards_in, hand_of, place_of, suit_of
+from cardsearch.tricks.dealing.demands import Bools, Ints
+from cardsearch.tricks.evidence import Constraint, Weight, listed
+from cardsearch.tricks.view import Layout
+
+LOWEST_HONOUR = RANKS.index("T")
+LARGEST_WHOLE = 10**9
+"""Weights are kept as whole numbers up to this size."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """The claim that a hand's touching honours were just these: it had them, and not the next on either side."""
+
+    seat: Seat
+    has: Hand
+    lacks: Hand
+
+    @property
+    def text(self) -> str:
+        return f"{self.seat.word} chose from {listed(map(card_symbol, cards_in(self.has)))}"
+
+    @property
+    def seats(self) -> frozenset[Seat]:
+        return frozenset({self.seat})
+
+    def holds(self, deals: Ints) -> Bools:
+        held: Bools = deals[:, self.seat] & (self.has | self.lacks) == self.has
+        return held
+
+    def split(self) -> tuple[tuple[Constraint, ...], None]:
+        run = Constraint(has=self.has, lacks=self.lacks)
+        return tuple(run if seat == self.seat else Constraint() for seat in Seat), None
+
+
+def weights_of(layout: Layout) -> tuple[Weight, ...]:
+    """All that make one deal count more than another."""
+    return (*(weight for weight in layout.evidence.weights if weight.factor != 1), *restricted_choice(layout))
+
+
+def restricted_choice(layout: Layout) -> Iterator[Weight]:
+    """A hidden player with n touching honours would have played the one seen only once in n times."""
+    play = layout.play
+    for turn, (seat, card) in enumerate(zip(play.seats, play.cards, strict=True)):
+        chosen = turn % 4 and layout.hands[seat] is None and place_of(card) <= LOWEST_HONOUR
+        if chosen and layout.evidence.restricted_choice:
+            live = layout.pack & suit_of(card).cards & ~hand_of(play.cards[: turn // 4 * 4])
+            possible = layout.unseen & ~hand_of(play.cards) | play.played_by(seat)
+            for has, lacks in _runs(card, live, possible):
+                yield Weight(Run(seat, has, lacks), 1 / has.bit_count())
+
+
+def evidence_sentences(layout: Layout) -> list[str]:
+    """The stated evidence in sentences, and one on restricted choice where the play brings that in."""
+    told = layout.evidence.sentences()
+    if any(restricted_choice(layout)):
+        told.append("By restricted choice, a hand that played an honour is less likely to hold one that touches it.")
+    return told
+
+
+def _runs(card: Card, live: Hand, possible: Hand) -> Iterator[tuple[Hand, Hand]]:
+    """Each run of two or more `possible` honours through `card`, and the possible cards that would lengthen it."""
+    honours = [each for each in cards_in(live) if place_of(each) <= LOWEST_HONOUR]
+    sides = [each for each in reversed(honours) if each < card], [each for each in honours if each > card]
+    above, below = (list(takewhile(lambda each: possible >> each & 1, side)) for side in sides)
+    for up, down in product(range(len(above) + 1), range(len(below) + 1)):
+        if up or down:
+            yield hand_of([card, *above[:up], *below[:down]]), hand_of(above[up : up + 1] + below[down : down + 1])
+
+
+def log_factor(weight: Weight) -> float:
+    return math.log(weight.factor) if weight.factor else -math.inf
+
+
+def log_weights(weights: Sequence[Weight], deals: Ints) -> Floats:
+    """Logarithms, since a product of large factors overflows. A deal that does not fit has minus infinity."""
+    logs = np.zeros(len(deals))
+    for weight in weights:
+        logs[weight.when.holds(deals)] += log_factor(weight)
+    return logs
+
+
+def whole_weights(weights: Sequence[Weight], deals: Ints) -> Floats:
+    """For deals that fit: the least whole numbers in the right proportions, or else shares of the heaviest."""
+    whole = np.ones(len(deals), np.int64)
+    for weight in weights:
+        ratio = Fraction(weight.factor).limit_denominator(LARGEST_WHOLE // 1000)
+        if float(ratio) != weight.factor or int(whole.max()) * max(ratio.as_integer_ratio()) > LARGEST_WHOLE:
+            logs = log_weights(weights, deals)
+            return np.asarray(np.exp(logs - logs.max()).clip(np.finfo(np.float64).tiny))
+        whole *= np.where(weight.when.holds(deals), ratio.numerator, ratio.denominator)
+        whole //= np.gcd.reduce(whole)
+    return whole.astype(np.float64)

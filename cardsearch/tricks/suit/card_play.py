@@ -1,0 +1,155 @@
+"""Declarer's play, card by card: at each turn, the most natural card that still takes every trick of the goal."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from cardsearch.tricks.cards import RANKS, Card, Hand
+from cardsearch.tricks.suit.fronts import FOURTH_HAND, SECOND_HAND, Hands, Search, after_trick, level, lowest
+from cardsearch.tricks.suit.lies import NO_CARD, Follow, Outcome, Unseen
+from cardsearch.tricks.suit.prospects import achieves
+
+TEN: Card = RANKS.index("T")
+"""The lowest honour."""
+
+
+class Play(NamedTuple):
+    """Declarer's cards to a trick in which second hand plays low."""
+
+    side: int
+    lead: Card
+    third: Card
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """Declarer is to lead. It is told only what the defenders play."""
+
+    search: Search
+    hands: Hands
+    unseen: Unseen
+    goal: Outcome
+    habit: Play | None = None
+    """What to play if that costs nothing, so that a line has few exceptions."""
+
+    @cached_property
+    def play(self) -> Play:
+        return next(play for play in [self.habit, *self.plays] if play and self.allows(play))
+
+    @cached_property
+    def plays(self) -> list[Play]:
+        """The most natural first."""
+        return natural_plays(self.hands, self.unseen.missing)
+
+    def allows(self, play: Play) -> bool:
+        """Whether the goal survives this play."""
+        side, lead, third = play
+        return (
+            play in self.plays
+            and self._survives(side, lead, self.seconds(side)[0], third)
+            and achieves(self.search.after_lead(self.hands, self.unseen, side, lead), self.goal)
+        )
+
+    def seconds(self, side: int) -> list[Follow]:
+        return self.search.lies.follows(self.unseen, SECOND_HAND[side])
+
+    def fourths(self, second: Follow) -> list[Follow]:
+        return self.search.lies.follows(second.unseen, FOURTH_HAND[self.play.side])
+
+    def expected(self, second: Follow) -> Card:
+        """Third hand's card that goes without saying: the one intended, but cover cheaply if that is beaten."""
+        side, lead, third = self.play
+        partner = self.hands[1 - side]
+        if second.card > min(lead, third) or second == self.seconds(side)[0]:
+            return third
+        return max((card for card in partner if card < second.card), default=lowest(partner))
+
+    def third(self, second: Follow) -> Card:
+        side, lead, _ = self.play
+        cards = self.expected(second), *reversed(self.hands[1 - side])
+        return next(card for card in cards if self._survives(side, lead, second, card))
+
+    def after(self, second: Follow, fourth: Follow) -> "Strategy":
+        """For the next trick."""
+        after = self._next(second, fourth)
+        return replace(after, habit=self.sequel and self.carried(self.sequel, after))
+
+    @cached_property
+    def usual(self) -> tuple[Follow, Follow]:
+        """Both defenders play their lowest."""
+        second = self.seconds(self.play.side)[0]
+        return second, self.fourths(second)[0]
+
+    def unusual(self) -> Iterator[tuple[Follow, Follow]]:
+        """One defender plays something else."""
+        low = self.usual[0]
+        yield from ((low, fourth) for fourth in self.fourths(low)[1:])
+        yield from ((second, self.fourths(second)[0]) for second in self.seconds(self.play.side)[1:])
+
+    @cached_property
+    def sequel(self) -> Play | None:
+        """The next play after the usual cards: of those that will do, the one that suits most other cards too."""
+        usual = self._next(*self.usual)
+        if not usual.unseen.missing:
+            return None
+        allowed = filter(usual.allows, usual.plays)
+        return max(allowed, key=lambda play: len(self.sharing(play)), default=None)
+
+    def sharing(self, play: Play) -> list["Strategy"]:
+        """The next tricks, after an unusual card but no void, at which this play will do as well."""
+        return [each for each in self._siblings if each.allows(self.carried(play, each))]
+
+    def carried(self, play: Play, after: "Strategy") -> Play:
+        """A play that follows the usual cards, as it reads after others: a low card is still the lowest."""
+        usual = after_trick(self.hands, *self.play)
+        lead, third = (
+            lowest(after.hands[side]) if TEN < card == lowest(usual[side]) else card
+            for side, card in ((play.side, play.lead), (1 - play.side, play.third))
+        )
+        return Play(play.side, lead, third)
+
+    @cached_property
+    def _siblings(self) -> list["Strategy"]:
+        return [self._next(*cards) for cards in self.unusual() if NO_CARD not in (cards[0].card, cards[1].card)]
+
+    def _next(self, second: Follow, fourth: Follow) -> "Strategy":
+        (side, lead, _), third = self.play, self.third(second)
+        won = min(lead, third) < min(second.card, fourth.card)
+        shift = second.shift + fourth.shift + won * self.search.lies.count
+        goal = (self.goal & fourth.legal << second.shift) >> shift
+        return Strategy(self.search, after_trick(self.hands, side, lead, third), fourth.unseen, goal)
+
+    def _survives(self, side: int, lead: Card, second: Follow, third: Card) -> bool:
+        prospect = self.search.after_third(self.hands, side, lead, second, third)
+        return achieves(prospect, self.goal)
+
+
+def first_leads(hands: Hands, missing: Hand) -> list[tuple[int, Card]]:
+    """A side and a card for each lead that differs, the most natural first."""
+    leads = {(side, level(lead, missing)): (side, lead) for side, lead, _ in natural_plays(hands, missing)}
+    return list(leads.values())
+
+
+def natural_plays(hands: Hands, missing: Hand) -> list[Play]:
+    """Cash a winner, from the short hand first; lead towards a card; lead a high card; duck."""
+
+    def strangeness(play: Play) -> tuple[int, ...]:
+        side, lead, third = play
+        hand, partner = hands[side], hands[1 - side]
+        winner = is_winner(min(lead, third), missing)
+        if third == lowest(partner) and lead < third and (winner or lead != lowest(hand)):
+            return (0 if winner else 3), len(hand), lead
+        could_run = hand[0] <= TEN and level(lead, missing) == level(third, missing)
+        if lead == lowest(hand) and third < lead and not could_run:
+            return (1 if winner else 2), third, len(partner)
+        return (4 if lead == lowest(hand) and third == lowest(partner) else 5), -lead, third
+
+    plays = (
+        Play(side, lead, third) for side in (1, 0) for lead in hands[side] for third in hands[1 - side] or [NO_CARD]
+    )
+    return sorted(plays, key=strangeness)
+
+
+def is_winner(card: Card, missing: Hand) -> bool:
+    return not missing & (1 << card) - 1
