@@ -1,5 +1,4 @@
 import re
-import shlex
 
 import pytest
 from typer.testing import CliRunner
@@ -15,7 +14,7 @@ SMALL = {"holdings": 6, "most_missing": 4}
 
 def test_the_command_at_the_foot_of_a_study_gives_the_same_files(tmp_path):
     result = cardsearch.study("suits", seed=3, jobs=1, out=tmp_path / "first", **SMALL)
-    words = result.document.command.split()[1:]
+    words = result.page().command[1:]
     assert CliRunner().invoke(app, [*words, "--jobs", "2", "--out", str(tmp_path / "again")]).exit_code == 0
     first, again = (
         {file.name: file.read_bytes() for file in (tmp_path / name).iterdir()} for name in ("first", "again")
@@ -26,7 +25,7 @@ def test_the_command_at_the_foot_of_a_study_gives_the_same_files(tmp_path):
 
 def test_options_as_a_notebook_gives_them_are_typed_plainly_in_the_command():
     result = cardsearch.study("poker", games="kuhn", draws=range(1, 3), deals=2, jobs=1)
-    assert shlex.split(result.document.command)[-5::2] == ['games=["kuhn"]', "draws=[1, 2]", "deals=2"]
+    assert list(result.page().command)[-5::2] == ['games=["kuhn"]', "draws=[1, 2]", "deals=2"]
 
 
 def test_every_link_of_the_index_leads_to_a_file(tmp_path, monkeypatch):

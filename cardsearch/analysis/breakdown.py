@@ -1,9 +1,8 @@
 """The deals behind an average, taken apart: by the tricks that they give, and by where one card lies."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,15 +11,10 @@ from cardsearch.analysis.findings import Findings
 from cardsearch.core.position import Floats, Scale, Solved
 from cardsearch.core.running.runner import Runner
 from cardsearch.core.statistics import standard_error
-from cardsearch.tricks import solver
-from cardsearch.tricks.cards import RANKS, Card, Seat, cards_in, hand_of, place_of
-from cardsearch.tricks.position import SMALL_ENDING, TrickPosition
+from cardsearch.tricks.cards import RANKS, Card, place_of
 from cardsearch.tricks.view import Objective
 
 MOST_FEATURED = 3
-
-MOST_RECOUNTED, MOST_RECOUNTED_IN_ENDING = 200, 2000
-"""How many of a run's deals are solved again for their tricks, where the objective did not keep those."""
 
 ENOUGH_TO_COMPARE = 400
 """A card that left a race after so many deals is still compared by where a key card lies."""
@@ -33,7 +27,7 @@ FEWEST_IN_A_PLACE = 10
 class Placing:
     """The deals in which one hand holds a card. The arrays have an entry for each action compared."""
 
-    seat: Seat
+    holder: str
     deals: int
     share: float
     share_stderr: float
@@ -50,6 +44,19 @@ class KeyCard:
     placings: Sequence[Placing]
     deals: int
     """How many all those actions were solved on."""
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """What a report adds to an analysis."""
+
+    key_card: KeyCard | None
+    tricks: Solved | None
+    """The double-dummy tricks of each featured card, on the run's first deals. None for another game, or no time."""
+
+
+def break_down(findings: Findings, runner: Runner) -> Breakdown:
+    return Breakdown(key_card(findings), count_tricks(findings, runner))
 
 
 def ranked(findings: Findings) -> list[int]:
@@ -75,23 +82,20 @@ def mean_of(values: Floats, weights: Floats, step: float, enumerated: bool) -> t
 
 
 def count_tricks(findings: Findings, runner: Runner) -> Solved | None:
-    """The double-dummy tricks of each featured card, on the run's first deals. None for another game, or no time."""
     position, solved = findings.position, findings.solved
-    if not isinstance(position, TrickPosition) or solved is None:
+    if (recount := position.recount) is None or solved is None:
         return None
-    view, actions = position.view, featured(findings)
-    most = MOST_RECOUNTED_IN_ENDING if view.layout.tricks_left <= SMALL_ENDING else MOST_RECOUNTED
-    depth = int(solved.depths[actions].min())
-    if view.objective is Objective.TRICKS and view.utility is None and depth >= min(most, findings.used):
+    actions = featured(findings)
+    depth, counted = int(solved.depths[actions].min()), position.scale.objective == Objective.TRICKS
+    if counted and position.scale.utility is None and depth >= min(recount.most, findings.used):
         kept = solved.first(depth)
         return Solved(kept.deals, kept.weights, kept.values[:, actions], kept.enumerated)
 
-    runner.prepare(solver.prepare)
-    legal, deals, size = list(cards_in(view.legal)), solved.deals[:most], position.batch_size
-    solve = partial(solver.card_tricks, among=hand_of(legal[action] for action in actions))
+    runner.prepare(lambda: position.prepare(belief=False))
+    deals, size = solved.deals[: recount.most], position.batch_size
     batches = [deals[start : start + size] for start in range(0, len(deals), size)]
     rows: list[NDArray[np.int64]] = []
-    with closing(runner.map(lambda batch, stop: solve(batch, view.layout.play, stop), batches)) as outcomes:
+    with closing(runner.map(lambda batch, stop: recount.tricks(batch, stop, actions), batches)) as outcomes:
         for batch, tricks in zip(batches, outcomes, strict=False):
             rows.extend(tricks)
             runner.progress("Counting tricks", len(rows), len(deals))
@@ -103,22 +107,23 @@ def count_tricks(findings: Findings, runner: Runner) -> Solved | None:
     return Solved(kept.deals, kept.weights, np.array(rows, np.float64)[:, columns], kept.enumerated)
 
 
-def key_card(findings: Findings, guess: Card | None = None) -> KeyCard | None:
+def key_card(findings: Findings) -> KeyCard | None:
     """The card to be guessed, if there is one; or else the hidden card whose place it would pay most to know.
 
     Cards that left a race early are not compared, so that the others keep enough deals in common.
     """
     position, solved = findings.position, findings.solved
-    if not isinstance(position, TrickPosition) or solved is None or len(position.equals) == 1:
+    if solved is None or len(position.equals) == 1:
         return None
-    layout, depths, order = position.view.layout, solved.depths, ranked(findings)
+    depths, order = solved.depths, ranked(findings)
+    guess = findings.belief.reason.guess if findings.belief and findings.belief.reason else None
     runner_up = sorted(depths[order])[-2:][0]
     actions = [action for action in order if depths[action] >= min(ENOUGH_TO_COMPARE, runner_up)]
     common = solved.first(int(depths[actions].min()))
     found = {
         card: placings
-        for card in cards_in(layout.unseen & ~hand_of(layout.play.cards))
-        if len(placings := _placings(common, actions, card, layout.hidden, position.scale)) > 1
+        for card, holders in position.whereabouts(common.deals)
+        if len(placings := _placings(common, actions, holders, position.scale)) > 1
     }
 
     def worth(card: Card) -> tuple[bool, bool, float, float, int]:
@@ -137,14 +142,15 @@ def key_card(findings: Findings, guess: Card | None = None) -> KeyCard | None:
     )
 
 
-def _placings(solved: Solved, actions: Sequence[int], card: Card, seats: Sequence[Seat], scale: Scale) -> list[Placing]:
+def _placings(
+    solved: Solved, actions: Sequence[int], holders: Mapping[str, NDArray[np.bool_]], scale: Scale
+) -> list[Placing]:
     placings, exact = [], solved.enumerated
-    for seat in seats:
-        holds = (solved.deals[:, seat] >> card & 1).astype(np.bool_)
+    for holder, holds in holders.items():
         values, weights = solved.values[holds][:, actions].T, solved.weights[holds]
         if weights.sum() and (exact or len(weights) >= FEWEST_IN_A_PLACE):
             mean, stderr = np.transpose([mean_of(own, weights, scale.step, exact) for own in values])
             gaps = np.array([mean_of(values[mean.argmax()] - own, weights, scale.step, exact)[1] for own in values])
             share = mean_of(holds.astype(np.float64), solved.weights, 1, exact)
-            placings.append(Placing(seat, len(weights), *share, mean, stderr, gaps))
+            placings.append(Placing(holder, len(weights), *share, mean, stderr, gaps))
     return placings

@@ -1,20 +1,42 @@
 """What a run found: both values for each action, and which actions they make best."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
-from cardsearch.core.figures import Bounds
-from cardsearch.core.position import Belief, Plan, Position, Solved
+import numpy as np
+
+from cardsearch.core.figures import Bounds, Note
+from cardsearch.core.position import Belief, Caveat, Equilibrium, Plan, Position, Solved
 from cardsearch.core.statistics import Averages, average
 
+CLOSE = 2
+"""An action within this many standard errors of the best is too close to call."""
 
-@dataclass(frozen=True)
-class Equilibrium:
-    """Each action's value when both sides play an equilibrium, in the dark."""
+_OF_TIME = (
+    *(Caveat.BOUNDS_FOR_TIME, Caveat.NO_DEAL_IN_TIME, Caveat.OUT_OF_TIME),
+    *(Caveat.EQUILIBRIUM_CUT_SHORT, Caveat.EQUILIBRIUM_NOT_BEGUN),
+)
+"""These blame the time limit, and so are left out of a run that was cancelled."""
 
-    values: tuple[float | None, ...]
-    note: str
+
+class Case(Enum):
+    NO_CHOICE = auto()
+    NO_DEAL = auto()
+    DISAGREEMENT = auto()
+    AGREEMENT = auto()
+    AVERAGE_ALONE = auto()
+
+
+class Verdict(NamedTuple):
+    case: Case
+    play: Sequence[int] = ()
+    """The actions to recommend."""
+    rivals: Sequence[int] = ()
+    """Those that are best on average but worse in belief; or, by the average alone, too close to call."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +51,8 @@ class Findings:
     belief: Belief | None = None
     equilibrium: Equilibrium | None = None
     """None unless it was asked for."""
+    cancelled: bool = False
+    """Whether that is what cut it short, and not the time limit."""
 
     @property
     def used(self) -> int:
@@ -83,3 +107,40 @@ class Findings:
         exact = [action for action in self.best_in_belief or () if action in self.belief.plans]
         also_on_average = [action for action in exact if action in self.averages.best]
         return self.belief.plans[(also_on_average or exact)[0]] if exact else None
+
+    @property
+    def verdict(self) -> Verdict:
+        averages, contenders, in_belief = self.averages, self.contenders, self.best_in_belief
+        if len(self.position.equals) == 1:
+            return Verdict(Case.NO_CHOICE, self.position.equals[0])
+        if averages is None:
+            return Verdict(Case.NO_DEAL)
+        best = [action for action in averages.best if action in contenders]
+        if not best:
+            proved = [action for action, bounds in enumerate(self.bounds) if bounds.least == self.floor]
+            return Verdict(Case.DISAGREEMENT, in_belief or proved, averages.best)
+        if in_belief:
+            return Verdict(Case.AGREEMENT, best, [action for action in averages.best if action not in best])
+        close = np.flatnonzero(averages.behind < CLOSE * averages.behind_stderr).tolist()
+        return Verdict(Case.AVERAGE_ALONE, best, [action for action in close if action not in averages.best])
+
+    def overstated(self, action: int) -> bool:
+        """Whether the bound on belief is below the average by more than either one's error explains."""
+        averages, high = self.averages, self.bounds[action].high
+        if averages is None or high is None:
+            return False
+        error = math.hypot(averages.stderr[action], high.stderr or 0)
+        return bool(averages.mean[action] - high.value > CLOSE * error + self.position.scale.tolerance)
+
+    @property
+    def notes(self) -> list[Note]:
+        """What the reader should know before relying on the verdict."""
+        scale = self.position.scale
+        notes = [Note(Caveat.CANCELLED if self.cancelled else Caveat.CUT_SHORT)] if self.cut_short else []
+        if self.averages and not self.averages.settled:
+            notes.append(Note(Caveat.UNSETTLED, {"scale": scale}))
+        if scale.utility:
+            notes.append(Note(Caveat.UTILITY, {"utility": scale.utility}))
+        notes += [self.equilibrium.note] if self.equilibrium else []
+        notes += self.belief.notes if self.belief else ()
+        return [note for note in notes if not (self.cancelled and note.kind in _OF_TIME)]

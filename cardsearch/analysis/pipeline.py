@@ -1,14 +1,14 @@
 """The main job, for any position: deal, solve in parallel, average, and set the belief values beside."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 
 from cardsearch.analysis.draw import Draw
-from cardsearch.analysis.findings import Equilibrium, Findings
+from cardsearch.analysis.findings import Findings
 from cardsearch.analysis.sampling import Rule, Sampling, race
 from cardsearch.core.position import Position
 from cardsearch.core.running.runner import Runner
+from cardsearch.core.running.stop import Cause
 
 AVERAGES_SHARE = 2 / 3
 """The part of a time limit that open-ended averages may spend before the belief search has had its turn."""
@@ -24,36 +24,34 @@ def analyze_position(
     rule: Rule | None = None,
     belief: bool = True,
     belief_seconds: float = math.inf,
-    equilibrium: Callable[[Runner], Equilibrium] | None = None,
-    on_averages: Callable[[Findings], None] | None = None,
+    equilibrium: bool = False,
 ) -> Findings:
-    """Value each action. `on_averages` receives the findings so far, just before the belief search.
+    """Value each action. The runner hears of the findings so far; the stage "belief" opens with the averages alone.
 
     An open-ended sample follows the `rule`: by default, the actions race until the choice is settled.
     """
     runner.prepare(lambda: position.prepare(belief))
-    if seconds is not None:
-        runner = runner.within(seconds)
+    runner = runner.within(seconds)
     draw = Draw(position, deals, seed)
     sampling = Sampling(position, draw, rule or race(position))
+
+    def averaged(turn: Runner, so_far: Findings) -> Findings:
+        sampling.advance(turn.reporting(lambda solved: replace(so_far, solved=solved, cut_short=False)))
+        return replace(so_far, solved=sampling.solved, cut_short=not sampling.finished)
+
     shared = belief and draw.open_ended
     first_turn = runner.within(runner.seconds_left * AVERAGES_SHARE) if shared else runner
-
-    sampling.advance(first_turn)
-    solved = sampling.solved
-    findings = Findings(position, seed, solved, cut_short=not sampling.finished)
-    if equilibrium is not None:
-        findings = replace(findings, equilibrium=equilibrium(runner))
-    if not belief or solved is None:
-        return findings
-
-    if on_averages is not None:
-        on_averages(findings)
-    runner.progress("belief", 0, None)
-    found = position.belief(solved, runner.within(belief_seconds), seed)
-    belief_finished = runner.seconds_left > 0 or all(bounds.exact for bounds in found.bounds)
-    if not sampling.finished:  # The averages take back whatever time the belief search has left.
-        sampling.advance(runner)
-    return replace(
-        findings, solved=sampling.solved, belief=found, cut_short=not (sampling.finished and belief_finished)
-    )
+    findings = averaged(first_turn, Findings(position, seed, None))
+    if equilibrium and position.equilibrium:
+        findings = replace(findings, equilibrium=position.equilibrium(runner))
+    if belief and (solved := findings.solved) is not None:
+        averages = findings
+        runner.progress("belief", 0, None, averages)
+        watched = runner.within(belief_seconds).reporting(lambda found: replace(averages, belief=found))
+        found = position.belief(solved, watched, seed)
+        unfinished = not runner.seconds_left and not all(bounds.exact for bounds in found.bounds)
+        findings = replace(findings, belief=found)
+        if not sampling.finished:  # The averages take back whatever time the belief search has left.
+            findings = averaged(runner, findings)
+        findings = replace(findings, cut_short=findings.cut_short or unfinished)
+    return replace(findings, cancelled=findings.cut_short and runner.stopped is Cause.CANCEL)

@@ -1,9 +1,11 @@
 """A recorded play, card by card: each is solved on the real deal, and then on its player's view alone."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from importlib import import_module
+from itertools import takewhile
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,14 +13,20 @@ from cardsearch.analysis.judgement import LOOKS, Choice, Judgement, is_clear, ju
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.analysis.sampling import Rule
 from cardsearch.core.errors import CardsearchError, located
+from cardsearch.core.figures import Note
 from cardsearch.core.position import Solved
 from cardsearch.core.running.runner import Runner, StopFlag
+from cardsearch.core.running.stop import Cause
+from cardsearch.formats.bridge.added_evidence import with_inferred
+from cardsearch.formats.records.boards import Board
+from cardsearch.formats.request import AddedEvidence
 from cardsearch.tricks import solver
-from cardsearch.tricks.cards import Card, Hand, Seat, cards_in, hand_of
+from cardsearch.tricks.cards import Card, Seat, cards_in
+from cardsearch.tricks.dealing.weighing import restricted_choice
 from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.objectives import card_values
 from cardsearch.tricks.position import SMALL_ENDING, TrickPosition
-from cardsearch.tricks.rules import Play, equal_cards, legal_cards
+from cardsearch.tricks.rules import CardTable, Play
 from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.view import Layout, Objective, Stakes, View
 
@@ -43,20 +51,22 @@ class Record:
     """Declarer's tricks."""
     problem: str | None
     """Why the record cannot be followed further."""
-    explain: Callable[[Scenario], Scenario]
-    """Adds what the explanations of the calls tell the mover. That depends on what the mover has seen."""
+    board: Board | None
+    added: AddedEvidence
+    """What it states is already in `start`. What it infers from the board depends on what each mover has seen."""
 
     @property
     def turns(self) -> list[int]:
         """For each card to review, how many were played before it."""
         return [turn for turn, seat in enumerate(self.play.seats) if seat in self.seats]
 
-    def before(self, turn: int) -> Play:
-        return replace(self.play, cards=self.play.cards[:turn])
-
     def open_view(self, turn: int) -> View:
         """With all four hands in view."""
-        return View(Layout(self.start.deal(), 0, self.before(turn), Evidence()), self.stakes, self.start.objective)
+        return View(Layout(self.start.deal(), 0, self.play.first(turn), Evidence()), self.stakes, self.start.objective)
+
+    def view(self, turn: int) -> View:
+        """All that the mover knew."""
+        return with_inferred(replace(self.start, play=self.play.first(turn)), self.added, self.board).view()
 
     def player(self, turn: int) -> Seat:
         seat = self.play.seats[turn]
@@ -79,6 +89,7 @@ class Hindsight:
 @dataclass(frozen=True)
 class PlayedCard:
     after: int
+    trick: int
     seat: Seat
     card: Card
     legal: tuple[Card, ...]
@@ -86,12 +97,10 @@ class PlayedCard:
     choice: Choice
     hindsight: Hindsight | None = None
     judgement: Judgement | None = None
-    explained: tuple[str, ...] = ()
-    """Sentences on what the judgement took from the explanations of the calls."""
-
-    @property
-    def trick(self) -> int:
-        return self.after // 4 + 1
+    inferred: tuple[Note, ...] = ()
+    """What the judgement took from the board, such as the explanations of the calls."""
+    restricted: bool = False
+    """Whether the judgement applied restricted choice."""
 
     @property
     def had_choice(self) -> bool:
@@ -107,20 +116,26 @@ class PlayedCard:
         return self.choice is Choice.MISTAKE, self.hurt, self.judgement.cost.amount if self.judgement else 0.0
 
     @property
-    def verdict(self) -> str:
-        """The choice, set beside what came of it."""
-        if self.choice is Choice.MISTAKE:
-            return "punished mistake" if self.hurt else "lucky mistake"
-        return "bad luck" if self.hurt and self.choice in (Choice.BEST, Choice.WITHIN_MARGIN) else self.choice.value
+    def matters(self) -> bool:
+        """Whether it is a mistake, or cost a trick."""
+        return self.choice is Choice.MISTAKE or bool(self.hindsight and self.hindsight.tricks)
+
+
+class Clash(NamedTuple):
+    """From this trick on, no deal fits the player's view."""
+
+    player: Seat
+    trick: int
+    error: str
 
 
 @dataclass(frozen=True)
 class Replay:
     record: Record
     cards: tuple[PlayedCard, ...]
-    clashes: tuple[str, ...]
-    """For each player whose view came to fit no deal, where and why."""
-    cut_short: bool
+    clashes: tuple[Clash, ...] = ()
+    stopped: Cause | None = None
+    """Why some choices were left out, if they were."""
 
 
 @dataclass(frozen=True)
@@ -132,8 +147,8 @@ class Effort:
     belief: bool
 
 
-def replay_all(records: Sequence[Record], effort: Effort, runner: Runner, seconds: float | None) -> Iterator[Replay]:
-    """The records in order, as far as time allows."""
+def replay_all(records: Sequence[Record], effort: Effort, runner: Runner, seconds: float | None) -> list[Replay]:
+    """The records in order, as far as time allows. The runner hears of the replays so far after each card."""
 
     def load() -> None:
         solver.prepare()
@@ -141,35 +156,31 @@ def replay_all(records: Sequence[Record], effort: Effort, runner: Runner, second
             import_module("cardsearch.tricks.belief.endings.cards")
 
     runner.prepare(load)
-    # The bar counts cards, so the pipeline must not report its deals.
-    quiet = runner.quietly() if seconds is None else runner.quietly().within(seconds)
+    quiet = runner.quietly().within(seconds)  # The bar counts cards, so the pipeline must not report its deals.
+    replays: list[Replay] = []
     done, total = 0, sum(len(record.turns) for record in records)
     runner.progress("Reviewing", done, total)
-    for record in records:
-        if not quiet.seconds_left:
-            return
-        cards: list[PlayedCard] = []
-        clashes: dict[Seat, str] = {}
-        cut_short = False
-        for card in _in_hindsight(record, quiet):
+    for record in takewhile(lambda _: quiet.seconds_left, records):
+        cards, clashes, stopped = _in_hindsight(record, quiet), dict[Seat, Clash](), None
+        for place, card in enumerate(cards):
             player = record.player(card.after)
             # A player only learns more, so evidence that has clashed once always will.
             if card.had_choice and player not in clashes:
                 try:
-                    card = _on_what_was_known(record, card, effort, quiet)
-                    cut_short |= card.judgement is None
+                    cards[place] = _on_what_was_known(record, card, effort, quiet)
+                    stopped = stopped if cards[place].judgement else quiet.stopped or Cause.TIME
                 except CardsearchError as error:
-                    clashes[player] = f"{player.word} is not judged from trick {card.trick} on: {error}"
-            cards.append(card)
-            done += 1
-            runner.progress("Reviewing", done, total)
-        yield Replay(record, tuple(cards), tuple(clashes.values()), cut_short)
+                    clashes[player] = Clash(player, card.trick, str(error))
+            replay = Replay(record, tuple(cards), tuple(clashes.values()), stopped)
+            runner.progress("Reviewing", done := done + 1, total, [*replays, replay])
+        replays.append(replay)
+    return replays
 
 
 def _in_hindsight(record: Record, runner: Runner) -> list[PlayedCard]:
     """Forced and equal cards need no solving. The others are not yet judged."""
     deal = record.start.deal()
-    cards = [_unjudged(record, deal, turn) for turn in record.turns]
+    cards = [_unjudged(record, turn) for turn in record.turns]
     choices = [card for card in cards if card.had_choice]
 
     def solve(card: PlayedCard, stop: StopFlag) -> PlayedCard:
@@ -189,21 +200,20 @@ def _in_hindsight(record: Record, runner: Runner) -> list[PlayedCard]:
     return [solved.get(card.after, card) for card in cards]
 
 
-def _unjudged(record: Record, deal: Sequence[Hand], turn: int) -> PlayedCard:
-    play, card = record.before(turn), record.play.cards[turn]
-    left = sum(deal) & ~hand_of(play.cards)
-    legal = legal_cards(deal[play.mover] & left, play.trick)
-    played = PlayedCard(turn, play.mover, card, tuple(cards_in(legal)), Choice.NOT_JUDGED)
-    if len(equal_cards(legal, left | hand_of(play.trick))) > 1:
+def _unjudged(record: Record, turn: int) -> PlayedCard:
+    table, card = CardTable(record.start.deal(), 0, record.play.first(turn)), record.play.cards[turn]
+    play = table.play
+    played = PlayedCard(turn, play.trick_number, play.mover, card, tuple(cards_in(table.legal)), Choice.NOT_JUDGED)
+    if len(table.equals) > 1:
         return played
     return replace(played, choice=Choice.FORCED if len(played.legal) == 1 else Choice.EQUAL, hindsight=Hindsight(card))
 
 
 def _on_what_was_known(record: Record, card: PlayedCard, effort: Effort, runner: Runner) -> PlayedCard:
-    """The card as it was, if time runs out."""
+    """Return the card with its judgement, or without one if time runs out."""
     if not runner.seconds_left:
         return card
-    view = record.explain(replace(record.start, play=record.before(card.after))).view()
+    view = record.view(card.after)
     with located(record.start.source):
         position = TrickPosition(view)
     played, tricks_left = card.legal.index(card.card), view.layout.tricks_left
@@ -226,5 +236,6 @@ def _on_what_was_known(record: Record, card: PlayedCard, effort: Effort, runner:
     if findings.cut_short:
         return card
     judgement = judge(findings, played)
-    explained = tuple(each for each in view.layout.evidence.origins if each not in record.start.evidence.origins)
-    return replace(card, choice=judgement.choice, judgement=judgement, explained=explained)
+    inferred = tuple(each for each in view.layout.evidence.origins if each not in record.start.evidence.origins)
+    restricted = any(restricted_choice(view.layout))
+    return replace(card, choice=judgement.choice, judgement=judgement, inferred=inferred, restricted=restricted)

@@ -86,7 +86,7 @@ class Sampling:
         with closing(solve_batches(self._position, self._batches(self._done, wanted), runner)) as outcomes:
             for part, whole in outcomes:
                 sample = self._add(part)
-                runner.progress("solving", self._done, self._draw.size)
+                runner.progress("solving", self._done, self._draw.size, self.solved)
                 if not whole:
                     break  # Keeping later batches would favour the deals that are quick to solve.
                 if self._done in self._looks:

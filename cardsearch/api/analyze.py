@@ -1,55 +1,47 @@
-"""The main job, for a position in any game."""
+"""The main job, for a position in any game, or for every scenario in a folder."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Unpack
+from pathlib import Path
+from time import monotonic
 
-from cardsearch.analysis.findings import Equilibrium
 from cardsearch.analysis.pipeline import analyze_position
-from cardsearch.analysis.third_number import equilibrium_of
-from cardsearch.api.arguments import deals_and_seed, seconds_limit
-from cardsearch.api.bridge import load, with_objective
-from cardsearch.api.evidence import EvidenceSource
-from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
+from cardsearch.api.request import Solving, takes, with_objective
+from cardsearch.api.running import running
 from cardsearch.core.errors import CardsearchError, located
-from cardsearch.core.running.runner import Runner
-from cardsearch.core.utility import Utility
-from cardsearch.formats.bridge.inline_position import QuickCase
+from cardsearch.core.position import Position
+from cardsearch.core.running.runner import Update
 from cardsearch.formats.decisions.utility_text import parse_utility
-from cardsearch.formats.sources import Source
+from cardsearch.formats.request import PositionRequest, given
+from cardsearch.formats.sources import load_scenario
 from cardsearch.games.position import GamePosition
 from cardsearch.games.scenario import GameScenario
-from cardsearch.results.analyze import Analysis
-from cardsearch.results.result import command_of
+from cardsearch.results.analyze import Analysis, Collection
+from cardsearch.results.result import Command, command_of
 from cardsearch.tricks.position import TrickPosition
-from cardsearch.tricks.scenario import Scenario
+
+LEAST_SECONDS = 0.01
+"""For one scenario of a folder."""
 
 
-def analyze(
-    source: Source | Scenario | GameScenario | None = None,
-    *,
-    board: str | int | None = None,
-    after: int | None = None,
-    evidence: EvidenceSource | None = None,
-    where: str | None = None,
-    explanations: bool = False,
-    deals: int | None = None,
-    seed: int = 0,
-    jobs: int | None = None,
-    cluster: "ClusterSource | None" = None,
-    checkpoint: CheckpointPath | None = None,
-    time: float | None = None,
-    objective: str | None = None,
-    utility: object = None,
-    wealth: float | None = None,
-    belief: bool = True,
-    equilibrium: bool = False,
-    allow_code: bool = False,
-    progress: Progress | None = None,
-    on_averages: Callable[[Analysis], None] | None = None,
-    **case: Unpack[QuickCase],
-) -> Analysis:
+@dataclass(frozen=True, kw_only=True)
+class AnalyzeRequest(Solving, PositionRequest):
+    utility: object = None
+    wealth: float | None = None
+    equilibrium: bool = False
+    allow_code: bool = False
+    on_averages: Callable[[Analysis], None] | None = None
+
+    @property
+    def command(self) -> Command:
+        stated = given(self, PositionRequest)
+        own = {name: getattr(self, name) for name in ("objective", "utility", "wealth", "equilibrium", "allow_code")}
+        return command_of("analyze", stated.pop("source", None), **stated, **own, **self.effort)
+
+
+@takes(AnalyzeRequest)
+def analyze(request: AnalyzeRequest) -> Analysis:
     """Value each legal card or action for the player to move, using only what that player can see.
 
     The source, the evidence and `case` state the position, as for `load`.
@@ -57,65 +49,85 @@ def analyze(
     Without `deals`, a small position is enumerated and a large one is sampled until the choice is settled.
     `time` is in seconds. `utility`, such as "log", values the payoff plus `wealth`. `on_averages` receives
     the result so far, just before the belief search. `cluster` is a Dask scheduler's address or a `Client`, and
-    `checkpoint` is a file from which the same call resumes.
+    `checkpoint` is a file from which the same call resumes. `watch` hears of the result so far as the run goes,
+    and setting the event `cancel` ends it.
     """
-    deals, seed = deals_and_seed(deals, seed)
-    runner, seconds = runner_for(jobs, progress), seconds_limit(time)
-    stated: dict[str, Any] = {
-        "board": board,
-        "after": after,
-        **case,
-        "evidence": evidence,
-        "where": where,
-        "explanations": explanations,
-        "objective": objective,
-        "utility": utility,
-        "wealth": wealth,
-        "equilibrium": equilibrium,
-        "allow_code": allow_code,
-    }
-    title, position, third_number = posed(source, **stated)
-    subject = {"command": "analyze", **position.subject, "seed": seed}
-    with running(runner, cluster, checkpoint, subject, partial(position.without_dealing().prepare, belief)) as runner:
+    return analyze_one(request)
+
+
+def analyze_one(request: AnalyzeRequest) -> Analysis:
+    def watch(update: Update) -> None:
+        if request.on_averages and update.stage == "belief" and update.result.findings.belief is None:
+            request.on_averages(update.result)
+        if request.watch:
+            request.watch(update)
+
+    runner = replace(request, watch=watch if request.on_averages else request.watch).runner()
+    title, position = load_position(request)
+    subject = {"command": "analyze", **position.subject, "seed": request.seed}
+    load = partial(position.without_dealing().prepare, request.belief)
+    with running(runner, request.cluster, request.checkpoint, subject, load) as runner:
         findings = analyze_position(
             position,
-            runner,
-            deals=deals,
-            seed=seed,
-            seconds=seconds,
-            belief=belief,
-            equilibrium=third_number,
-            on_averages=(lambda so_far: on_averages(Analysis(title, so_far))) if on_averages else None,
+            runner.reporting(partial(Analysis, title)),
+            deals=request.deals,
+            seed=request.seed,
+            seconds=request.time,
+            belief=request.belief,
+            equilibrium=request.equilibrium,
         )
-    command = command_of("analyze", source, **stated, deals=deals, seed=seed, time=seconds, no_belief=not belief)
-    return Analysis(title, findings, command)
+    if findings.plan:
+        findings.plan.prepare()
+    return Analysis(title, findings, request.command)
 
 
-def posed(
-    source: Source | Scenario | GameScenario | None,
-    *,
-    objective: str | None = None,
-    utility: object = None,
-    wealth: float | None = None,
-    equilibrium: bool = False,
-    **stated: Any,
-) -> tuple[str, TrickPosition | GamePosition, Callable[[Runner], Equilibrium] | None]:
-    """The title, the position, and the work of finding its equilibrium if that is asked for. Nothing is solved yet."""
-    if utility is None and wealth is not None:
+def load_position(request: AnalyzeRequest) -> tuple[str, Position]:
+    """The title and the position. This is the last place that knows which game it is, and nothing is solved yet."""
+    if request.utility is None and request.wealth is not None:
         raise CardsearchError("wealth matters only to a utility. Add one, such as --utility log.")
-    valued = None if utility is None else parse_utility(utility, wealth or 0.0)
-    loaded = load(source, **stated)
-    if source is None and isinstance(loaded, Scenario) and loaded.stakes is None:
-        raise CardsearchError("there is no contract. Add one, such as --contract 3NT, or for an ending --trump.")
-    position = _position(with_objective(loaded, objective), valued)
-    with located(loaded.source):
-        return loaded.title, position, equilibrium_of(position) if equilibrium else None
-
-
-def _position(loaded: Scenario | GameScenario, utility: Utility | None) -> TrickPosition | GamePosition:
+    utility = None if request.utility is None else parse_utility(request.utility, request.wealth or 0.0)
+    loaded = with_objective(load_scenario(request, request.allow_code), request.objective)
+    build: Callable[[], Position]
     if isinstance(loaded, GameScenario):
-        with located(loaded.source):
-            return GamePosition(loaded, utility)
-    view = loaded.view()
+        build = partial(GamePosition, loaded, utility)
+    elif request.source is None and loaded.stakes is None:
+        raise CardsearchError("there is no contract. Add one, such as --contract 3NT, or for an ending --trump.")
+    else:
+        build = partial(TrickPosition, replace(loaded.view(), utility=utility))
     with located(loaded.source):
-        return TrickPosition(replace(view, utility=utility))
+        position = build()
+        if request.equilibrium and not position.equilibrium:
+            raise CardsearchError("an equilibrium needs a small two-player zero-sum game. Leave out --equilibrium.")
+    return loaded.title, position
+
+
+def analyze_folder(folder: Path, request: AnalyzeRequest) -> Collection:
+    """Each TOML file. All are checked before any is solved, and they share the request's `time`."""
+    if request.checkpoint is not None:
+        raise CardsearchError(f"{folder}: a checkpoint serves one position. Leave out --checkpoint.")
+    paths = _scenarios(folder, request)
+    analyses: dict[str, Analysis] = {}
+    start = monotonic()
+    for path in paths:
+        share = request.time and (start + request.time - monotonic()) / (len(paths) - len(analyses))
+        time = None if share is None else max(LEAST_SECONDS, round(share, 2))
+        analysis = analyze_one(replace(request, source=path, time=time))
+        analyses[path.name] = replace(analysis, title=analysis.title or path.stem)
+    return Collection(f"The scenarios in {folder.resolve().name}", analyses, replace(request, source=folder).command)
+
+
+def _scenarios(folder: Path, request: AnalyzeRequest) -> list[Path]:
+    """The file of evidence may lie among them."""
+    evidence = request.evidence and Path(str(request.evidence)).resolve()
+    paths = sorted(path for path in folder.glob("*.toml") if not path.name.startswith("."))
+    if not (paths := [path for path in paths if path.resolve() != evidence]):
+        raise CardsearchError(f"{folder}: this folder has no scenario. Name one with .toml files, or a single file.")
+    faults = []
+    for path in paths:
+        try:
+            load_position(replace(request, source=path))
+        except CardsearchError as error:
+            faults.append(str(error))
+    if faults:  # A bad option is the same fault in every file.
+        raise CardsearchError("\n".join(dict.fromkeys(faults)))
+    return paths

@@ -6,7 +6,7 @@ from typing import Any
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.decisions.decision_file import build_decision, load_decision
-from cardsearch.formats.sources import Source
+from cardsearch.formats.request import Source
 from cardsearch.results.decide import DecisionAnalysis, analyze_decision
 
 

@@ -14,7 +14,8 @@ from cardsearch.api.running import Progress, runner_for
 from cardsearch.core.errors import CardsearchError, StoppedError, located, suggest
 from cardsearch.core.running.runner import Deadline
 from cardsearch.formats.games.strategy_file import read_strategy
-from cardsearch.formats.sources import Source, read_source
+from cardsearch.formats.request import Source
+from cardsearch.formats.sources import read_source
 from cardsearch.games.scenario import Policy
 from cardsearch.players.exact import exact_play
 from cardsearch.players.roster import NAMES, SYNONYMS, Function, policy_of, takes

@@ -5,13 +5,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardsearch.api.arguments import whole_number
-from cardsearch.core.errors import CardsearchError, located
+from cardsearch.core.errors import CardsearchError, located, whole_number
 from cardsearch.core.game import WholeGame
 from cardsearch.formats.games.efg_writer import write_efg
 from cardsearch.formats.games.game_scenario import build_game_scenario
-from cardsearch.formats.sources import Source, load_game
-from cardsearch.games.conformance import check_game, check_repeatable
+from cardsearch.formats.request import Source
+from cardsearch.formats.sources import load_game, repeatable
+from cardsearch.games.conformance import check_game
 from cardsearch.games.scenario import GameScenario
 from cardsearch.results.games.check import Checked
 from cardsearch.tricks.scenario import Scenario
@@ -22,12 +22,6 @@ GameSource: TypeAlias = Source | GameScenario | WholeGame[Any, Any]
 def game_of(source: GameSource, allow_code: bool = False) -> GameScenario:
     """A scenario from a path or a name, or from a game object at its start."""
     return repeatable(_scenario(source, allow_code))
-
-
-def repeatable(scenario: GameScenario) -> GameScenario:
-    with located(scenario.source):
-        check_repeatable(scenario.game)
-    return scenario
 
 
 def _scenario(source: GameSource, allow_code: bool) -> GameScenario:

@@ -4,11 +4,12 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeAlias
 
-from cardsearch.api.arguments import MOST_DEALS, whole_number
-from cardsearch.api.bridge import load, with_objective
+from cardsearch.api.arguments import MOST_DEALS
+from cardsearch.api.bridge import load
 from cardsearch.api.games import GameSource, game_of
+from cardsearch.api.request import with_objective
 from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
-from cardsearch.core.errors import CardsearchError, located
+from cardsearch.core.errors import CardsearchError, located, whole_number
 from cardsearch.games.scenario import GameScenario
 from cardsearch.players.arena import Arena
 from cardsearch.players.game_arena import GameArena

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from numbers import Real
 from pathlib import Path
 
-from cardsearch.api.arguments import out_folder, seconds_limit, whole_number
+from cardsearch.api.arguments import out_folder, seconds_limit
 from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
-from cardsearch.core.errors import CardsearchError, suggest
+from cardsearch.core.errors import CardsearchError, suggest, whole_number
 from cardsearch.formats.writing import write_files
 from cardsearch.results.mine import Mined
 from cardsearch.studies.endings.values import prepare

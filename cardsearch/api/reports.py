@@ -1,27 +1,25 @@
 """Results as pages, CSV files and figures."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from cardsearch.analysis.breakdown import count_tricks
+from cardsearch.analysis.breakdown import break_down
+from cardsearch.analysis.mistakes import worst_mistakes
 from cardsearch.api.arguments import seconds_limit
 from cardsearch.api.running import Progress, runner_for
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.running.runner import Runner
 from cardsearch.formats.writing import check_writable, write_files
-from cardsearch.report.analysis import analysis_document
 from cardsearch.report.files import files_beside
 from cardsearch.report.plots import Figures, figure_of
-from cardsearch.report.review import review_document
 from cardsearch.results.analyze import Analysis, Collection
-from cardsearch.results.bridge.suit import SuitAnalysis, suit_document
-from cardsearch.results.match import Match, match_document
-from cardsearch.results.page import Document, indexed_document
+from cardsearch.results.bridge.suit import SuitAnalysis
+from cardsearch.results.match import Match
+from cardsearch.results.page import Page, indexed
 from cardsearch.results.result import Result
 from cardsearch.results.review import Review
 from cardsearch.results.studies import Studies, StudyResult
@@ -44,40 +42,40 @@ def write_report(
     results = result if isinstance(result, list | tuple) else [result]
     named = [word for each in results for word in getattr(each, "command", ())[2:]]
     page = report_path(path, named)
-    document = document_of(result, runner.within(seconds))
-    if document.command and not isinstance(result, StudyResult):
-        document = replace(document, command=f"{document.command} --report {shlex.quote(page.name)}")
-    files = files_beside(document, page)
+    report = report_of(result, runner.within(seconds))
+    if report.command and not isinstance(result, StudyResult):
+        report = replace(report, command=(*report.command, "--report", page.name))
+    files = files_beside(report, page)
     write_files(files)
     return [page, *(file for file in files if file != page)]
 
 
 def plots(result: Result | Sequence[Result], *, jobs: int | None = None) -> dict[str, Figure]:
     """The plots of a result's report, by name, as matplotlib figures."""
-    return Figures({plot.name: figure_of(plot) for plot in document_of(result, runner_for(jobs, None)).plots})
+    return Figures({plot.name: figure_of(plot) for plot in report_of(result, runner_for(jobs, None)).plots})
 
 
-def document_of(result: object, runner: Runner) -> Document:
+def report_of(result: object, runner: Runner) -> Page:
+    """The result's page, after the further solving that only a report needs."""
     match result:
         case Analysis():
-            return analysis_document(result, count_tricks(result.findings, runner))
-        case Review():
-            return review_document(result, runner)
-        case SuitAnalysis():
-            return suit_document(result)
-        case Match():
-            return match_document(result)
-        case StudyResult():
-            return result.document
-        case Studies():
-            return document_of(list(result.studies), runner)
+            return _broken_down(result, runner).page()
         case Collection():
-            whole = document_of(list(result.analyses.values()), runner)
-            return replace(whole, title=result.title, command=shlex.join(result.command))
+            analyses = {name: _broken_down(each, runner) for name, each in result.analyses.items()}
+            return replace(result, analyses=analyses).page()
+        case Review():
+            mistakes = {each.record.label: list(worst_mistakes(each, result.seed, runner)) for each in result.boards}
+            return replace(result, mistakes=mistakes).page()
+        case SuitAnalysis() | Match() | StudyResult() | Studies():
+            return result.page()
         case [_, *_]:
-            return indexed_document("Report", [document_of(each, runner) for each in result])
+            return indexed("Report", [report_of(each, runner) for each in result])
     kind = "an empty list" if isinstance(result, list | tuple) else f"a {type(result).__name__}"
     raise CardsearchError(f"{kind} has no report. Give a result of analyze, review, suit, match or study, or a list.")
+
+
+def _broken_down(analysis: Analysis, runner: Runner) -> Analysis:
+    return replace(analysis, breakdown=break_down(analysis.findings, runner))
 
 
 def report_path(path: object, inputs: Sequence[object] = ()) -> Path:

@@ -1,27 +1,23 @@
 """The review of a recorded play."""
 
-import os
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import partial
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 
 from cardsearch.analysis.replay import Effort, Record, replay_all
-from cardsearch.api.arguments import checked_path, deals_and_seed, objective_named, seconds_limit
-from cardsearch.api.bridge import load, of_tricks, records
-from cardsearch.api.evidence import EvidenceSource, with_evidence
-from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
+from cardsearch.api.arguments import objective_named
+from cardsearch.api.request import Solving, of_tricks, takes
+from cardsearch.api.running import running
 from cardsearch.core.errors import CardsearchError, located, suggest
+from cardsearch.core.running.stop import Cause
+from cardsearch.formats.bridge.added_evidence import with_inferred, with_stated
 from cardsearch.formats.bridge.notation import parse_seat
-from cardsearch.formats.bridge.placing import first_cards
-from cardsearch.formats.games.efg import is_efg
-from cardsearch.formats.games.named_games import BUILT_IN
 from cardsearch.formats.records.boards import Board
-from cardsearch.formats.sources import Source, is_hand_record, read_source
-from cardsearch.formats.toml import read_toml
+from cardsearch.formats.request import AddedEvidence, Source, given
+from cardsearch.formats.sources import load_deals
 from cardsearch.games.scenario import GameScenario
 from cardsearch.results.result import command_of
 from cardsearch.results.review import Review
+from cardsearch.results.review.commentary import clash_text
 from cardsearch.tricks import solver
 from cardsearch.tricks.cards import Seat
 from cardsearch.tricks.objectives import scale_of
@@ -29,112 +25,94 @@ from cardsearch.tricks.rules import Play
 from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.view import Objective, Stakes
 
+_NO_DEAL = "there is no deal. Give a hand record, or a scenario with four hands and a play."
 _GROUPS = ("declarer", "defenders", "all")
 
 
-def review(
-    source: Source | Scenario,
-    *,
-    board: str | int | None = None,
-    seat: str = "all",
-    objective: str | None = None,
-    deals: int | None = None,
-    seed: int = 0,
-    jobs: int | None = None,
-    cluster: "ClusterSource | None" = None,
-    checkpoint: CheckpointPath | None = None,
-    time: float | None = None,
-    belief: bool = True,
-    evidence: EvidenceSource | None = None,
-    where: str | None = None,
-    explanations: bool = False,
-    progress: Progress | None = None,
-) -> Review:
+@dataclass(frozen=True)
+class _Play:
+    source: Source | Scenario
+    _: KW_ONLY
+    board: str | int | None = None
+    seat: str = "all"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewRequest(AddedEvidence, Solving, _Play):
+    pass
+
+
+@takes(ReviewRequest)
+def review(request: ReviewRequest) -> Review:
     """Judge each card that `seat` played, in hindsight and on what its player knew, on one board or all of them.
 
     `seat` is a seat, "declarer" (with dummy's cards), "defenders" or "all". Without `deals`, each card takes deals
-    until its verdict is clear. `time` is in seconds, for the whole run. `cluster` and `checkpoint` are as for
-    `analyze`.
+    until its verdict is clear. `time` is in seconds, for the whole run. `cluster`, `checkpoint`, `watch` and
+    `cancel` are as for `analyze`.
     """
-    effort = Effort(*deals_and_seed(deals, seed), belief)
-    runner, seconds, whose = runner_for(jobs, progress), seconds_limit(time), _whose(seat)
-    measure = None if objective is None else objective_named(objective)
+    runner, whose, source = request.runner(), _whose(request.seat), request.source
+    objective = None if request.objective is None else objective_named(request.objective)
+    if isinstance(source, GameScenario):
+        of_tricks(source, "review")
 
     chosen, skipped, refusals = [], {}, []
-    for label, found in _read(source, board).items():
+    for label, found in load_deals(source, request.board, refusal=_NO_DEAL).items():
         try:
-            record = _record(label, found, whose, measure, explanations)
+            record = _record(label, found, whose, objective, request)
         except CardsearchError as error:
             refusals.append(str(error))
             skipped[label] = str(error).removeprefix(f"{found.place}: " if isinstance(found, Board) else "")
         else:
-            chosen.append(replace(record, start=with_evidence(record.start, None, evidence, where)))
+            chosen.append(replace(record, start=with_stated(record.start, request)))
     if not chosen:
         raise CardsearchError(refusals[0] + " No other board can be reviewed either." * (len(refusals) > 1))
 
-    with running(runner, cluster, checkpoint, _subject(chosen, explanations, effort.seed), solver.prepare) as runner:
-        replays = tuple(replay_all(chosen, effort, runner, seconds))
-    late = {record.label: "time ran out." for record in chosen[len(replays) :]}
+    effort, subject = Effort(request.deals, request.seed, request.belief), _subject(chosen, request)
+    with running(runner, request.cluster, request.checkpoint, subject, solver.prepare) as runner:
+        watched = runner.reporting(lambda so_far: Review(so_far, skipped, effort.seed))
+        replays = replay_all(chosen, effort, watched, request.time)
     clashes = [clash for replay in replays for clash in replay.clashes]
     if clashes and not any(card.judgement for replay in replays for card in replay.cards):
-        raise CardsearchError(clashes[0])
-    stated = {"evidence": evidence, "where": where, "explanations": explanations, "objective": objective}
-    how = {"deals": effort.deals, "seed": effort.seed, "time": seconds, "no_belief": not belief}
-    command = command_of("review", source, board=board, seat=None if whose == "all" else seat, **stated, **how)
-    cut_short = bool(late) or any(replay.cut_short for replay in replays)
-    return Review(replays, skipped | late, effort.seed, cut_short, command)
+        raise CardsearchError(clash_text(clashes[0]))
+    which = {"board": request.board, "seat": None if whose == "all" else request.seat}
+    stated = {**which, **given(request, AddedEvidence), "objective": request.objective}
+    late = {record.label: runner.stopped or Cause.TIME for record in chosen[len(replays) :]}
+    return Review(replays, skipped, effort.seed, late, command_of("review", source, **stated, **request.effort))
 
 
-def _subject(chosen: Sequence[Record], explanations: bool, seed: int) -> dict[str, object]:
+def _subject(chosen: Sequence[Record], request: ReviewRequest) -> dict[str, object]:
     """The seats are left out: the cards of one are judged just as they are among all."""
     return {
         "command": "review",
         "record": [(record.start.deal(), record.stakes, record.play) for record in chosen],
-        "evidence": ([replace(record.start.evidence, origins=()) for record in chosen], explanations),
+        "evidence": ([replace(record.start.evidence, origins=()) for record in chosen], request.explanations),
         "objective": [record.start.objective for record in chosen],
-        "seed": seed,
+        "seed": request.seed,
     }
 
 
-def _read(source: Source | Scenario, board: str | int | None) -> Mapping[str, Board | Scenario]:
-    if isinstance(source, Scenario | GameScenario):
-        return {"1": of_tricks(load(source, board=board), "review")}
-    path = os.fspath(checked_path(source))
-    name, text = (path, "") if path in BUILT_IN else read_source(path)
-    if is_hand_record(text):  # A pipe cannot be read twice.
-        return {each.label: each for each in records(source if Path(name).is_file() else text, board)}
-
-    from cardsearch.formats.bridge.scenario_file import build_scenario  # pydantic is slow to import
-
-    with located(name):
-        keys = read_toml(text) if text and not is_efg(text) else {}
-        if "hands" not in keys:
-            raise CardsearchError("there is no deal. Give a hand record, or a scenario with four hands and a play.")
-    return _read(build_scenario(keys, name), board)
-
-
 def _record(
-    label: str, found: Board | Scenario, whose: Seat | str, objective: Objective | None, explanations: bool
+    label: str, found: Board | Scenario, whose: Seat | str, objective: Objective | None, added: AddedEvidence
 ) -> Record:
     """It raises for one that cannot be reviewed."""
     if isinstance(found, Board):
         if found.play is None and not (found.problem or found.passed_out):
             cure = " If it had one, a shell cut it: put it all in double quotes." * found.place.startswith("the link")
             raise CardsearchError(f"{found.place}: no play is recorded.{cure}")
-        start, result, problem = found.scenario(0), found.result, found.problem
-        play, explain = found.play or start.play, partial(with_evidence, board=found, explanations=explanations)
+        board, start, result, problem = found, found.scenario(0), found.result, found.problem
     else:
-        start, play, result, problem, explain = found, found.play, None, None, partial(with_evidence)
-        start = with_evidence(replace(start, play=first_cards(play, 0)), explanations=explanations)
+        board, result, problem = None, None, None
+        start = with_inferred(replace(found, play=found.play.first(0)), added, None)
+    play = found.play or start.play
     start = replace(start, objective=objective or start.objective)
     with located(start.source):
         if start.hands.count(None) > 1:
             raise CardsearchError("hindsight needs all four hands. Add them, or use `analyze`.")
         if not play.cards or (stakes := start.stakes) is None:
             raise CardsearchError(problem or "no play is recorded.")
-        if len(play.cards) == 4 * start.size:
+        if len(play.tricks) == start.size:
             result = play.won_by(stakes.declarer.side)
-        record = Record(label, start, stakes, play, _seats(whose, stakes, play), result, problem, explain)
+        record = Record(label, start, stakes, play, _seats(whose, stakes, play), result, problem, board, added)
         scale_of(record.open_view(0))  # Not every ending can be scored.
     return record
 

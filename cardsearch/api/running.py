@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from threading import Event
+from threading import Event, RLock
 from typing import TYPE_CHECKING, TypeAlias
 
-from cardsearch.api.arguments import whole_number
-from cardsearch.core.errors import CardsearchError, missing_extra
+from cardsearch.core.errors import CardsearchError, missing_extra, whole_number
 from cardsearch.core.running.runner import Runner, Update, Watch
 
 if TYPE_CHECKING:
@@ -34,11 +33,14 @@ def runner_for(
     if cancel is not None and not callable(getattr(cancel, "is_set", None)):
         raise CardsearchError(f"cancel is {cancel!r}. Give a threading.Event, and set it to end the run.")
 
+    one_at_a_time = RLock()
+
     def tell(update: Update) -> None:
-        if progress:
-            progress(update.stage, update.done, update.total)
-        if watch:
-            watch(update)
+        with one_at_a_time:
+            if progress:
+                progress(update.stage, update.done, update.total)
+            if watch:
+                watch(update)
 
     jobs = None if jobs is None else whole_number("jobs", jobs, 1, MOST_JOBS)
     return Runner(jobs, watch=tell if progress or watch else None, cancel=cancel)

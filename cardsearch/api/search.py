@@ -7,9 +7,9 @@ from numbers import Real
 
 from numpy.random import default_rng
 
-from cardsearch.api.arguments import seconds_limit, whole_number
+from cardsearch.api.arguments import seconds_limit
 from cardsearch.api.games import GameSource, game_of
-from cardsearch.core.errors import CardsearchError, located
+from cardsearch.core.errors import CardsearchError, located, whole_number
 from cardsearch.core.running.runner import Deadline
 from cardsearch.formats.games.transform_text import parse_transform
 from cardsearch.games.scenario import GameScenario

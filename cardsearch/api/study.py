@@ -12,16 +12,17 @@ from typing import Any, cast, get_origin
 from pydantic import ValidationError
 
 from cardsearch.api.analyze import analyze
-from cardsearch.api.arguments import out_folder, whole_number
-from cardsearch.api.reports import document_of
+from cardsearch.api.arguments import out_folder
+from cardsearch.api.reports import report_of
 from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
-from cardsearch.core.errors import CardsearchError, suggest
+from cardsearch.core.errors import CardsearchError, suggest, whole_number
 from cardsearch.core.running.runner import Runner
 from cardsearch.formats.sources import example_text
 from cardsearch.formats.writing import write_files
 from cardsearch.report.files import files_of
+from cardsearch.results.result import Command, command_of
 from cardsearch.results.studies import Studies, StudyResult
-from cardsearch.results.studies.gallery import GALLERY, gallery_document, markdown_index
+from cardsearch.results.studies.gallery import GALLERY, gallery_page, markdown_index
 from cardsearch.studies.design import Study, StudyOptions
 
 STUDIES = ("endings", "synthetic-trees", "poker", "suits", "sample-size")
@@ -52,7 +53,7 @@ def study(
     with running(runner_for(jobs, progress), cluster, checkpoint, subject, design.prepare) as runner:
         result = _run(name, chosen, seed, runner, _command(name, quick, seed, changes))
     if folder is not None:
-        write_files(files_of(result.document, folder))
+        write_files(files_of(result.report, folder))
     return result
 
 
@@ -75,10 +76,10 @@ def study_all(
             results.append(_run(name, chosen, seed, runner, _command(name, quick, seed, {})))
     if folder is None:
         return Studies(results)
-    reports = {example_text(name): document_of(analyze(name, jobs=jobs), runner_for(jobs, None)) for name in GALLERY}
-    documents = {result.name: result.document for result in results} | {"gallery": gallery_document(reports)}
-    files = {path: text for name, each in documents.items() for path, text in files_of(each, folder / name).items()}
-    write_files(files | {folder / "README.md": markdown_index(documents, _command("all", quick, seed, {}))})
+    reports = {example_text(name): report_of(analyze(name, jobs=jobs), runner_for(jobs, None)) for name in GALLERY}
+    pages = {result.name: result.report for result in results} | {"gallery": gallery_page(reports)}
+    files = {path: text for name, each in pages.items() for path, text in files_of(each, folder / name).items()}
+    write_files(files | {folder / "README.md": markdown_index(pages, shlex.join(_command("all", quick, seed, {})))})
     return Studies(results)
 
 
@@ -91,11 +92,11 @@ def _prepare_all() -> None:
         _design(name).prepare()
 
 
-def _run(name: str, options: StudyOptions, seed: int, runner: Runner, command: str) -> StudyResult:
+def _run(name: str, options: StudyOptions, seed: int, runner: Runner, command: Command) -> StudyResult:
     runner.prepare(_design(name).prepare)
     tables = _design(name).run(options, seed, runner)
-    document = import_module(f"cardsearch.results.studies.{name.replace('-', '_')}").describe(tables, options)
-    return StudyResult(name, seed, options.model_dump(), replace(document, tables=tables, command=command, seed=seed))
+    page = import_module(f"cardsearch.results.studies.{name.replace('-', '_')}").describe(tables, options)
+    return StudyResult(name, seed, options.model_dump(), replace(page, frames=tables.copy, command=command, seed=seed))
 
 
 def _chosen(design: Study, quick: bool, changes: Mapping[str, Any]) -> StudyOptions:
@@ -118,7 +119,7 @@ def _as_meant(model: type[StudyOptions], key: str, value: object) -> object:
     return [value] if listed and isinstance(value, str | Number) else value
 
 
-def _command(name: str, quick: bool, seed: int, options: Mapping[str, Any]) -> str:
+def _command(name: str, quick: bool, seed: int, options: Mapping[str, Any]) -> Command:
     typed = {key: json.dumps(value) if isinstance(value, list) else value for key, value in options.items()}
     changes = [word for key, value in typed.items() for word in ("--set", f"{key}={value}")]
-    return shlex.join(["cardsearch", "study", name, *["--quick"] * quick, "--seed", str(seed), *changes])
+    return (*command_of("study", name, quick=quick, seed=seed), *changes)

@@ -1,11 +1,11 @@
 """The `analyze` command."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
-import cardsearch
 from cardsearch.cli.options import (
     After,
     AllowCode,
@@ -19,14 +19,15 @@ from cardsearch.cli.options import (
     Seed,
     Utility,
     with_evidence,
-    with_quick_case,
+    with_inline_position,
     with_running,
 )
-from cardsearch.cli.output import Format, emit, show, table, warn
+from cardsearch.cli.output import Format, emit
 from cardsearch.cli.report import check_report, save_report
+from cardsearch.results.result import Result
 
 
-@with_quick_case
+@with_inline_position
 @with_running
 @with_evidence
 def analyze(
@@ -39,7 +40,7 @@ def analyze(
     objective: Objective = None,
     utility: Utility = None,
     wealth: Annotated[float | None, Option(metavar="W", help="Added to the payoff, for its utility.")] = None,
-    third_number: Annotated[
+    equilibrium: Annotated[
         bool, Option("--equilibrium", help="Add the equilibrium values, in a small two-player zero-sum game.")
     ] = False,
     allow_code: AllowCode = False,
@@ -52,29 +53,34 @@ def analyze(
 
     With --report, SOURCE may be a folder of scenarios.
     """
-    from cardsearch.api.folder import analyze_folder, is_folder
-    from cardsearch.cli.page import analysis_page
+    from cardsearch.api.analyze import AnalyzeRequest, analyze_folder, analyze_one
     from cardsearch.cli.status import Status
+    from cardsearch.formats.sources import is_folder
 
     check_report(report, source, **shared)
-    shared |= {"board": board, "after": after, "deals": deals, "seed": seed, "time": time, "belief": belief}
-    shared |= {"objective": objective, "utility": utility, "wealth": wealth}
-    shared |= {"equilibrium": third_number, "allow_code": allow_code}
-    if report is not None and source is not None and is_folder(source):
-        with Status() as status:
-            collection = analyze_folder(Path(source), progress=status, **shared)
-        emit(collection, form)
-        save_report(collection, report, shared["jobs"], time)
-        return
-
     with Status() as status:
-        analysis = cardsearch.analyze(
-            source, progress=status, on_averages=lambda so_far: status.preview(table(so_far.sheet())), **shared
+        request = AnalyzeRequest(
+            source,
+            board=board,
+            after=after,
+            deals=deals,
+            seed=seed,
+            time=time,
+            objective=objective,
+            utility=utility,
+            wealth=wealth,
+            equilibrium=equilibrium,
+            allow_code=allow_code,
+            belief=belief,
+            progress=status,
+            on_averages=status.preview,
+            **shared,
         )
-    if form is Format.TABLE:
-        show(*analysis_page(analysis))
-    else:
-        emit(analysis, form)
-        for note in analysis.notes:
-            warn(f"note: {note}")
-    save_report(analysis, report, shared["jobs"], time)
+        result: Result
+        if report is not None and source is not None and is_folder(source):
+            result, notes = analyze_folder(Path(source), replace(request, on_averages=None)), []
+        else:
+            result = analysis = analyze_one(request)
+            notes = analysis.notes
+    emit(result, form, notes)
+    save_report(result, report, request.jobs, time)

@@ -18,14 +18,14 @@ from cardsearch.cli.options import (
     Seed,
     Source,
     with_evidence,
-    with_quick_case,
+    with_inline_position,
 )
 from cardsearch.cli.output import Format, emit, warn, write
 from cardsearch.cli.report import check_report, save_report
 from cardsearch.core.errors import CardsearchError
 
 
-@with_quick_case
+@with_inline_position
 @with_evidence
 def deal(
     source: OptionalSource = None,
@@ -93,7 +93,7 @@ def examples(
         emit(listing, form)
 
 
-@with_quick_case
+@with_inline_position
 @with_evidence
 def odds(
     source: OptionalSource = None,
@@ -119,7 +119,7 @@ def boards(
     emit(cardsearch.boards(source, board=board), form)
 
 
-@with_quick_case
+@with_inline_position
 @with_evidence
 def position(
     source: OptionalSource = None,

@@ -1,12 +1,14 @@
 """The arguments and options that several commands take."""
 
 from collections.abc import Callable
+from dataclasses import fields
 from inspect import Parameter, signature
 from typing import Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
 from cardsearch.cli.output import Format
+from cardsearch.formats.request import AddedEvidence, InlinePosition
 
 _SOURCE = "A scenario file, an example's name, a PBN, LIN or EFG file, a hand-viewer link, or - for standard input."
 JOBS = "How many workers. The default is one a core."
@@ -44,7 +46,7 @@ def _group(heading: str, *options: tuple[str, type, str | None, str]) -> Callabl
     def decorate(command: Command) -> Command:
         shown = [each for each in signature(command).parameters.values() if each.kind is not Parameter.VAR_KEYWORD]
         for name, kind, metavar, meaning in options:
-            option = Option(f"--{name}", metavar=metavar, help=meaning, rich_help_panel=heading)
+            option = Option("--" + name.replace("_", "-"), metavar=metavar, help=meaning, rich_help_panel=heading)
             accepted, default = (kind, False) if kind is bool else (kind | None, None)
             annotation: Any = Annotated[accepted, option]
             shown.append(Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation))
@@ -54,32 +56,18 @@ def _group(heading: str, *options: tuple[str, type, str | None, str]) -> Callabl
     return decorate
 
 
-with_evidence = _group(
-    "Evidence",
-    ("evidence", str, "FILE", "Add the constraints, where and weights of a TOML file."),
-    ("where", str, "TEXT", 'Add a condition, such as "hcp(south) >= 15".'),
-    ("explanations", bool, None, "Add the lengths and HCP that a LIN record's calls promise."),
-)
+def _options_of(group: type) -> list[tuple[str, type, str | None, str]]:
+    return [
+        (each.name, str if each.metadata["metavar"] else bool, each.metadata["metavar"], each.metadata["help"])
+        for each in fields(group)
+    ]
 
+
+with_evidence = _group("Evidence", *_options_of(AddedEvidence))
+with_inline_position = _group("A position with no file", *_options_of(InlinePosition))
 with_running = _group(
     "How to run",
     ("jobs", int, "J", JOBS),
     ("cluster", str, "ADDRESS", "Solve the deals on a Dask cluster, such as tcp://10.0.0.5:8786."),
     ("checkpoint", str, "FILE", "Keep finished work in this file, and resume from it."),
-)
-
-with_quick_case = _group(
-    "A position with no file",
-    ("north", str, "HAND", "North's hand before the play, spades first: K83.QJ72.T94.A65."),
-    ("east", str, "HAND", "East's hand."),
-    ("south", str, "HAND", "South's hand."),
-    ("west", str, "HAND", "West's hand."),
-    ("contract", str, "C", "Such as 3NT or 4SX. This and the next three also replace a board's."),
-    ("declarer", str, "SEAT", "South by default."),
-    ("vulnerable", str, "V", "none, ns, ew or all."),
-    ("play", str, "CARDS", 'The cards played so far, in order: "HQ H2 H5 HK".'),
-    ("trump", str, "SUIT", "In an ending: S, H, D, C or NT."),
-    ("need", str, "N", "In an ending: the tricks that declarer needs."),
-    ("leader", str, "SEAT", "In an ending: who leads."),
-    ("unseen", str, "CARDS", "In an ending: the cards that the hidden hands share."),
 )

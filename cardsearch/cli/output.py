@@ -6,21 +6,13 @@ import io
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from enum import StrEnum
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from cardsearch.core.words import printable
-from cardsearch.results.page import BEST, Sheet
 from cardsearch.results.result import Result, csv_text
-
-if TYPE_CHECKING:  # Rich is imported where it is used, so that `--help` does not wait for it.
-    from rich.console import RenderableType
-    from rich.text import Text
-
-PAGE_WIDTH = 100
-"""Sentences are hard to read across a wider window."""
 
 _STAND_INS = {"♠": "S", "♥": "H", "♦": "D", "♣": "C", "±": "+/-", "\N{EN DASH}": "-"}
 _LEGIBLE = "cardsearch.legible"
@@ -43,70 +35,42 @@ def open_streams() -> None:
             stream.reconfigure(errors=_LEGIBLE)
 
 
-def emit(result: Result, form: Format) -> None:
+def emit(result: Result, form: Format, notes: Iterable[str] = ()) -> None:
+    """A page has its `notes` in it. Beside JSON and CSV, they go to standard error."""
     if form is Format.JSON:
         write(json.dumps(result.to_dict(), indent=2, allow_nan=False) + "\n")
     elif form is Format.CSV:
         write(csv_text(result.columns()))
     else:
-        sheet: Sheet | None = result.sheet()
-        page: list[RenderableType] = []
-        while sheet:
-            page += [text(sheet.title, "bold"), table(sheet), *map(text, sheet.sentences)]
-            sheet = sheet.sequel
-        show(*page)
+        from cardsearch.cli.terminal import show  # `--help` does not wait for Rich.
+
+        show(result.page())
+        return
+    for note in notes:
+        warn(f"note: {note}")
 
 
 def write(output: str) -> None:
     """Text that a program may read back. In a file or a pipe it is UTF-8, unless the user has chosen otherwise."""
     if isinstance(sys.stdout, io.TextIOWrapper) and not (sys.stdout.isatty() or os.environ.get("PYTHONIOENCODING")):
         sys.stdout.reconfigure(encoding="utf-8", errors=_LEGIBLE)
-    _send(output)
+    send(output)
 
 
-def _send(output: str) -> None:
+def send(output: str) -> None:
     with writing():
         sys.stdout.write(output)
         sys.stdout.flush()
-
-
-def show(*paragraphs: "RenderableType") -> None:
-    """Print those that are not empty, with a blank line between them."""
-    from rich.console import Console
-
-    console = Console()
-    console.width = min(console.width, PAGE_WIDTH)
-    with writing(), console.capture() as page:
-        for paragraph in filter(None, paragraphs):
-            console.print(paragraph)
-            console.line()
-    _send("\n".join(line.rstrip() for line in page.get().rstrip().splitlines()) + "\n")
 
 
 def warn(message: str) -> None:
     """A message that nobody can read must not end the run, or change its exit code."""
     try:
         for line in message.splitlines():
-            sys.stderr.write(_legible(line, sys.stderr.encoding) + "\n")
+            sys.stderr.write(legible(line, sys.stderr) + "\n")
         sys.stderr.flush()
     except OSError:
         _discard(sys.stderr)
-
-
-def text(words: str, style: str = "") -> "Text":
-    """Text that Rich will not read as markup."""
-    from rich.text import Text
-
-    line = Text(_legible(words, sys.stdout.encoding), style)
-    line.highlight_regex("[♥♦]", "red")
-    return line
-
-
-def table(sheet: Sheet) -> "RenderableType":
-    from cardsearch.cli.fitted_table import FittedTable
-
-    rows = [[text(cell, "bold" if cell.endswith(BEST) else "") for cell in row] for row in sheet.rows]
-    return FittedTable([text(name) for name in sheet.header], rows)
 
 
 @contextmanager
@@ -127,9 +91,10 @@ def _discard(stream: TextIO) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def _legible(words: str, encoding: str | None) -> str:
-    """As the stream will write it, so that columns can be measured."""
-    return printable(words).encode(encoding or "utf-8", _LEGIBLE).decode(encoding or "utf-8")
+def legible(words: str, stream: TextIO | None = None) -> str:
+    """As the stream, or else standard output, will write it, so that columns can be measured."""
+    encoding = (stream or sys.stdout).encoding or "utf-8"
+    return printable(words).encode(encoding, _LEGIBLE).decode(encoding)
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:

@@ -1,18 +1,24 @@
 """The `review` command."""
 
 import shlex
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 import cardsearch
 from cardsearch.cli.options import Board, Form, Objective, Report, Seconds, Seed, with_evidence, with_running
-from cardsearch.cli.output import Format, emit, show, warn, write
+from cardsearch.cli.output import Format, emit, write
 from cardsearch.cli.report import check_report, save_report
 from cardsearch.core.words import printable
+from cardsearch.formats.request import AddedEvidence
+from cardsearch.results.page import Section
+from cardsearch.results.result import command_of
 
 if TYPE_CHECKING:
     from cardsearch.results.review import Review
+
+_REPORT = "Add --report board.html for a page to keep or send, which explains the worst mistakes."
 
 
 @with_running
@@ -38,7 +44,6 @@ def review(
     **shared: Any,
 ) -> None:
     """Judge each card of a recorded play, in hindsight and on what its player knew."""
-    from cardsearch.cli.review_page import review_page
     from cardsearch.cli.status import Status
 
     check_report(report, source, **shared)
@@ -55,37 +60,28 @@ def review(
             progress=status,
             **shared,
         )
-    if form is not Format.TABLE:
-        emit(reviewed, form)
-        for note in reviewed.notes:
-            warn(f"note: {note}")
+    if form is Format.TABLE:
+        _show(reviewed, source, board, objective, shared, hint="" if report else _REPORT)
     else:
-        show(*review_page(reviewed, has_report=report is not None))
-        _point_to_analyze(reviewed, source, board, objective, shared)
+        emit(reviewed, form, reviewed.notes)
     save_report(reviewed, report, shared["jobs"], time)
 
 
-def _point_to_analyze(
-    reviewed: "Review", source: str, board: str | None, objective: str | None, shared: dict[str, Any]
+def _show(
+    reviewed: "Review", source: str, board: str | None, objective: str | None, shared: dict[str, Any], hint: str
 ) -> None:
-    from cardsearch.results.review.commentary import cards_that_matter
+    """The page, and then where to go on from the worst card of the first board that has one."""
+    from cardsearch.cli.terminal import show
 
-    for replay in reviewed.boards:
-        if cards := cards_that_matter(replay):
-            card = max(cards, key=lambda card: card.gravity)
-            options = {
-                "--board": replay.record.label if board or len(reviewed.boards) + len(reviewed.skipped) > 1 else None,
-                "--after": card.after,
-                "--objective": objective,
-                "--seed": reviewed.seed or None,
-                "--evidence": shared["evidence"],
-                "--where": shared["where"],
-            }
-            words = [str(word) for option in options.items() if option[1] is not None for word in option]
-            command = shlex.join(
-                ["cardsearch", "analyze", source, *words, *["--explanations"] * shared["explanations"]]
-            )
-            # Written as it is: a command that Rich had wrapped could not be pasted.
-            lines = "\n".join(map(printable, command.splitlines()))
-            write(f"\nTo see any card in full, give its After to analyze:\n  {lines}\n")
-            return
+    page = reviewed.page()
+    replay = next((each for each in reviewed.boards if any(card.matters for card in each.cards)), None)
+    show(replace(page, sections=[*page.sections, Section("", [hint] if replay else [], compact=True)]))
+    if replay:
+        worst = max((card for card in replay.cards if card.matters), key=lambda card: card.gravity)
+        label = replay.record.label if board or len(reviewed.boards) + len(reviewed.skipped) > 1 else None
+        added = {each.name: shared[each.name] for each in fields(AddedEvidence)}
+        options = {"board": label, "after": worst.after, "objective": objective, "seed": reviewed.seed or None}
+        # Written as it is: a command that Rich had wrapped could not be pasted.
+        command = shlex.join(command_of("analyze", source, **options, **added))
+        lines = "\n".join(map(printable, command.splitlines()))
+        write(f"\nTo see any card in full, give its After to analyze:\n  {lines}\n")

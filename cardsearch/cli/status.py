@@ -4,11 +4,13 @@ import sys
 from types import TracebackType
 from typing import Self
 
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, Group
 from rich.live import Live
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
 from cardsearch.cli.output import warn
+from cardsearch.cli.terminal import first_table
+from cardsearch.results.result import Result
 
 _STAGES = {"compiling": "Compiling", "solving": "Solving", "belief": "Searching in belief"}
 
@@ -50,6 +52,7 @@ class Status:
         tally = f"{done:,}/{total:,}" if total else ""
         self._bar.update(self._stage[1], completed=done, total=total, tally=tally)
 
-    def preview(self, so_far: RenderableType) -> None:
-        """Show something above the bar while the run goes on."""
-        self._live.update(Group(so_far, "", self._bar))
+    def preview(self, so_far: Result) -> None:
+        """Show a result's table above the bar while the run goes on."""
+        if self._live.is_started:
+            self._live.update(Group(first_table(so_far.page()), "", self._bar))

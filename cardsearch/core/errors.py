@@ -1,11 +1,13 @@
 """The one error that bad input raises, and the one that ends a search early."""
 
+import math
 import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib.util import find_spec
+from numbers import Integral
 
 EXTRAS = {"cluster": "dask[distributed]>=2024.8", "openspiel": "open_spiel>=2.0.2"}
 """What each requires, as in pyproject.toml."""
@@ -31,6 +33,13 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if nearest:
         return f"Did you mean '{by_lower_case[nearest[0]]}'?"
     return f"Use one of: {', '.join(by_lower_case.values())}."
+
+
+def whole_number(name: str, value: object, least: int, most: float = math.inf) -> int:
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+        return int(value)
+    span = f"{least} or more" if most == math.inf else f"from {least} to {most:,}"
+    raise CardsearchError(f"{name} is {value!r}. Use a whole number, {span}.")
 
 
 def missing_extra(library: str, extra: str) -> CardsearchError:

@@ -51,8 +51,11 @@ class Bounds:
 
 @dataclass(frozen=True)
 class Note:
-    """What some values assume, or why they are missing. `results` has a sentence for each kind."""
+    """What some values assume, where their evidence came from, or why they are missing.
+
+    `results` has a sentence for each kind.
+    """
 
     kind: Enum
-    figures: Mapping[str, object] = field(default_factory=dict)
+    figures: Mapping[str, object] = field(default_factory=dict, hash=False)
     """By the names that the sentence uses."""

@@ -1,13 +1,14 @@
 """What the pipeline asks of a position. Averaging, stopping and output are written once, above this seam."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeAlias
+from enum import Enum, auto
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsearch.core.figures import Bounds
+from cardsearch.core.figures import Bounds, Note
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.core.utility import Utility
 
@@ -67,36 +68,52 @@ class Solved:
         return Solved(self.deals[:count], self.weights[:count], self.values[:count], whole)
 
 
+class Caveat(Enum):
+    """The kinds of note on an analysis."""
+
+    CUT_SHORT = auto()
+    CANCELLED = auto()
+    UNSETTLED = auto()
+    UTILITY = auto()
+    # Belief in trick play
+    PARTNER_PLAYS_LOW = auto()
+    COMPARATIVE = auto()
+    TOO_LARGE = auto()
+    BOUNDS_FOR_TIME = auto()
+    BOUNDS_FOR_MEMORY = auto()
+    NO_DEAL_IN_TIME = auto()
+    NO_GAP_FOUND = auto()
+    GAP_FOUND = auto()
+    # Belief in other games
+    NOT_ZERO_SUM = auto()
+    SAMPLED_STATES = auto()
+    OUT_OF_TIME = auto()
+    OUT_OF_MEMORY = auto()
+    GAVE_UP = auto()
+    # Equilibrium values
+    ONE_EQUILIBRIUM = auto()
+    NEAR_EQUILIBRIUM = auto()
+    OFF_EQUILIBRIUM = auto()
+    EQUILIBRIUM_CUT_SHORT = auto()
+    EQUILIBRIUM_NOT_BEGUN = auto()
+
+
 class Plan(Protocol):
     """A strategy that achieves an exact belief value. It holds only what the player can see."""
 
     def card(self, played: str | Sequence[str] = ()) -> str:
         """The player's next action, after everyone's actions since the position."""
 
-    @property
-    def line(self) -> str:
-        """How it begins, for people."""
-
-    def to_dict(self) -> dict[str, Any]:
-        """The whole of it, for scripts."""
+    def prepare(self) -> None:
+        """Do whatever search it takes to describe the plan."""
 
 
 class Reason(Protocol):
     """Why belief is worth less than the average: deals that can each be won, but not by one strategy."""
 
     @property
-    def summary(self) -> str:
-        """What the player must guess."""
-
-    @property
-    def table(self) -> Sequence[Sequence[str]]:
-        """A header, and a row for each deal."""
-
-    @property
-    def parting(self) -> str:
-        """Where the deals call for different actions."""
-
-    def to_dict(self) -> dict[str, Any]: ...
+    def guess(self) -> int:
+        """The hidden card on which they differ."""
 
 
 @dataclass(frozen=True)
@@ -104,11 +121,27 @@ class Belief:
     """The value of the player's best single strategy after each action."""
 
     bounds: tuple[Bounds, ...]
-    notes: tuple[str, ...] = ()
-    """Sentences for the reader: what the values assume, or why there are none."""
+    notes: tuple[Note, ...] = ()
     plans: Mapping[int, Plan] = field(default_factory=dict)
     """By the number of the action that they begin with."""
     reason: Reason | None = None
+
+
+@dataclass(frozen=True)
+class Equilibrium:
+    """Each action's value when both sides play an equilibrium, in the dark."""
+
+    values: tuple[float | None, ...]
+    note: Note
+
+
+class Recount(NamedTuple):
+    """The way to count tricks, where the objective does not."""
+
+    tricks: Callable[[Deals, StopFlag, Sequence[int]], NDArray[np.int64]]
+    """A column for each of some actions, in numerical order. Once the flag is set, rows may be missing."""
+    most: int
+    """How many deals are worth solving again."""
 
 
 class DealSource(Protocol):
@@ -182,4 +215,15 @@ class Position(DealSource, Protocol):
         """
 
     def belief(self, solved: Solved, runner: Runner, seed: int) -> Belief:
-        """Belief values, or such bounds on them as the runner's time allows."""
+        """Belief values, or such bounds on them as the runner's time allows. It reports each better `Belief`."""
+
+    @property
+    def equilibrium(self) -> Callable[[Runner], Equilibrium] | None:
+        """The work of finding the equilibrium values. None where there are none."""
+
+    @property
+    def recount(self) -> Recount | None:
+        """None where the game has no tricks to count."""
+
+    def whereabouts(self, deals: Deals) -> Iterator[tuple[int, Mapping[str, NDArray[np.bool_]]]]:
+        """Each hidden card, and by each player who may hold it, the deals in which they do."""

@@ -1,13 +1,19 @@
 """Where positions come from: a file, a link, a bundled example, a game's name or standard input.
 
-The content tells a file's format.
+The content tells a file's format, and only this module looks.
 """
 
 import os
+import re
+from dataclasses import fields, replace
+from enum import Enum, auto
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
-from cardsearch.core.errors import CardsearchError, located, suggest
+from cardsearch.core.errors import CardsearchError, located, suggest, whole_number
+from cardsearch.formats.bridge.added_evidence import with_inferred, with_stated
+from cardsearch.formats.bridge.inline_position import inline_scenario, restated
+from cardsearch.formats.bridge.placing import first_cards
 from cardsearch.formats.games.efg import is_efg, read_efg
 from cardsearch.formats.games.game_scenario import build_game_scenario, game_named, is_game_scenario
 from cardsearch.formats.games.named_games import BUILT_IN, is_game_name
@@ -17,50 +23,131 @@ from cardsearch.formats.records.lin_fields import is_lin, read_tables
 from cardsearch.formats.records.links import has_links, read_links
 from cardsearch.formats.records.pbn import read_boards
 from cardsearch.formats.records.pbn_tags import is_pbn
+from cardsearch.formats.request import AddedEvidence, InlinePosition, PositionRequest, Source, given
 from cardsearch.formats.text import brief, examples_folder, quoted, read_text
 from cardsearch.formats.toml import is_toml, read_toml
+from cardsearch.games.conformance import check_repeatable
 from cardsearch.games.scenario import GameScenario
 from cardsearch.tricks.scenario import Scenario
 
-Source: TypeAlias = str | os.PathLike[str]
+_LINK = r"(?:https?://|www\.)"
+_CUT_BY_SHELL = re.compile(rf"{_LINK}\S*handviewer\.html\?(bbo=y|lin=\w{{0,2}})", re.IGNORECASE)
+"""What a shell leaves of a link without quotes: the part before its first & or |."""
+
+_OTHER_GAME = "this is not bridge or whist. Use `cardsearch search` or `cardsearch analyze`."
+_NO_BOARDS = "this is a scenario, which has no boards."
 
 
-def load_scenario(
-    source: Source, board: str | int | None = None, after: int | None = None, allow_code: bool = False
-) -> Scenario | GameScenario | Board:
-    """A scenario with its play or history cut at `after`; or one board of a hand record, which is left whole."""
-    name, content = _open(source)
-    if isinstance(content, str) and not is_efg(content):
-        return select_board(_boards(name, content), board)
-    if board is not None:
-        raise CardsearchError(f"{name}: this is a scenario, which has no boards. Leave out --board.")
-    if _is_game(content):
-        return _game(source, name, content, allow_code, after)
-    return _bridge(name, content, after)
+class _Kind(Enum):
+    RECORD = auto()
+    BRIDGE = auto()
+    GAME = auto()
+    DECISION = auto()
+
+
+class _Content(NamedTuple):
+    path: str
+    name: str
+    """For messages."""
+    kind: _Kind
+    text: str = ""
+    """Of a hand record or an EFG file."""
+    keys: dict[str, Any] = {}  # noqa: RUF012 (never changed)
+    """Of a scenario."""
+
+
+def load_scenario(request: PositionRequest, allow_code: bool = False) -> Scenario | GameScenario:
+    """The position, with all the evidence that the request adds."""
+    source, after, inline = request.source, checked_after(request.after), given(request, InlinePosition)
+    found: Scenario | GameScenario
+    board = None
+    if source is None:
+        if request.board is not None or not (inline or request.where or request.evidence is not None):
+            raise CardsearchError(
+                "there is no position. Name a file, a link or an example, or give a hand and a contract: "
+                "--west K83.QJ72.T94.A65 --contract 3NT."
+            )
+        found = with_stated(inline_scenario(inline, request.where, after), AddedEvidence(evidence=request.evidence))
+        return with_inferred(found, request, None)
+    if isinstance(source, Scenario | GameScenario):
+        _refuse_board(source.source, request.board)
+        found = _cut(source, after) if isinstance(source, Scenario) else replace(source, history=source.history[:after])
+    elif (content := _open(source)).kind is _Kind.RECORD:
+        board = restated(select_board(_boards(content), request.board), inline)
+        typed = len(board.play.cards) if board.play and "play" in inline else 0
+        found = board.scenario(typed if after is None else after)
+    else:
+        _refuse_board(content.name, request.board)
+        found = _game(content, allow_code, after) if content.kind is _Kind.GAME else _bridge(content, after)
+    for name in inline if board is None else ():
+        raise CardsearchError(f"{found.source}: --{name} cannot change a scenario. Leave it out, or edit the file.")
+    if isinstance(found, Scenario):
+        return with_inferred(with_stated(found, request), request, board)
+    if given(request, AddedEvidence):
+        *others, last = (f"--{each.name}" for each in fields(AddedEvidence))
+        raise CardsearchError(
+            f"{found.source}: {', '.join(others)} and {last} are for bridge and whist. Leave them out."
+        )
+    return repeatable(found)
 
 
 def load_game(source: Source, allow_code: bool = False) -> GameScenario:
     """A position in any game but bridge and whist."""
-    name, content = _open(source)
-    if not _is_game(content):
+    if (content := _open(source)).kind is not _Kind.GAME:
         raise CardsearchError(
-            f"{name}: this is a bridge or whist position, which `cardsearch analyze` reads. "
+            f"{content.name}: this is a bridge or whist position, which `cardsearch analyze` reads. "
             'Name another game, such as kuhn, an EFG file, or a scenario with a line like game = "tree".'
         )
-    return _game(source, name, content, allow_code)
+    return _game(content, allow_code)
 
 
-def load_boards(source: Source, after: int | None = None) -> list[Board] | Scenario:
-    """Every board of a hand record; or a scenario's one position, with its play cut at `after` cards."""
-    name, content = _open(source)
-    if _is_game(content):
-        raise CardsearchError(f"{name}: this is not bridge or whist. Use `cardsearch search` or `cardsearch analyze`.")
-    return _boards(name, content) if isinstance(content, str) else _bridge(name, content, after)
+def load_deals(
+    source: Source | Scenario, board: str | int | None = None, after: int | None = None, refusal: str | None = None
+) -> dict[str, Board | Scenario]:
+    """By label: every board of a hand record, or the one named; or else a scenario, with its play cut at `after`.
+
+    `refusal` replaces the usual messages for a source that holds no hand of bridge or whist.
+    """
+    if isinstance(source, Scenario):
+        _refuse_board(source.source, board)
+        return {"1": _cut(source, after)}
+    content = _open(source, decisions=refusal is not None)
+    if content.kind is _Kind.RECORD:
+        return {each.label: each for each in _boards(content, board)}
+    found = _bridge(content, after) if content.kind is _Kind.BRIDGE else None
+    if found is None or (refusal and not any(found.hands)):
+        raise CardsearchError(f"{content.name}: {refusal or _OTHER_GAME}")
+    _refuse_board(content.name, board)
+    return {"1": found}
 
 
-def is_hand_record(text: str) -> bool:
-    """A scenario's title may quote a link, or a line of a record."""
-    return (is_pbn(text) or is_lin(text) or has_links(text)) and not is_toml(text)
+def load_boards(source: Source, board: str | int | None = None) -> list[Board]:
+    """Every board of a PBN file, a LIN file or a link, in order; or just the one named."""
+    if (content := _open(source)).kind is not _Kind.RECORD:
+        fault = _OTHER_GAME if content.kind is _Kind.GAME else f"{_NO_BOARDS} Give PBN, LIN or a link."
+        raise CardsearchError(f"{content.name}: {fault}")
+    return _boards(content, board)
+
+
+def load_keys(source: Source) -> tuple[str, dict[str, Any]]:
+    """The source's name, and its keys as a scenario. A hand record and an EFG file have none."""
+    content = _open(source, decisions=True)
+    return content.name, content.keys
+
+
+def repeatable(scenario: GameScenario) -> GameScenario:
+    with located(scenario.source):
+        check_repeatable(scenario.game)
+    return scenario
+
+
+def checked_after(after: int | None) -> int | None:
+    return None if after is None else whole_number("after", after, 0, 52)
+
+
+def is_folder(source: str) -> bool:
+    """A folder does not hide the example or the game whose name it has."""
+    return os.path.isdir(source) and source not in (*example_names(), *BUILT_IN)  # noqa: PTH112 (never raises)
 
 
 def read_source(source: Source) -> tuple[str, str]:
@@ -68,7 +155,7 @@ def read_source(source: Source) -> tuple[str, str]:
     path = os.fspath(source)
     if _is_example(path):
         return path, example_text(path)
-    if is_hand_record(path) and not os.path.exists(path):  # noqa: PTH110 (never raises)
+    if _is_hand_record(path) and not os.path.exists(path):  # noqa: PTH110 (never raises)
         return "the link" if has_links(path) else "the record", path
     name = "standard input" if path == "-" else brief(path)
     with located(name):
@@ -93,24 +180,49 @@ def _is_example(path: str) -> bool:
     return path in example_names() and not Path(path).is_file()
 
 
-def _open(source: Source) -> tuple[str, str | dict[str, Any]]:
-    """The source's name, and the text of a hand record or an EFG file, or else a scenario's keys."""
-    path = os.fspath(source)
+def _is_hand_record(text: str) -> bool:
+    """A scenario's title may quote a link, or a line of a record."""
+    return (is_pbn(text) or is_lin(text) or has_links(text)) and not is_toml(text)
+
+
+def _path(source: object) -> str:
+    if not isinstance(source, str | os.PathLike):
+        kind = type(source).__name__
+        raise CardsearchError(f"the source is a {kind}. Give a path, an example's name, or a scenario().")
+    if not (isinstance(source, str) and re.match(rf"\s*{_LINK}", source, re.IGNORECASE)):
+        return os.fspath(source)
+    if _CUT_BY_SHELL.fullmatch(link := source.strip()):
+        raise CardsearchError(
+            f"the link stops at {link.partition('?')[2]}, as a shell cuts it at & or |. Put it all in double quotes."
+        )
+    return link
+
+
+def _open(source: object, decisions: bool = False) -> _Content:
+    """It reads the source once, as a pipe cannot be read twice. A decision is refused unless it is wanted."""
+    path = _path(source)
     if is_game_name(path) and not _is_example(path) and not os.path.isfile(path):  # noqa: PTH113 (never raises)
-        return brief(path), {"game": path}
-    name, text = read_source(source)
-    if is_efg(text) or is_hand_record(text):
-        return name, text
+        return _Content(path, brief(path), _Kind.GAME, keys={"game": path})
+    name, text = read_source(path)
+    if (efg := is_efg(text)) or _is_hand_record(text):
+        return _Content(path, name, _Kind.GAME if efg else _Kind.RECORD, text)
     with located(name):
         if path.lower().endswith(".py"):
             raise CardsearchError(f"name the game's class too, as in {name}:MyGame.")
-        mapping = read_toml(text)
-        if game_named(mapping) == "decision":
+        keys = read_toml(text)
+        if game_named(keys) != "decision":
+            return _Content(path, name, _Kind.GAME if is_game_scenario(keys) else _Kind.BRIDGE, keys=keys)
+        if not decisions:
             raise CardsearchError("this is a decision among lotteries, not a game. Use `cardsearch decide`.")
-    return name, mapping
+    return _Content(path, name, _Kind.DECISION, keys=keys)
 
 
-def _boards(name: str, text: str) -> list[Board]:
+def _boards(content: _Content, label: str | int | None = None) -> list[Board]:
+    boards = _read_boards(content.name, content.text)
+    return boards if label is None else [select_board(boards, label)]
+
+
+def _read_boards(name: str, text: str) -> list[Board]:
     if is_pbn(text):
         return read_boards(text, name)
     if is_lin(text):
@@ -121,26 +233,28 @@ def _boards(name: str, text: str) -> list[Board]:
     return read_lin(tables, name)
 
 
-def _is_game(content: str | dict[str, Any]) -> bool:
-    return is_efg(content) if isinstance(content, str) else is_game_scenario(content)
-
-
-def _game(
-    source: Source, name: str, content: str | dict[str, Any], allow_code: bool, after: int | None = None
-) -> GameScenario:
-    if isinstance(content, str):
+def _game(content: _Content, allow_code: bool, after: int | None = None) -> GameScenario:
+    path, name, _, text, keys = content
+    if text:
         with located(name):
-            title, tree = read_efg(content)
+            title, tree = read_efg(text)
         return build_game_scenario({"title": title, "game": tree}, name, after=after)
-    path = os.fspath(source)
     if _is_example(path):
-        return build_game_scenario(content, name, examples_folder(), allow_code=True, after=after)
-    folder = Path() if content == {"game": path} else Path(path).parent
-    return build_game_scenario(content, name, folder, allow_code, after)
+        return build_game_scenario(keys, name, examples_folder(), allow_code=True, after=after)
+    return build_game_scenario(keys, name, Path() if keys == {"game": path} else Path(path).parent, allow_code, after)
 
 
-def _bridge(name: str, content: str | dict[str, Any], after: int | None) -> Scenario:
+def _bridge(content: _Content, after: int | None) -> Scenario:
     from cardsearch.formats.bridge.scenario_file import build_scenario  # pydantic is slow to import
 
-    assert not isinstance(content, str)
-    return build_scenario(content, name, after)
+    return build_scenario(content.keys, content.name, after)
+
+
+def _cut(loaded: Scenario, after: int | None) -> Scenario:
+    with located(loaded.source):
+        return loaded if after is None else replace(loaded, play=first_cards(loaded.play, after))
+
+
+def _refuse_board(name: str, board: str | int | None) -> None:
+    if board is not None:
+        raise CardsearchError(f"{name}: {_NO_BOARDS} Leave out --board.")

@@ -1,23 +1,23 @@
 """Any game behind the pipeline's seam. A deal is a state that fits the mover's view."""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from itertools import count
-from typing import Any, Self
+from typing import Any, Never, Self
 
 import numpy as np
 
 from cardsearch.core.errors import CardsearchError, StoppedError
-from cardsearch.core.figures import Bounds
+from cardsearch.core.figures import Bounds, Note
 from cardsearch.core.game import CHANCE, WholeGame
-from cardsearch.core.position import Belief, Deals, Floats, Scale, Solved
-from cardsearch.core.running.runner import Deadline, Runner, StopFlag
+from cardsearch.core.position import Belief, Caveat, Deals, Equilibrium, Floats, Scale, Solved
+from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.core.utility import Utility
 from cardsearch.games.fitting import fitting_states
 from cardsearch.games.scenario import GameScenario
-from cardsearch.search.belief import belief_values
+from cardsearch.search.belief import each_belief_value
 from cardsearch.search.limits import TooLargeError, check_size
 from cardsearch.search.playouts import LONGEST_PLAYOUT
 from cardsearch.search.values import action_values
@@ -38,6 +38,7 @@ class GamePosition:
 
     compiled = separable = False
     batch_size = 2
+    recount = None
 
     def __init__(self, scenario: GameScenario, utility: Utility | None = None) -> None:
         game, state = scenario.game, scenario.state
@@ -124,24 +125,45 @@ class GamePosition:
         return np.array(rows, np.float64).reshape(len(rows), len(self._choices))
 
     def belief(self, solved: Solved, runner: Runner, seed: int) -> Belief:
+        found = [Bounds()] * len(self.actions)
         if not self.zero_sum and self.game.players > 1:
-            return self._none("Clairvoyant is the max-n value. Belief needs a two-player zero-sum game.")
+            return Belief(tuple(found), (Note(Caveat.NOT_ZERO_SUM),))
         if not (solved.enumerated or self.small):
-            return self._none("Belief needs every state that fits: over a sample, the search would tell them apart.")
+            return Belief(tuple(found), (Note(Caveat.SAMPLED_STATES),))
         states, weights = self.every_deal()
-        deadline = Deadline((runner if math.isfinite(runner.deadline) else runner.within(BELIEF_SECONDS)).deadline)
+        due = (runner if math.isfinite(runner.deadline) else runner.within(BELIEF_SECONDS)).due
         try:
-            values = belief_values(self.game, list(states), weights.tolist(), stop=deadline)
+            for done, (action, value) in enumerate(
+                each_belief_value(self.game, list(states), weights.tolist(), stop=due), 1
+            ):
+                found[self._choices.index(action)] = Bounds.between(value, value)
+                runner.progress("belief", done, len(found), Belief(tuple(found)))
+            return Belief(tuple(found))
         except StoppedError:
-            return self._none("The belief search ran out of time. A longer --time may let it finish.")
+            note = Note(Caveat.OUT_OF_TIME)
         except TooLargeError as error:
-            return self._none(f"The belief search gave up: {error}")
+            note = Note(Caveat.GAVE_UP, {"cause": str(error)})
         except MemoryError:
-            return self._none("The belief search ran out of memory.")
-        return Belief(tuple(Bounds.between(values[action], values[action]) for action in self._choices))
+            note = Note(Caveat.OUT_OF_MEMORY)
+        return Belief(tuple(found), (note,))
 
-    def _none(self, why: str) -> Belief:
-        return Belief((Bounds(),) * len(self.actions), (why,))
+    @property
+    def equilibrium(self) -> Callable[[Runner], Equilibrium] | None:
+        return self._equilibrium if self.zero_sum else None
+
+    def whereabouts(self, deals: Deals) -> Iterator[Never]:
+        """A state is opaque, so it has no cards to look for."""
+        return iter(())
+
+    def _equilibrium(self, runner: Runner) -> Equilibrium:
+        from cardsearch.core.jit import announcing
+        from cardsearch.search.equilibrium.action_values import equilibrium_values
+
+        state = self.scenario.state
+        with announcing(lambda: runner.progress("compiling", 0, None)):
+            found = list(runner.map(lambda _, stop: equilibrium_values(self.game, state, stop), [None]))
+        values, note = found[0] if found else (None, Note(Caveat.EQUILIBRIUM_NOT_BEGUN))
+        return Equilibrium(tuple(map((values or {}).get, self._choices)), note)
 
     def _some_state(self) -> Any:
         """One that fits, and does not depend on what is hidden."""

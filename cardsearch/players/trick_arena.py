@@ -16,14 +16,14 @@ from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.players.arena import Chances, Plan, Turn
 from cardsearch.search.limits import TooLargeError
 from cardsearch.tricks import solver
-from cardsearch.tricks.belief.choices import best_card
-from cardsearch.tricks.belief.cursor import Course
+from cardsearch.tricks.belief.cursor import Cursor
 from cardsearch.tricks.belief.plan import CardPlan
 from cardsearch.tricks.cards import PACK, Card, Hand, Seat, card_name, cards_in, hand_name, hand_of
 from cardsearch.tricks.game import PLAYER, TrickGame, TrickState
 from cardsearch.tricks.objectives import COMPARATIVE
 from cardsearch.tricks.position import TrickPosition
 from cardsearch.tricks.rules import Play
+from cardsearch.tricks.solver import best_card
 from cardsearch.tricks.view import View
 
 _CARDS = {card_name(card): card for card in cards_in(PACK)}
@@ -134,7 +134,7 @@ class TrickArena:
                 self.notes.append(
                     f"The belief value is {values[best]:.4g}: the least that belief expects from any defence."
                 )
-                return _Planned(Course.opening(self._view, plan.first, plan.strategy))
+                return _Planned(Cursor.opening(self._view, plan.first, plan.strategy))
         raise TooLargeError("the position is too large for an exact belief strategy. Use averaging:20, or an ending.")
 
     def equilibrium(self, runner: Runner) -> Plan:
@@ -143,11 +143,11 @@ class TrickArena:
 
 @dataclass(frozen=True)
 class _Planned:
-    opening: Course
+    opening: Cursor
 
     def __call__(self, turn: Turn) -> Chances | None:
         cards: tuple[Card, ...] = turn.recall.layout.play.cards[len(self.opening.play.cards) :]
-        planned = reduce(Course.then, cards, self.opening).planned
+        planned = reduce(Cursor.then, cards, self.opening).planned
         return None if planned is None else [float(_CARDS[action] == planned) for action in turn.actions]
 
 

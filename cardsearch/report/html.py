@@ -1,6 +1,7 @@
-"""A document as one self-contained page."""
+"""A page as one self-contained file of HTML."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import count, groupby
@@ -11,16 +12,16 @@ from markupsafe import Markup, escape
 from cardsearch.core.version import VERSION
 from cardsearch.core.words import printable
 from cardsearch.report.plots import svg_of
-from cardsearch.results.page import BEST, Block, Document, Plot
+from cardsearch.results.page import REPORT, Block, Cell, Page, Plot, is_best, shown
 
 LONGEST_FIGURE = 20
 """A cell with more letters is prose, and may wrap."""
 
 
-def html_of(document: Document) -> str:
+def html_of(page: Page) -> str:
     numbers = count(1)
     return _template().render(
-        document=document, version=VERSION, inline=lambda plot: _inline(plot, f"plot{next(numbers)}-")
+        page=page, REPORT=REPORT, version=VERSION, inline=lambda plot: _inline(plot, f"plot{next(numbers)}-")
     )
 
 
@@ -30,6 +31,7 @@ def _template() -> Template:
         loader=PackageLoader("cardsearch.report"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
     environment.filters.update(cards=_cards, cell_kind=_cell_kind, printable=printable, runs=_runs)
+    environment.filters.update(shown=shown, typed=shlex.join)
     return environment.get_template("page.html")
 
 
@@ -39,8 +41,8 @@ def _cards(text: str) -> Markup:
     return Markup(re.sub("[♥♦]", r'<span class="red">\g<0></span>', marked))
 
 
-def _cell_kind(cell: str) -> str:
-    return " ".join(["best"] * cell.endswith(BEST) + ["prose"] * (len(cell) > LONGEST_FIGURE))
+def _cell_kind(cell: str | Cell) -> str:
+    return " ".join(["best"] * is_best(cell) + ["prose"] * (len(shown(cell)) > LONGEST_FIGURE))
 
 
 def _runs(blocks: Sequence[Block]) -> Iterator[tuple[str, list[Block]]]:
@@ -48,7 +50,7 @@ def _runs(blocks: Sequence[Block]) -> Iterator[tuple[str, list[Block]]]:
     runs = [(kind.__name__, list(run)) for kind, run in groupby(blocks, type)]
     while runs:
         kind, run = runs.pop(0)
-        if kind == "Plot" and len(run) == 1 and runs and runs[0][0] == "Sheet":
+        if kind == "Plot" and len(run) == 1 and runs and runs[0][0] == "Table":
             yield "Pair", [*run, runs[0][1].pop(0)]
         else:
             yield kind, run

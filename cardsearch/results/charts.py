@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from itertools import cycle
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from cardsearch.core.words import printable
+
+if TYPE_CHECKING:  # matplotlib is slow to import, and a terminal never needs it.
+    from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 CLAIRVOYANT, BELIEF, EQUILIBRIUM, NEUTRAL = "#d55e00", "#0072b2", "#009e73", "#666666"
 """Each quantity has one colour in every plot. Colour-blind readers can tell them apart."""
@@ -28,8 +29,10 @@ def label(text: str) -> str:
     return f" {text}" if text.startswith("_") else text
 
 
-def measured(axis: Axis, name: str, percent: bool) -> None:
+def measured(axis: "Axis", name: str, percent: bool) -> None:
     """Name the axis that values are read from, and rule it."""
+    from matplotlib.ticker import MaxNLocator
+
     axis.set_label_text(name)
     axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axis.grid(color="#e3e6ea")
@@ -41,12 +44,12 @@ def measured(axis: Axis, name: str, percent: bool) -> None:
         axis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):zg}%")
 
 
-def legend_above(axes: Axes, columns: int = 3, **options: Any) -> None:
+def legend_above(axes: "Axes", columns: int = 3, **options: Any) -> None:
     axes.figure.legend(loc="outside upper center", ncols=columns, columnspacing=1.2, handletextpad=0.5, **options)
 
 
 def bars(
-    axes: Axes, groups: Sequence[str], series: Sequence[tuple[str, ArrayLike, ArrayLike]], colours: Sequence[str]
+    axes: "Axes", groups: Sequence[str], series: Sequence[tuple[str, ArrayLike, ArrayLike]], colours: Sequence[str]
 ) -> None:
     """A bar for each series in each group. A series is a name, its heights and their errors."""
     width, places = 0.8 / max(2, len(series)), np.arange(len(groups))

@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import dataclass
 from typing import Any
 
-from cardsearch.results.page import Sheet
+from cardsearch.results.page import Page, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, records
 
 
@@ -23,7 +23,7 @@ class Examples(Result):
         commands = [found[1] if found else "analyze" for found in named]  # the first that its comment names
         return {"name": list(self.texts), "title": titles, "command": commands}
 
-    def sheet(self) -> Sheet:
+    def page(self) -> Page:
         rows = list(zip(*self.columns().values(), strict=True))
         use = "`cardsearch COMMAND NAME` runs one, and `cardsearch examples NAME` prints it."
-        return Sheet("", ("Name", "Title", "Command"), rows, [use])
+        return Page([sheet("", ("Name", "Title", "Command"), rows, [use])])

@@ -1,26 +1,30 @@
 """The result of `match`."""
 
 import math
-import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from pandas import DataFrame
 
+from cardsearch.core.figures import Figure
 from cardsearch.core.position import Floats
 from cardsearch.core.statistics import standard_error
 from cardsearch.players.referee import Game
 from cardsearch.results.charts import CHOICES, label, measured
-from cardsearch.results.page import Block, Document, Plot, Section, Sheet
+from cardsearch.results.page import REPORT, Cell, Frames, Only, Page, Plot, Section, Strong, Table
 from cardsearch.results.result import SCHEMA, Columns, Command, Result, frame, records
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from pandas import DataFrame
+
+_CAPTION = (
+    "Each policy's mean. Lines reach one standard error each way. "
+    "To compare two policies, use their difference below, whose error allows for the deals that they share."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,24 +77,46 @@ class Match(Result):
             "notes": list(self.notes),
         }
 
-    def sheet(self) -> Sheet:
+    def page(self) -> Page:
         seats = "from every seat" if len(self.seats) > 1 else f"in seat {next(iter(self.seats.values()))}"
         opponents = f" against {self.against}" if self.against else " against each of the others" * self._league
         basis = (
             f"Each policy played the same {len(self.payoffs):,} deals (seed {self.seed}) {seats}{opponents}. "
             "Means are payoffs a game, ± one standard error."
         )
-        sequel = None
+        scores = records(self.columns())
+        tables = [self._means(scores, ("policy", "mean"), [basis, *self.notes])]
+        if self._league and len(scores) > 2:
+            tables.append(self._means(records(self._pairings()), ("policy", "against", "mean")))
         if rows := records(self._differences()):
             paired = "Differences are taken deal by deal, so the luck that two policies share cancels."
-            cells = [[row["policy"], row["minus"], self._figure(row["difference"], row["stderr"])] for row in rows]
-            sequel = Sheet("", ["Policy", "Minus", "Difference"], cells, [paired])
-        if self._league and len(self._scores) > 2:
-            rows = records(self._pairings())
-            cells = [[row["policy"], row["against"], self._figure(row["mean"], row["stderr"])] for row in rows]
-            sequel = Sheet("", ["Policy", "Against", "Mean"], cells, sequel=sequel)
-        cells = [[row["policy"], self._figure(row["mean"], row["stderr"])] for row in records(self.columns())]
-        return Sheet(self.title, ["Policy", "Mean"], cells, [basis, *self.notes], sequel)
+            tables.append(self._means(rows, ("policy", "minus", "difference"), [paired]))
+        best = max(scores, key=lambda row: row["mean"])
+        summary = (
+            f"Over {len(self.payoffs):,} deals the highest mean was that of {best['policy']}: "
+            f"{self._figure(best['mean'], best['stderr'])} a game."
+        )
+        plot = Plot("scores", _CAPTION, self._draw, 1.1 + 0.36 * len(scores))
+        sections = [Section("The results", [Only(~REPORT, Strong(self.title)), plot, *tables])]
+        return Page(sections, f"A match: {self.title}", summary, self._frames, self.command, self.seed)
+
+    def _means(self, rows: list[dict[str, Any]], names: Sequence[str], notes: Sequence[str] = ()) -> Table:
+        """The last of `names` is the column that has an error."""
+        *labels, mean = names
+        cells = [[*(row[name] for name in labels), self._figure(row[mean], row["stderr"])] for row in rows]
+        return Table("", [name.capitalize() for name in names], cells, notes)
+
+    def _frames(self) -> Frames:
+        tables = {"scores": self.scores, "differences": self.differences, "pairings": self.pairings}
+        return tables | {"by-seat": self.by_seat, "deals": self.per_deal}
+
+    def _draw(self, axes: "Axes") -> None:
+        scores = self.scores
+        places = range(len(scores))
+        axes.errorbar(scores["mean"], places, xerr=scores["stderr"], fmt="o", color=CHOICES[0], elinewidth=1.2)
+        axes.set_yticks(places, list(map(label, scores["policy"])))
+        axes.set_ylim(len(scores) - 0.5, -0.5)
+        measured(axes.xaxis, "Mean payoff a game", percent=False)
 
     @property
     def _league(self) -> bool:
@@ -130,40 +156,6 @@ class Match(Result):
         """How far one more deal might differ: the range of the payoffs, in one seat's game."""
         return (float(np.ptp(self.payoffs)) or 1.0) / len(self.seats)
 
-    def _figure(self, mean: float, stderr: float) -> str:
+    def _figure(self, mean: float, stderr: float) -> Cell:
         digits = max(0, 3 - math.floor(math.log10(self._step)))
-        return f"{mean:+z.{digits}f} ± {stderr:.{digits}f}"
-
-
-_CAPTION = (
-    "Each policy's mean. Lines reach one standard error each way. "
-    "To compare two policies, use their difference below, whose error allows for the deals that they share."
-)
-
-
-def match_document(match: Match) -> Document:
-    scores, first = match.scores, match.sheet()
-    blocks: list[Block] = [Plot("scores", _CAPTION, partial(_draw, scores), 1.1 + 0.36 * len(scores))]
-    sheet: Sheet | None = replace(first, title="")
-    while sheet:
-        blocks.append(replace(sheet, sequel=None))
-        sheet = sheet.sequel
-    best, mean = first.rows[int(scores["mean"].argmax())]
-    summary = f"Over {len(match.payoffs):,} deals the highest mean was that of {best}: {mean} a game."
-    tables = {
-        "scores": scores,
-        "differences": match.differences,
-        "pairings": match.pairings,
-        "by-seat": match.by_seat,
-        "deals": match.per_deal,
-    }
-    sections = [Section("The results", blocks)]
-    return Document(f"A match: {match.title}", summary, sections, tables, shlex.join(match.command), match.seed)
-
-
-def _draw(scores: DataFrame, axes: Axes) -> None:
-    places = range(len(scores))
-    axes.errorbar(scores["mean"], places, xerr=scores["stderr"], fmt="o", color=CHOICES[0], elinewidth=1.2)
-    axes.set_yticks(places, list(map(label, scores["policy"])))
-    axes.set_ylim(len(scores) - 0.5, -0.5)
-    measured(axes.xaxis, "Mean payoff a game", percent=False)
+        return Cell(Figure(mean, stderr), f"{mean:+z.{digits}f} ± {stderr:.{digits}f}")

@@ -9,7 +9,7 @@ from typing import Any
 from pandas import DataFrame
 
 from cardsearch.formats.bridge.scenario_writer import write_scenario
-from cardsearch.results.page import Sheet
+from cardsearch.results.page import Page, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
 from cardsearch.studies.endings.values import ROUNDING
 from cardsearch.studies.mining import Find
@@ -53,7 +53,7 @@ class Mined(Result):
         rows = [_row(find) for find in self.finds]
         return {name: [row[place] for row in rows] for place, name in enumerate(_COLUMNS)}
 
-    def sheet(self) -> Sheet:
+    def page(self) -> Page:
         rows = []
         for find in self.finds:
             tempting, best = _contrast(find)
@@ -65,7 +65,7 @@ class Mined(Result):
             cure = "Time ran out: allow a longer --time" if self.cut_short else "Allow more --tries"
             sentences.append(f"{cure}, or ask for a lower --least-cost.")
         header = ("Name", "Tempting", "Clairvoyant", "Belief", "Best", "Its belief")
-        return Sheet("Endings in which the best average is the wrong card", header, rows, sentences)
+        return Page([sheet("Endings in which the best average is the wrong card", header, rows, sentences)])
 
 
 def _contrast(find: Find) -> tuple[Card, Card]:

@@ -1,73 +1,77 @@
-"""A result as people read it, before it is set for a terminal, a prompt, a notebook or a browser."""
+"""A result as people read it. It is plain text throughout: whoever renders it must escape it.
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from html import escape
-from typing import TYPE_CHECKING, TypeAlias
+One page serves every medium. A section or a block may be kept for some of them, as a plot is for a report.
+"""
 
-from cardsearch.core.words import printable
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Flag, auto
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
 
 
-BEST = " *"
-"""Follows the best figure of a column."""
+class Medium(Flag):
+    PROMPT = auto()
+    """Python's prompt, or a notebook. It shows only tables and sentences."""
+    TERMINAL = auto()
+    REPORT = auto()
+
+
+PROMPT, TERMINAL, REPORT = Medium
 
 
 @dataclass(frozen=True)
-class Sheet:
-    """Plain text throughout: whoever sets it must escape it."""
+class Cell:
+    """A value, and how people read it. In a sentence it is just its text."""
 
-    title: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    sentences: Sequence[str] = ()
-    sequel: "Sheet | None" = None
+    value: object
+    """A number, a `Figure` or `Bounds`."""
+    text: str
+    best: bool = False
+    """Whether to mark it as the best of those that it is compared with."""
 
-    def text(self) -> str:
-        grid = [self.header, *self.rows]
-        widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-        table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in grid]
-        text = "\n".join(printable(line) for line in (self.title, *table, *self.sentences) if line)
-        return f"{text}\n\n{self.sequel.text()}" if self.sequel else text
+    @classmethod
+    def of(cls, number: float, spec: str = ",") -> "Cell":
+        return cls(number, format(number, spec))
 
-    def html(self) -> str:
-        def tags(name: str, texts: Sequence[str]) -> str:
-            return "".join(f"<{name}>{escape(printable(text))}</{name}>" for text in texts)
+    def marked(self, best: object) -> "Cell":
+        return replace(self, best=bool(best))
 
-        caption = tags("caption", [self.title] if self.title else [])
-        body = "".join(f"<tr>{tags('td', row)}</tr>" for row in self.rows)
-        table = f"<table>{caption}<thead><tr>{tags('th', self.header)}</tr></thead><tbody>{body}</tbody></table>"
-        # Jupyter would otherwise typeset text between dollar signs as mathematics.
-        html = f'<div class="tex2jax_ignore mathjax_ignore">{table}{tags("p", self.sentences)}</div>'
-        return html + self.sequel.html() if self.sequel else html
+    def __str__(self) -> str:
+        return self.text
+
+
+def is_best(cell: str | Cell) -> bool:
+    return isinstance(cell, Cell) and cell.best
+
+
+def shown(cell: str | Cell) -> str:
+    """As a table shows it."""
+    return f"{cell}{' *' * is_best(cell)}"
+
+
+Row: TypeAlias = Sequence[str | Cell]
 
 
 @dataclass(frozen=True)
-class Plot:
-    """One pair of axes, narrow enough to read on a phone. Plots that follow one another are set side by side."""
-
-    name: str
-    """Fit for a file, and unique in its document."""
+class Table:
     caption: str
-    draw: "Callable[[Axes], None]"
-    height: float = 3.2
-    """In inches, against a width of 4.8."""
+    """What the values measure. A prompt leaves it out."""
+    header: Sequence[str]
+    rows: Sequence[Row]
+    notes: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Diagram:
-    """Hands round a table. Diagrams that follow one another are set side by side."""
+class Strong(str):
+    """A paragraph that stands out: a title, or a verdict."""
 
-    hands: Mapping[str, tuple[str, Sequence[str]]]
-    """By the seat's letter: a heading, and a line for each suit. A hidden hand has no lines."""
-    caption: str = ""
-    lines: Sequence[str] = ()
-    """What the hands do not show."""
-    marked: str = ""
-    """A card to pick out, such as `♠Q`."""
+
+class Faint(str):
+    """A paragraph of small print."""
 
 
 @dataclass(frozen=True)
@@ -75,71 +79,141 @@ class Points:
     """A list."""
 
     points: Sequence[str]
+    heading: str = ""
 
 
-Block: TypeAlias = str | Plot | Sheet | Diagram | Points
-"""A string is a paragraph, and a sheet is a table."""
+class Holding(NamedTuple):
+    suit: str
+    ranks: Sequence[str]
+
+    def __str__(self) -> str:
+        return f"{self.suit} {' '.join(self.ranks) or '-'}"
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """Hands round a table. In a report, diagrams that follow one another are set side by side."""
+
+    hands: Mapping[str, tuple[str, Sequence[Holding]]]
+    """By the seat's letter: a heading, and each suit. A hidden hand has no suits."""
+    caption: str = ""
+    lines: Sequence[str] = ()
+    """What the hands do not show."""
+    marked: Holding | None = None
+    """The cards to pick out."""
+
+
+@dataclass(frozen=True)
+class Plot:
+    """One pair of axes, narrow enough for a phone. Only a report draws it, beside any plot that follows."""
+
+    name: str
+    """Fit for a file, and unique in its page."""
+    caption: str
+    draw: "Callable[[Axes], None]"
+    height: float = 3.2
+    """In inches, against a width of 4.8."""
+
+
+class Only:
+    """Blocks that only some media show."""
+
+    def __init__(self, media: Medium, *blocks: "Block") -> None:
+        self.media, self.blocks = media, blocks
+
+
+Block: TypeAlias = str | Table | Points | Diagram | Plot | Only
+"""A string is a paragraph."""
 
 
 @dataclass(frozen=True)
 class Section:
     heading: str
+    """Only a report shows it, unless it is `run_in`."""
     blocks: Sequence[Block]
+    media: Medium = PROMPT | TERMINAL | REPORT
+    run_in: bool = False
+    """Whether the other media put the heading in front of the first paragraph."""
+    compact: bool = False
+    """Whether a terminal leaves no empty line between the paragraphs."""
+
+
+def sheet(title: str, header: Sequence[str], rows: Sequence[Row], notes: Sequence[str] = ()) -> Section:
+    """One table under its title, for the media that have no headings."""
+    return Section("", [Strong(title), Table("", header, rows, notes)], ~REPORT)
+
+
+Frames: TypeAlias = "dict[str, DataFrame]"
 
 
 @dataclass(frozen=True)
-class Document:
-    title: str
-    summary: str
-    """What it found, in a sentence or two. Indexes show it, with the first plot."""
+class Page:
+    """Only a report shows more of it than its sections."""
+
     sections: Sequence[Section]
-    tables: "Mapping[str, DataFrame]" = field(default_factory=dict)
-    """What the prose and the plots were computed from. Each is written as CSV."""
-    command: str = ""
-    """What reproduces it, the seed included."""
+    title: str = ""
+    summary: str = ""
+    """What it found, in a sentence or two. Indexes show it, with the first plot."""
+    frames: Callable[[], Frames] = dict
+    """Makes the data behind the prose and the plots. Each frame is written as CSV."""
+    command: Sequence[str] = ()
+    """The words that reproduce it, the seed included."""
     seed: int | None = None
-    chapters: "Sequence[Document]" = ()
-    """They follow the sections, after an index. Their tables are not written, and they have no chapters."""
+    chapters: "Sequence[Page]" = ()
+    """They follow the sections, after an index. Their frames are not written, and they have no chapters."""
+
+    def on(self, medium: Medium) -> list[Section]:
+        """What one medium shows. No block of it is an `Only`."""
+        sections = []
+        for section in self.sections:
+            if medium in section.media and (blocks := list(_blocks(section.blocks, medium))):
+                if section.run_in and medium is not REPORT:
+                    blocks[0] = f"{section.heading}: {blocks[0]}"
+                sections.append(replace(section, blocks=blocks))
+        return sections
 
     @property
     def plots(self) -> list[Plot]:
-        own = [block for section in self.sections for block in section.blocks if isinstance(block, Plot)]
+        own = [block for section in self.on(REPORT) for block in section.blocks if isinstance(block, Plot)]
         return own + [plot for chapter in self.chapters for plot in chapter.plots]
 
 
-def indexed_document(title: str, documents: Sequence[Document], summary: str = "") -> Document:
-    """Tables of one name are joined, under the columns `part` and `title`. A plot's name starts with its part."""
-    from pandas import DataFrame, concat
-
-    parts: dict[str, list[DataFrame]] = {}
-    chapters: list[Document] = []
-    for document in documents:
-        for name, table in document.tables.items():
-            labels = DataFrame({"part": len(chapters) + 1, "title": document.title}, index=table.index)
-            # As objects, whole numbers stay whole beside the gaps that another part's columns leave.
-            own = table.drop(columns=list(labels), errors="ignore").astype(object)
-            parts.setdefault(name, []).append(concat([labels, own], axis=1))
-        for chapter in _chapters(document):
+def indexed(title: str, pages: Sequence[Page], summary: str = "") -> Page:
+    """Several reports as one, with an index of one level. A plot's name then starts with the number of its part."""
+    chapters: list[Page] = []
+    parts = {}
+    for page in pages:
+        parts[len(chapters) + 1] = page
+        for chapter in replace(page, chapters=()), *page.chapters:
             chapters.append(_numbered(chapter, len(chapters) + 1))
-    tables = {name: concat(each, ignore_index=True) for name, each in parts.items()}
-    seeds = {document.seed for document in documents} - {None}
-    return Document(title, summary, [], tables, seed=seeds.pop() if len(seeds) == 1 else None, chapters=chapters)
+    seeds = {page.seed for page in pages} - {None}
+    return Page([], title, summary, partial(_joined, parts), (), seeds.pop() if len(seeds) == 1 else None, chapters)
 
 
-def _chapters(document: Document) -> list[Document]:
-    """An index has one level."""
-    return [replace(document, chapters=()), *document.chapters]
+def _blocks(blocks: Sequence[Block], medium: Medium) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Only):
+            yield from _blocks(block.blocks if medium in block.media else (), medium)
+        elif block and (medium is REPORT or not isinstance(block, Plot)):
+            yield block
 
 
-def _numbered(document: Document, number: int) -> Document:
-    sections = [
-        Section(
-            section.heading,
-            [
-                replace(each, name=f"{number}-{each.name}") if isinstance(each, Plot) else each
-                for each in section.blocks
-            ],
-        )
-        for section in document.sections
-    ]
-    return replace(document, sections=sections)
+def _numbered(page: Page, number: int) -> Page:
+    def renamed(block: Block) -> Block:
+        return replace(block, name=f"{number}-{block.name}") if isinstance(block, Plot) else block
+
+    return replace(page, sections=[replace(each, blocks=list(map(renamed, each.blocks))) for each in page.on(REPORT)])
+
+
+def _joined(parts: Mapping[int, Page]) -> Frames:
+    """Frames of one name are joined, under the columns `part` and `title`."""
+    from pandas import DataFrame, concat  # Slow to import, and a terminal never needs it.
+
+    pieces: dict[str, list[DataFrame]] = {}
+    for number, page in parts.items():
+        for name, frame in page.frames().items():
+            labels = DataFrame({"part": number, "title": page.title}, index=frame.index)
+            # As objects, whole numbers stay whole beside the gaps that another part's columns leave.
+            own = frame.drop(columns=list(labels), errors="ignore").astype(object)
+            pieces.setdefault(name, []).append(concat([labels, own], axis=1))
+    return {name: concat(each, ignore_index=True) for name, each in pieces.items()}

@@ -9,7 +9,8 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from cardsearch.core.words import printable
-from cardsearch.results.page import Sheet
+from cardsearch.results.page import Page
+from cardsearch.results.prompt import as_html, as_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -31,13 +32,14 @@ class Result(ABC):
         """What `--format csv` prints."""
 
     @abstractmethod
-    def sheet(self) -> Sheet: ...
+    def page(self) -> Page:
+        """What people read."""
 
     def __repr__(self) -> str:
-        return self.sheet().text()
+        return as_text(self.page())
 
     def _repr_html_(self) -> str:
-        return self.sheet().html()
+        return as_html(self.page())
 
 
 def records(columns: Columns) -> list[dict[str, Any]]:
@@ -48,6 +50,10 @@ def frame(columns: Mapping[str, Any]) -> "DataFrame":
     from pandas import DataFrame  # Slow to import, and the command line never needs it.
 
     return DataFrame(dict(columns))
+
+
+def frame_of_rows(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> "DataFrame":
+    return frame({name: [row[place] for row in rows] for place, name in enumerate(names)})
 
 
 Command: TypeAlias = tuple[str, ...]

@@ -13,7 +13,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from operator import ge, mul
-from typing import Generic, NamedTuple, TypeAlias
+from typing import Any, Generic, NamedTuple, TypeAlias
 
 from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.game import CHANCE, Action, Game, State
@@ -30,13 +30,18 @@ MOST_RUNS = 150
 """Of the opponents' or chance's moves in one line of play. Each takes four of Python's thousand frames."""
 
 
-def belief_values(
+def belief_values(game: Game[State, Action], *arguments: Any, **options: Any) -> dict[Action, float]:
+    """All of `each_belief_value`."""
+    return dict(each_belief_value(game, *arguments, **options))
+
+
+def each_belief_value(
     game: Game[State, Action],
     states: Sequence[State],
     weights: Sequence[float],
     key: Callable[[State], Hashable] = lambda state: state,
     stop: object = False,
-) -> dict[Action, float]:
+) -> Iterator[tuple[Action, float]]:
     """For each action, the mover's expected utility under the best single strategy that starts with it.
 
     `states` are those that the mover cannot tell apart, and are as likely as `weights`, on any scale.
@@ -49,10 +54,8 @@ def belief_values(
     if player == CHANCE or len({(game.mover(state), game.view(state, player)) for state in states}) > 1:
         raise CardsearchError("belief search needs states in which one player moves, and has the same view.")
     search = _Search(game, player, key, stop)
-    return {
-        action: max(sum(map(mul, weights, outcome)) for outcome in search.act(states, action)) / sum(weights)
-        for action in game.actions(states[0])
-    }
+    for action in game.actions(states[0]):
+        yield action, max(sum(map(mul, weights, outcome)) for outcome in search.act(states, action)) / sum(weights)
 
 
 def pareto(outcomes: Iterable[Outcome], stop: object = False) -> Front:

@@ -87,6 +87,16 @@ def cards_in(hand: Hand) -> Iterator[Card]:
         hand &= hand - 1
 
 
+def cards_above(card: Card) -> Hand:
+    """The higher cards of its suit."""
+    return suit_of(card).cards & ((1 << card) - 1)
+
+
+def low_first(cards: Iterable[Card]) -> list[Card]:
+    """By rank, and then clubs first."""
+    return sorted(cards, key=lambda card: (place_of(card), card), reverse=True)
+
+
 def shape_of(hand: Hand) -> tuple[int, ...]:
     """The four suit lengths, spades first."""
     return tuple((hand & suit.cards).bit_count() for suit in Suit)

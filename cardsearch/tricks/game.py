@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardsearch.core.game import CHANCE
 from cardsearch.search.belief import belief_values
-from cardsearch.tricks.cards import Card, Hand, Seat, Suit, cards_in, hand_of, place_of
+from cardsearch.tricks.cards import Card, Hand, Seat, Suit, cards_in, place_of
 from cardsearch.tricks.objectives import payoffs
 from cardsearch.tricks.rules import Play, legal_cards, winning_turn
 from cardsearch.tricks.view import View
@@ -17,7 +17,7 @@ _remembered = lru_cache(maxsize=1 << 18)
 _legal_cards, _winning_turn = _remembered(legal_cards), _remembered(winning_turn)
 
 
-class Table(NamedTuple):
+class Remainder(NamedTuple):
     """All that the rest of the play depends on."""
 
     trump: Suit | None
@@ -27,21 +27,21 @@ class Table(NamedTuple):
     trick: tuple[Card, ...]
 
     @classmethod
-    def after(cls, deal: Iterable[Hand], play: Play) -> "Table":
-        played = hand_of(play.cards)
+    def after(cls, deal: Iterable[Hand], play: Play) -> "Remainder":
+        played = play.played
         return cls(play.trump, tuple(int(hand) & ~played for hand in deal), play.mover, play.trick)
 
     @property
     def legal(self) -> list[Card]:
         return list(cards_in(_legal_cards(self.hands[self.mover], self.trick)))
 
-    def then(self, card: Card) -> "Table":
+    def then(self, card: Card) -> "Remainder":
         trump, hands, mover, trick = self
         hands = (*hands[:mover], hands[mover] ^ 1 << card, *hands[mover + 1 :])
         trick = (*trick, card)
         if len(trick) < 4:
-            return Table(trump, hands, (mover + 1) % 4, trick)
-        return Table(trump, hands, (mover + 1 + _winning_turn(trick, trump)) % 4, ())
+            return Remainder(trump, hands, (mover + 1) % 4, trick)
+        return Remainder(trump, hands, (mover + 1 + _winning_turn(trick, trump)) % 4, ())
 
     def just_won(self, side: int) -> bool:
         """Whether the card that led here ended a trick, which `side` won."""
@@ -53,7 +53,7 @@ class TrickState(NamedTuple):
     """The hands before play."""
     cards: tuple[Card, ...]
     """Those played, in order."""
-    table: Table
+    table: Remainder
     won: int
     """Tricks to the player's side."""
 
@@ -77,7 +77,7 @@ class TrickGame:
     def state(self, deal: Iterable[Hand]) -> TrickState:
         """The view's decision in one deal that fits it: four hands as they were before play."""
         hands, play = tuple(map(int, deal)), self._view.layout.play
-        return TrickState(hands, play.cards, Table.after(hands, play), play.won_by(self._side))
+        return TrickState(hands, play.cards, Remainder.after(hands, play), play.won_by(self._side))
 
     def mover(self, state: TrickState) -> int:
         return self._movers[state.table.mover]
@@ -124,21 +124,21 @@ def plain_belief(view: View, deals: Iterable[Iterable[Hand]], weights: Iterable[
 def plain_tricks(deal: Sequence[Hand], play: Play) -> dict[Card, int]:
     """For each legal card, the tricks of the mover's side double dummy, those won in `play` included."""
     won = play.won_by(play.mover.side)
-    return {card: won + tricks for card, tricks in _tricks_by_card(Table.after(deal, play)).items()}
+    return {card: won + tricks for card, tricks in _tricks_by_card(Remainder.after(deal, play)).items()}
 
 
-def _tricks_by_card(table: Table) -> dict[Card, int]:
+def _tricks_by_card(table: Remainder) -> dict[Card, int]:
     """The tricks still to come to the mover's side after each legal card, when all four seats play best."""
     side = table.mover % 2
     tables = {card: table.then(card) for card in table.legal}
     return {card: after.just_won(side) + _tricks(after, side) for card, after in tables.items()}
 
 
-def _tricks(table: Table, side: int) -> int:
+def _tricks(table: Remainder, side: int) -> int:
     most = _most_tricks(table)
     return most if table.mover % 2 == side else table.hands[table.mover].bit_count() - most
 
 
 @_remembered
-def _most_tricks(table: Table) -> int:
+def _most_tricks(table: Remainder) -> int:
     return max(_tricks_by_card(table).values(), default=0)

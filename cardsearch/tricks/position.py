@@ -6,20 +6,23 @@ from dataclasses import replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cardsearch.core.position import Belief, Deals, Floats, Solved
+from cardsearch.core.position import Belief, Deals, Floats, Recount, Solved
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.tricks import belief as belief_search, solver
-from cardsearch.tricks.cards import Seat, card_name, card_symbol, cards_in, hand_name, hand_of
+from cardsearch.tricks.cards import Card, Seat, card_name, card_symbol, cards_in, hand_name, hand_of
 from cardsearch.tricks.dealing import Dealer
 from cardsearch.tricks.objectives import COMPARATIVE, card_values, scale_of, target
-from cardsearch.tricks.rules import equal_cards
 from cardsearch.tricks.view import Layout, Objective, View
 
 SMALL_ENDING = 8
 """With two hands hidden and this many cards a hand, there are at most 12,870 deals, each quick to solve."""
 
 FEW_DEALS = 2000
+
+MOST_RECOUNTED, MOST_RECOUNTED_IN_ENDING = 200, 2000
+"""How many of a run's deals are solved again for their tricks, where the objective did not keep those."""
 
 
 class TrickDeals:
@@ -46,6 +49,7 @@ class TrickPosition(TrickDeals):
     """The choice of a card. The actions are the legal cards, as a hand is written."""
 
     compiled = True
+    equilibrium = None
 
     def __init__(self, view: View) -> None:
         self.scale = scale_of(view)
@@ -57,7 +61,7 @@ class TrickPosition(TrickDeals):
         self._cards = cards = list(cards_in(view.legal))
         self.actions = [card_name(card) for card in cards]
         self.labels = [card_symbol(card) for card in cards]
-        self.equals = [[cards.index(card) for card in run] for run in equal_cards(view.legal, layout.live)]
+        self.equals = [[cards.index(card) for card in run] for run in layout.equals]
         # A comparative objective values a card against all the others, so none can be left out.
         self.separable = view.objective not in COMPARATIVE
         self._yes_or_no = view.objective is Objective.CONTRACT and view.utility is None
@@ -98,3 +102,17 @@ class TrickPosition(TrickDeals):
 
     def belief(self, solved: Solved, runner: Runner, seed: int) -> Belief:
         return belief_search.belief(self.view, self, solved, runner, seed)
+
+    @property
+    def recount(self) -> Recount:
+        layout = self.view.layout
+
+        def tricks(deals: Deals, stop: StopFlag, actions: Sequence[int]) -> NDArray[np.int64]:
+            return solver.card_tricks(deals, layout.play, stop, hand_of(self._cards[action] for action in actions))
+
+        return Recount(tricks, MOST_RECOUNTED_IN_ENDING if layout.tricks_left <= SMALL_ENDING else MOST_RECOUNTED)
+
+    def whereabouts(self, deals: Deals) -> Iterator[tuple[Card, dict[str, NDArray[np.bool_]]]]:
+        layout = self.view.layout
+        for card in cards_in(layout.missing):
+            yield card, {seat.word: deals[:, seat] >> card & 1 == 1 for seat in layout.hidden}

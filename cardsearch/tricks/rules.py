@@ -118,6 +118,10 @@ class Play:
         return self.leader.after(len(self.trick))
 
     @property
+    def last_to_play(self) -> bool:
+        return len(self.trick) == TRICK - 1
+
+    @property
     def winning(self) -> Turn:
         """The card that heads the trick under way, which must have been led."""
         return self.turns[winning_turn(self.trick, self.trump) - len(self.trick)]
@@ -146,7 +150,7 @@ class Play:
     @property
     def gone(self) -> Hand:
         """The cards of the complete tricks."""
-        return self.played & ~hand_of(self.trick)
+        return hand_of(self.cards[: len(self.cards) // TRICK * TRICK])
 
     def played_by(self, seat: Seat) -> Hand:
         return hand_of(turn.card for turn in self.turns if turn.seat == seat)

@@ -56,7 +56,10 @@ class Scenario:
     @property
     def size(self) -> int:
         """Cards a hand before `play`."""
-        return self._given.size
+        return self._table.size
+
+    def given(self, more: Evidence) -> "Scenario":
+        return replace(self, evidence=self.evidence & more)
 
     def view(self) -> View:
         """The mover's decision, with only the hands that the mover can see."""
@@ -64,7 +67,7 @@ class Scenario:
         with located(self.source):
             if self.stakes is None:
                 raise CardsearchError('there is no contract. Add one, such as contract = "4S", or a `trump`.')
-            for seat in self._given.in_view(self.play.mover, self.stakes.dummy):
+            for seat in self._table.in_view(self.play.mover, self.stakes.dummy):
                 if self._known[seat] is None:
                     raise CardsearchError(self._missing(seat))
         return View(self.layout(), self.stakes, self.objective)
@@ -72,7 +75,7 @@ class Scenario:
     def layout(self) -> Layout:
         """What to deal from: the mover's view where there is one, and otherwise the hands as given."""
         self._check_unfinished()
-        layout = self._given
+        layout = self._table
         if self.stakes and all(self._known[seat] for seat in layout.in_view(self.play.mover, self.stakes.dummy)):
             layout = replace(layout, hands=self._known).seen_by(self.play.mover, self.stakes.dummy)
         # A hidden hand may contradict the evidence: players do get misled.
@@ -91,7 +94,7 @@ class Scenario:
             return whole_deal(self._known)
 
     @property
-    def _given(self) -> Layout:
+    def _table(self) -> Layout:
         return Layout(self.hands, self.unseen, self.play, self.evidence)
 
     @property
@@ -108,11 +111,11 @@ class Scenario:
         return f"{mover.word} is to play and {seat.word}'s hand is in view, but it is not given. Add it."
 
     def _check_unfinished(self) -> None:
-        if not self._given.tricks_left:
+        if not self._table.tricks_left:
             raise CardsearchError(f"{self.source}: every card has been played. Stop the play earlier, as with --after.")
 
     def _check_voids(self) -> None:
-        table = self._given
+        table = self._table
         if suits := table.overflow():
             out = [seat for seat in table.hidden if self.play.voids(seat).issuperset(suits)]
             cards = sum((table.missing & suit.cards).bit_count() for suit in suits)

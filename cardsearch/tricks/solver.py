@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsearch.core.running.runner import StopFlag
-from cardsearch.tricks.cards import PACK, Hand, Suit, hand_of
-from cardsearch.tricks.rules import Play, legal_cards
+from cardsearch.tricks.cards import PACK, Card, Hand, Suit, cards_in, hand_of, low_first
+from cardsearch.tricks.rules import CardTable, Play, legal_cards
 
 if TYPE_CHECKING:
     from cardsearch.tricks.kernel.state import State
@@ -84,6 +84,16 @@ def card_makes(
     return _tricks_between(deals, play, target - 1, target, stop, among) >= target
 
 
+def best_card(deal: NDArray[np.int64], play: Play) -> Card:
+    """The lowest card that takes the most tricks double dummy: what a defender's or whist player's partner plays."""
+    table = CardTable.face_up(deal.tolist(), play)
+    cards = list(cards_in(table.legal))
+    if len(table.equals) == 1:
+        return cards[-1]
+    tricks = dict(zip(cards, card_tricks(deal[np.newaxis], play)[0].tolist(), strict=True))
+    return max(low_first(cards), key=tricks.__getitem__)
+
+
 def makes_at_all(state: "State", deal: NDArray[np.int64], play: Play, target: int) -> bool:
     """Whether some card gives the mover's side `target` tricks in all, searched in a state already borrowed."""
     need = target - play.won_by(play.mover.side)
@@ -100,7 +110,7 @@ def declarer_tricks(deal: Sequence[Hand], trump: Suit | None, stop: StopFlag | N
 
 def from_leader(deals: NDArray[np.int64], play: Play) -> NDArray[np.int64]:
     """The deals as the kernel takes them: the hands at the start of the trick under way, the leader's first."""
-    return _checked(deals, int(play.leader), hand_of(play.cards[: len(play.cards) // 4 * 4]))
+    return _checked(deals, int(play.leader), play.gone)
 
 
 def _tricks_between(

@@ -4,9 +4,11 @@ import sys
 import pytest
 
 from cardsearch.cli import output
-from cardsearch.results.page import Sheet
+from cardsearch.cli.terminal import show
+from cardsearch.results.page import Cell, Page, sheet
 
-SHEET = Sheet("", ["Play", "Clairvoyant", "Belief"], [["♦10", "64.29% ± 1.25 *", "35.71%"], ["♠K", "57.14%", ""]])
+ROWS = [["♦10", Cell(0.6429, "64.29% ± 1.25", best=True), "35.71%"], ["♠K", "57.14%", ""]]
+PAGE = Page([sheet("", ["Play", "Clairvoyant", "Belief"], ROWS)])
 
 
 def printed(monkeypatch, encoding, printing):
@@ -22,7 +24,7 @@ def printed(monkeypatch, encoding, printing):
 @pytest.mark.parametrize("columns", [14, 26, 27, 30, 80])
 def test_no_number_or_word_is_broken_to_fit_a_narrow_console(columns, encoding, monkeypatch):
     monkeypatch.setenv("COLUMNS", str(columns))
-    page = printed(monkeypatch, encoding, lambda: output.show(output.table(SHEET))).decode(encoding)
+    page = printed(monkeypatch, encoding, lambda: show(PAGE)).decode(encoding)
     assert max(map(len, page.splitlines())) <= columns
     assert {"Clairvoyant", "D10", "SK", "64.29%", "1.25", "35.71%", "57.14%"} <= set(page.replace(":", "").split())
 

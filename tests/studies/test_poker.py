@@ -14,7 +14,7 @@ def test_kuhn_has_the_exploitabilities_that_are_known_by_hand(kuhn):
     assert found["equilibrium"] == 0
     assert found["random"] == pytest.approx(11 / 24)
     assert found["averaging"] == pytest.approx(1 / 6)
-    assert "0.167 chips a game from averaging" in kuhn.document.summary
+    assert "0.167 chips a game from averaging" in kuhn.page().summary
 
 
 def test_one_state_is_one_vote_and_many_are_as_good_as_all(kuhn):
@@ -35,4 +35,4 @@ def test_the_match_agrees_with_the_exact_values(kuhn):
 
 
 def test_every_plot_has_a_labelled_axis(kuhn):
-    assert [bool(figure_of(plot).axes[0].get_xlabel()) for plot in kuhn.document.plots] == [True] * 4
+    assert [bool(figure_of(plot).axes[0].get_xlabel()) for plot in kuhn.page().plots] == [True] * 4

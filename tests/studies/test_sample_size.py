@@ -43,7 +43,7 @@ def test_more_deals_only_make_surer_of_the_wrong_diamond():
     assert many.belief_covered == 0
     assert curves.loc["trick-two"].filter(like="belief").isna().all(axis=None)
     assert result.tables["positions"].verdict.tolist() == ["average wrong"] * 2 + [""] * 2
-    assert {"coverage", "regret-spade-or-diamond", "noise-trick-two"} <= {plot.name for plot in result.document.plots}
+    assert {"coverage", "regret-spade-or-diamond", "noise-trick-two"} <= {plot.name for plot in result.page().plots}
 
 
 def test_the_sizes_end_at_the_largest_asked_for():

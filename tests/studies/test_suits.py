@@ -21,8 +21,8 @@ def test_averaging_never_beats_the_best_line_which_never_beats_the_promise():
     assert (steps >= 0).all(axis=None)
     assert len(failures)
     assert (failures.chosen_average > failures.right_average).all()
-    assert f"Of {(targets.best_line < 1).sum()} targets in doubt" in result.document.summary
-    assert len(list(map(svg_of, result.document.plots))) == 2
+    assert f"Of {(targets.best_line < 1).sum()} targets in doubt" in result.page().summary
+    assert len(list(map(svg_of, result.page().plots))) == 2
 
 
 @pytest.mark.parametrize(("north", "south", "tricks", "deals"), KNOWN[3:10])

@@ -1,6 +1,7 @@
 import numpy as np
 
 import cardsearch
+from cardsearch.results.bridge.evidence_text import EvidenceText
 from cardsearch.tricks.cards import Seat
 from cardsearch.tricks.evidence import Evidence
 from tests.positions import random_deal
@@ -22,8 +23,8 @@ def test_evidence_from_two_places_is_all_told():
     other = cardsearch.scenario(
         constraints={"W": {"hcp": "9+"}}, where="aces(east) < 2", weights=weights, restricted_choice=False
     ).evidence
-    assert Evidence().sentences() == []
-    assert (one & other).sentences() == [
+    assert not EvidenceText.of(Evidence(), False).stated
+    assert EvidenceText.of(one & other, False).sentences == [
         "West has 9-11 points, 4+ hearts, a balanced hand and ♥J, and lacks ♠K and ♣A.",
         "Only deals where `hcp(east) > 3 and aces(east) < 2`.",
         "Deals where `hascard(west, TH)` count 3 times as much.",

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypeVar
 
-from cardsearch.core.errors import CardsearchError, located, suggest
+from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge import notation
 from cardsearch.formats.records.boards import Board
 from cardsearch.tricks.cards import Seat
@@ -17,31 +17,7 @@ _HANDS = {seat.word.lower(): seat.name for seat in Seat}
 _OF_A_BOARD = ("contract", "declarer", "vulnerable", "play")
 
 
-class QuickCase(TypedDict, total=False):
-    """A hand for each seat, and the keys of a scenario file."""
-
-    north: str | None
-    east: str | None
-    south: str | None
-    west: str | None
-    contract: str | None
-    declarer: str | None
-    vulnerable: str | None
-    play: str | None
-    trump: str | None
-    need: int | None
-    leader: str | None
-    unseen: str | None
-
-
-def stated(case: Mapping[str, object]) -> dict[str, Any]:
-    """The arguments that were given."""
-    for name in case.keys() - QuickCase.__annotations__:
-        raise CardsearchError(f"there is no argument {name!r}. {suggest(name, QuickCase.__annotations__)}")
-    return {name: value for name, value in case.items() if value is not None}
-
-
-def quick_scenario(case: Mapping[str, Any], where: str | None, after: int | None) -> Scenario:
+def inline_scenario(case: Mapping[str, Any], where: str | None, after: int | None) -> Scenario:
     from cardsearch.formats.bridge.scenario_file import build_scenario  # pydantic is slow to import
 
     keys = {name: value for name, value in case.items() if name not in _HANDS}

@@ -17,15 +17,14 @@ _WIDTH = 100
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
-def write_scenario(scenario: Scenario, all_hands: bool = False) -> str:
+def write_scenario(scenario: Scenario, all_hands: bool = False, comment: str = "") -> str:
     shown = scenario if all_hands else scenario.layout()
     evidence = evidence_keys(scenario.evidence)
     constraints, weights = evidence.pop("constraints", {}), evidence.pop("weights", [])
     unseen = hand_name(shown.unseen) if shown.unseen and scenario.size < FULL_HAND else None
     hands = {seat.name: hand_name(hand) for seat, hand in zip(Seat, shown.hands, strict=True) if hand is not None}
-    origins = _UNWRITABLE.sub(" ", " ".join(scenario.evidence.origins))
     paragraphs = [
-        [f"# {line}" for line in wrap(origins, _WIDTH)],
+        [f"# {line}" for line in wrap(_UNWRITABLE.sub(" ", comment), _WIDTH)],
         _lines({"title": scenario.title or None, **_stakes(scenario), "unseen": unseen, **evidence}),
         list(_play(scenario.play)),
         ["[hands]  # as they were before the play", *_lines(hands)] if hands else [],

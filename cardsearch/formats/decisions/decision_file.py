@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
 from cardsearch.core.errors import CardsearchError, located, suggest
@@ -14,12 +13,10 @@ from cardsearch.formats.decisions.amounts import described, is_amount
 from cardsearch.formats.decisions.lotteries import Lotteries, name_key
 from cardsearch.formats.decisions.preferences import SIGN, parse_preferences
 from cardsearch.formats.decisions.utility_text import parse_utility
-from cardsearch.formats.games.efg import is_efg
 from cardsearch.formats.games.game_scenario import game_named
-from cardsearch.formats.games.named_games import BUILT_IN
-from cardsearch.formats.sources import Source, is_hand_record, read_source
+from cardsearch.formats.request import Source
+from cardsearch.formats.sources import load_keys
 from cardsearch.formats.text import plain, quoted
-from cardsearch.formats.toml import read_toml
 
 MOST_NAMES = 500
 MOST_PREFERENCES = 200
@@ -45,13 +42,9 @@ _NO_DECISION = (
 
 
 def load_decision(source: Source, utility: object = None, wealth: object = None) -> Decision:
-    if source in BUILT_IN and not Path(source).is_file():
-        raise CardsearchError(f"{source}: {_NO_DECISION}")
-    name, text = read_source(source)
-    with located(name):
-        if is_hand_record(text) or is_efg(text):
-            raise CardsearchError(_NO_DECISION)
-        mapping = read_toml(text)
+    name, mapping = load_keys(source)
+    if not mapping:
+        raise CardsearchError(f"{name}: {_NO_DECISION}")
     return build_decision(mapping, name, utility, wealth)
 
 

@@ -8,8 +8,10 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from cardsearch.core.errors import CardsearchError
+from cardsearch.core.figures import Note
 from cardsearch.formats.bridge.constraints import parse_range
 from cardsearch.formats.records.boards import Explanation
 from cardsearch.tricks.cards import Seat, Suit
@@ -19,11 +21,19 @@ from cardsearch.tricks.rules import FULL_HAND
 from cardsearch.tricks.view import Layout
 
 _CLAUSE = re.compile(r"(\d\d?(?:-\d\d?|[+-])?) *(?:HCP|!([SHDC]))", re.IGNORECASE)
-_CALLS = {"P": "pass", "X": "double", "XX": "redouble", "AP": "pass"}
+
+
+class Explained(Enum):
+    """The kinds of note on what was taken from the explanations."""
+
+    NOTHING = auto()
+    KEPT = auto()
+    DROPPED = auto()
+    REST_IGNORED = auto()
 
 
 @dataclass(frozen=True)
-class _Promise:
+class Promise:
     seat: Seat
     call: str
     suit: Suit | None
@@ -36,13 +46,8 @@ class _Promise:
             return Constraint(points=self.allowed)
         return Constraint(lengths=tuple(self.allowed if suit is self.suit else ANY_LENGTH for suit in Suit))
 
-    def __str__(self) -> str:
-        low, high = self.allowed[0], self.allowed[-1]
-        most, measure = (MOST_POINTS, "HCP") if self.suit is None else (FULL_HAND, self.suit.word)
-        return f"{low}{'' if low == high else '+' if high == most else f'-{high}'} {measure}"
 
-
-_GROUPINGS: tuple[Callable[[_Promise], Hashable], ...] = (
+_GROUPINGS: tuple[Callable[[Promise], Hashable], ...] = (
     lambda promise: promise,
     lambda promise: (promise.seat, promise.suit),
     lambda promise: promise.suit,
@@ -57,30 +62,29 @@ def explained_evidence(explanations: Sequence[Explanation], layout: Layout) -> E
     hidden = [explanation for explanation in explanations if explanation.seat in layout.hidden]
     promises = list(dict.fromkeys(promise for explanation in hidden for promise in _promises(explanation)))
     if not promises:
-        return Evidence(origins=("No explanation gives a hidden hand's lengths or HCP, so the auction is not used.",))
+        return Evidence(origins=(Note(Explained.NOTHING),))
     kept = _credible(promises, layout)
-    origins = [f"From the explanations of the calls: {_listed(kept)}."] if kept else []
-    if dropped := [promise for promise in promises if promise not in kept]:
-        origins.append(f"Left out, for clashing with the cards seen or with other evidence: {_listed(dropped)}.")
-    origins.append("Total points, and whatever else the explanations say, are left out.")
-    return Evidence(_constraints(kept, Evidence()), origins=tuple(origins))
+    dropped = [promise for promise in promises if promise not in kept]
+    parts = {Explained.KEPT: kept, Explained.DROPPED: dropped}
+    origins = *(Note(kind, {"promises": part}) for kind, part in parts.items() if part), Note(Explained.REST_IGNORED)
+    return Evidence(_constraints(kept, Evidence()), origins=origins)
 
 
-def _promises(explanation: Explanation) -> Iterator[_Promise]:
+def _promises(explanation: Explanation) -> Iterator[Promise]:
     for clause in explanation.text.rpartition("--")[2].split(";"):
         if match := _CLAUSE.fullmatch(clause.strip()):
             suit = Suit[match[2].upper()] if match[2] else None
             with suppress(CardsearchError):  # no hand fits it
                 allowed = parse_range(match[1], MOST_POINTS if suit is None else FULL_HAND)
-                yield _Promise(explanation.seat, explanation.call, suit, allowed)
+                yield Promise(explanation.seat, explanation.call, suit, allowed)
 
 
-def _credible(promises: list[_Promise], layout: Layout) -> list[_Promise]:
+def _credible(promises: list[Promise], layout: Layout) -> list[Promise]:
     """Nothing says which of two clashing promises is the false one, so both go."""
     for group_of in _GROUPINGS:
         if _possible(promises, layout):
             break
-        groups: dict[Hashable, list[_Promise]] = {}
+        groups: dict[Hashable, list[Promise]] = {}
         for promise in promises:
             groups.setdefault(group_of(promise), []).append(promise)
         possible = {name for name, group in groups.items() if _possible(group, layout)}
@@ -88,7 +92,7 @@ def _credible(promises: list[_Promise], layout: Layout) -> list[_Promise]:
     return promises
 
 
-def _possible(promises: Sequence[_Promise], layout: Layout) -> bool:
+def _possible(promises: Sequence[Promise], layout: Layout) -> bool:
     """Of a `where`, only what can be counted is weighed: a search for a rare deal would take seconds."""
     given = layout.evidence
     if given.where:
@@ -100,19 +104,8 @@ def _possible(promises: Sequence[_Promise], layout: Layout) -> bool:
     return True
 
 
-def _constraints(promises: Sequence[_Promise], given: Evidence) -> tuple[Constraint, ...]:
+def _constraints(promises: Sequence[Promise], given: Evidence) -> tuple[Constraint, ...]:
     constraints = list(given.constraints)
     for promise in promises:
         constraints[promise.seat] &= promise.constraint
     return tuple(constraints)
-
-
-def _listed(promises: Sequence[_Promise]) -> str:
-    by_call: dict[str, list[str]] = {}
-    for promise in promises:
-        by_call.setdefault(f"{promise.seat.word}'s {_call_name(promise.call)}", []).append(str(promise))
-    return "; ".join(f"{call} ({', '.join(said)})" for call, said in by_call.items())
-
-
-def _call_name(call: str) -> str:
-    return _CALLS.get(call) or call[0] + ("NT" if call[1] == "N" else Suit[call[1]].symbol)

@@ -1,23 +1,39 @@
 """The result of `analyze`, on one position or on a folder of them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from cardsearch.analysis.breakdown import Breakdown
 from cardsearch.analysis.findings import Findings
-from cardsearch.core.position import Plan, Reason
-from cardsearch.results.analyze import advice
-from cardsearch.results.numbers import UNKNOWN, average_figure, belief_figure
-from cardsearch.results.page import BEST, Sheet
+from cardsearch.core.position import Solved
+from cardsearch.results.analyze import advice, values
+from cardsearch.results.analyze.breakdown import key_card_section, tricks_section
+from cardsearch.results.analyze.scene import Scene, scene_of
+from cardsearch.results.bridge.plan_text import PlanText
+from cardsearch.results.bridge.reason_text import ReasonText
+from cardsearch.results.page import (
+    PROMPT,
+    REPORT,
+    TERMINAL,
+    Block,
+    Faint,
+    Frames,
+    Only,
+    Page,
+    Section,
+    Strong,
+    indexed,
+    sheet,
+)
 from cardsearch.results.result import SCHEMA, Columns, Command, Result, frame, records
-from cardsearch.tricks.dealing.weighing import evidence_sentences
-from cardsearch.tricks.position import TrickPosition
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-_EXTRA_COLUMNS = {"certainty_equivalent": "Average, for certain", "equilibrium": "Equilibrium"}
+_SEE_ALL = "Clairvoyant and belief both let the opponents see everything, so neither predicts real results."
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -27,12 +43,13 @@ class Analysis(Result):
     title: str
     findings: Findings
     command: Command = ()
+    breakdown: Breakdown | None = None
+    """Only a report has one."""
 
     @property
     def actions(self) -> "DataFrame":
         """One row an action, with the JSON's columns. What is not known is NaN."""
-        columns = self.columns()
-        return frame(columns).astype({name: float for name in columns if name not in ("action", "deals")})
+        return values.value_frame(self.findings)
 
     @property
     def per_deal(self) -> "DataFrame":
@@ -49,28 +66,26 @@ class Analysis(Result):
         return advice.verdict(self.findings)
 
     @property
-    def plan(self) -> Plan | None:
+    def plan(self) -> PlanText | None:
         """The strategy that achieves the best belief value, where that is known exactly."""
-        return self.findings.plan
+        return self._scene.plan(self.findings.plan) if self.findings.plan else None
 
     @property
-    def plans(self) -> dict[str, Plan]:
+    def plans(self) -> dict[str, PlanText]:
         """The best strategy after each action whose belief value is exact."""
         belief, actions = self.findings.belief, self.findings.position.actions
-        return {actions[action]: plan for action, plan in belief.plans.items()} if belief else {}
+        return {actions[action]: self._scene.plan(plan) for action, plan in belief.plans.items()} if belief else {}
 
     @property
-    def reason(self) -> Reason | None:
+    def reason(self) -> ReasonText | None:
         """Why the best average cannot be had, or else why the recommended action's cannot. None without a gap."""
-        return self.findings.belief.reason if self.findings.belief else None
+        belief = self.findings.belief
+        return self._scene.reason(belief.reason) if belief and belief.reason else None
 
     @property
     def evidence(self) -> list[str]:
         """What was taken as known beside the cards. Only bridge and whist have evidence."""
-        position = self.findings.position
-        if not isinstance(position, TrickPosition):
-            return []
-        return advice.evidence_used(position.view.layout.evidence, evidence_sentences(position.view.layout))
+        return list(self._scene.evidence)
 
     @property
     def notes(self) -> list[str]:
@@ -78,7 +93,7 @@ class Analysis(Result):
         return advice.notes(self.findings)
 
     def to_dict(self) -> dict[str, Any]:
-        findings = self.findings
+        findings, plan, reason = self.findings, self.plan, self.reason
         position, averages = findings.position, findings.averages
 
         def named(actions: Sequence[int] | None) -> list[str] | None:
@@ -101,70 +116,69 @@ class Analysis(Result):
             "cut_short": findings.cut_short,
             "evidence": self.evidence,
             "notes": self.notes,
-            "reason": self.reason.to_dict() if self.reason else None,
-            "plan": self.plan.to_dict() if self.plan else None,
+            "reason": reason and reason.to_dict(),
+            "plan": plan and plan.to_dict(),
         }
 
     def columns(self) -> Columns:
-        averages, bounds = self.findings.averages, self.findings.bounds
-        unknown = [None] * len(bounds)
-        columns: Columns = {
-            "action": list(self.findings.position.actions),
-            "clairvoyant": averages.mean.tolist() if averages else unknown,
-            "stderr": averages.stderr.tolist() if averages else unknown,
-            "belief_low": [each.low and each.low.value for each in bounds],
-            "belief_high": [each.high and each.high.value for each in bounds],
-            "belief_stderr": [each.high and each.high.stderr for each in bounds],
-            "behind": averages.behind.tolist() if averages else unknown,
-            "behind_stderr": averages.behind_stderr.tolist() if averages else unknown,
-            "deals": averages.deals.tolist() if averages else [0] * len(bounds),
-        }
-        if utility := self.findings.position.scale.utility:
-            means = columns["clairvoyant"]
-            columns["certainty_equivalent"] = (
-                [utility.certainty_equivalent(mean) for mean in means] if averages else unknown
-            )
-        if self.findings.equilibrium:
-            columns["equilibrium"] = list(map(_plain, self.findings.equilibrium.values))
-        return columns
+        return values.value_columns(self.findings)
 
-    def sheet(self) -> Sheet:
-        """Equal actions share a row, and the best average comes first."""
-        findings = self.findings
-        position, averages = findings.position, findings.averages
-        on_average, in_belief = set(averages.best if averages else ()), set(findings.best_in_belief or ())
-        columns = self.columns()
-        extras = {heading: columns[name] for name, heading in _EXTRA_COLUMNS.items() if name in columns}
-        deals = {"Deals": columns["deals"]} if findings.raced else {}
-
-        def rank(group: Sequence[int]) -> tuple[bool, float]:
-            return group[0] not in on_average, averages.behind[group[0]] if averages else 0
-
-        rows = [
-            (
-                " ".join(position.labels[action] for action in group),
-                average_figure(findings, group[0]) + BEST * (group[0] in on_average),
-                belief_figure(findings, group[0]) + BEST * (group[0] in in_belief),
-                *(_extra_figure(values[group[0]]) for values in extras.values()),
-                *(f"{counts[group[0]]:,}" for counts in deals.values()),
-            )
-            for group in sorted(position.equals, key=rank)
+    def page(self) -> Page:
+        """A section that does not apply to the position is left out."""
+        findings, scene, plan, reason = self.findings, self._scene, self.plan, self.reason
+        plots = [values.values_plot(findings)] if findings.solved else []
+        sections = [
+            Section("The position", [Only(~REPORT, Strong(self.title)), Only(~PROMPT, *scene.blocks)]),
+            Section(f"What each {scene.choice} is worth", [*plots, *values.value_blocks(findings)]),
+            Section("", [Strong(self.verdict)], ~REPORT),
+            Section("The plan", [plan.line] if plan else [], run_in=True),
+            *([reason.section()] if reason else []),
+            *(section for section, _ in self._details.values()),
+            Section("How far to trust this", list(self._cautions()), compact=True),
         ]
-        plan = [f"The plan: {self.plan.line}"] if self.plan else []
-        sentences = (self.verdict, *plan, advice.basis(findings), *self.evidence, *self.notes)
-        guess = None
-        if reason := self.reason:
-            guess = Sheet(reason.summary, reason.table[0], reason.table[1:], [reason.parting] if reason.parting else [])
-        return Sheet(self.title, ("Play", "Clairvoyant", "Belief", *extras, *deals), rows, sentences, guess)
+        return Page(sections, self.title or "What to play", self.verdict, self._frames, self.command, findings.seed)
 
+    @cached_property
+    def _scene(self) -> Scene:
+        return scene_of(self.findings.position)
 
-def _extra_figure(value: float | None) -> str:
-    return UNKNOWN if value is None else f"{round(value, 2) + 0:.2f}"
+    @cached_property
+    def _details(self) -> "dict[str, tuple[Section, DataFrame | None]]":
+        """The sections of the breakdown, each with its frame."""
+        findings, breakdown = self.findings, self.breakdown
+        details: dict[str, tuple[Section, DataFrame | None]] = {}
+        if breakdown and breakdown.key_card:
+            details["key-card"] = key_card_section(findings, breakdown.key_card)
+        if breakdown and breakdown.tricks:
+            details["tricks"] = tricks_section(findings, breakdown.tricks)
+        elif breakdown and findings.solved and findings.position.recount:
+            late = ["Time ran out before the tricks were counted."]
+            details["tricks"] = Section("How many tricks", late, REPORT), None
+        return details
 
+    @property
+    def _sample(self) -> Solved | None:
+        """The solved deals, if they are a sample that is long enough to plot."""
+        findings = self.findings
+        return None if findings.enumerated or findings.used <= values.FIRST_POINT else findings.solved
 
-def _plain(value: float | None) -> float | None:
-    """JSON cannot take every NumPy number."""
-    return None if value is None else float(value)
+    def _cautions(self) -> Iterator[Block]:
+        findings, position = self.findings, self.findings.position
+        yield advice.basis(findings)
+        yield Only(PROMPT, *self.evidence)
+        yield from self.notes
+        if findings.averages and len(findings.averages.best) == len(position.actions) and len(position.equals) > 1:
+            yield Only(TERMINAL, self._scene.tie_break)
+        if self.plan:
+            yield Only(TERMINAL, "The plan is shown only as it begins. --format json has all of it.")
+        if self._sample:
+            yield values.convergence_plot(findings, self._sample)
+        yield from (Only(TERMINAL, *map(Faint, values.legend(findings))), Only(REPORT, _SEE_ALL))
+
+    def _frames(self) -> Frames:
+        frames = {"actions": self.actions, "deals": self.per_deal}
+        frames |= {name: table for name, (_, table) in self._details.items() if table is not None}
+        return frames | ({"convergence": values.convergence_frame(self.findings, self._sample)} if self._sample else {})
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -184,5 +198,9 @@ class Collection(Result):
         rows = [{"file": name, **row} for name, each in self.analyses.items() for row in records(each.columns())]
         return {column: [row[column] for row in rows] for column in rows[0]}
 
-    def sheet(self) -> Sheet:
-        return Sheet(self.title, ("File", "Verdict"), [(name, each.verdict) for name, each in self.analyses.items()])
+    def page(self) -> Page:
+        verdicts = sheet(
+            self.title, ("File", "Verdict"), [(name, each.verdict) for name, each in self.analyses.items()]
+        )
+        index = indexed(self.title, [each.page() for each in self.analyses.values()])
+        return replace(index, sections=[verdicts], command=self.command)

@@ -1,33 +1,88 @@
 """Findings in sentences: what to play, whether the two methods disagree, and how far to trust them."""
 
-import math
 from collections.abc import Iterable, Sequence
+from enum import Enum
 
-from cardsearch.analysis.findings import Findings
-from cardsearch.core.figures import Figure
-from cardsearch.core.statistics import Averages
-from cardsearch.results.numbers import UNKNOWN, average_figure, belief_figure, margin_figure
-from cardsearch.tricks.evidence import Evidence
+import numpy as np
 
-CLOSE = 2
-"""An action within this many standard errors of the best is too close to call."""
+from cardsearch.analysis.findings import Case, Findings
+from cardsearch.core.figures import Bounds, Figure, Note
+from cardsearch.core.position import Caveat, Scale
+from cardsearch.results.numbers import UNKNOWN, bounds_text, counted, figure_text, margin_text, rounded
+from cardsearch.results.page import Cell
+from cardsearch.tricks.evidence import listed
 
-NO_AUCTION = "No evidence from the auction was used: only the cards seen and played."
+_AGAINST_ONE = "Equilibrium values are against one equilibrium of the whole game; another may give others."
+_NOTES: dict[Enum, str] = {
+    Caveat.CUT_SHORT: "The run was cut short by its time limit.",
+    Caveat.CANCELLED: "The run was cancelled.",
+    Caveat.UNSETTLED: "The choice is not settled: more deals may show another to be better by the margin, {scale}.",
+    Caveat.UTILITY: "The values are expected utilities: {utility}.",
+    Caveat.PARTNER_PLAYS_LOW: (
+        "Belief assumes that partner plays the lowest card that takes the most tricks double dummy."
+    ),
+    Caveat.COMPARATIVE: "The objective {objective} compares cards, and has no belief value.",
+    Caveat.TOO_LARGE: "This position is too large for a belief value.",
+    Caveat.BOUNDS_FOR_TIME: "The belief search stopped at true bounds. A longer --time may narrow them.",
+    Caveat.BOUNDS_FOR_MEMORY: "The belief search ran out of memory, and stopped at true bounds.",
+    Caveat.NO_DEAL_IN_TIME: "Time ran out before the belief bound had a deal.",
+    Caveat.NO_GAP_FOUND: "Gap in belief: none found in {deals}. That does not prove there is none.",
+    Caveat.GAP_FOUND: "Guesses cost at least {gap} percentage points, by {deals}. The true cost may be higher.",
+    Caveat.NOT_ZERO_SUM: "Clairvoyant is the max-n value. Belief needs a two-player zero-sum game.",
+    Caveat.SAMPLED_STATES: "Belief needs every state that fits: over a sample, the search would tell them apart.",
+    Caveat.OUT_OF_TIME: "The belief search ran out of time. A longer --time may let it finish.",
+    Caveat.OUT_OF_MEMORY: "The belief search ran out of memory.",
+    Caveat.GAVE_UP: "The belief search gave up: {cause}",
+    Caveat.ONE_EQUILIBRIUM: _AGAINST_ONE,
+    Caveat.NEAR_EQUILIBRIUM: _AGAINST_ONE + " They are approximate: its exploitability is {exploitability:.2g}.",
+    Caveat.OFF_EQUILIBRIUM: "The equilibrium found never comes to this position, so it has no values.",
+    Caveat.EQUILIBRIUM_CUT_SHORT: "The time ran out before an equilibrium was found.",
+    Caveat.EQUILIBRIUM_NOT_BEGUN: "Time ran out before the equilibrium.",
+}
+
+
+def average_cell(findings: Findings, action: int) -> Cell:
+    """`64% (45/70)` over every deal, `64% ± 2` in a sample."""
+    if (averages := findings.averages) is None:
+        return Cell(None, UNKNOWN)
+    average = Figure.measured(averages.mean[action], averages.stderr[action])
+    text = _exact(average.value, findings) if average.proved else figure_text(average, findings.position.scale)
+    return Cell(average, text, action in averages.best)
+
+
+def belief_cell(findings: Findings, action: int) -> Cell:
+    """`57% (40/70)` where the value is exact, and otherwise what the bounds say."""
+    bounds = findings.bounds[action]
+    text = _exact(bounds.least, findings) if bounds.exact else bounds_text(bounds, findings.position.scale)
+    return Cell(bounds, text, action in (findings.best_in_belief or ()))
 
 
 def verdict(findings: Findings) -> str:
-    position, averages = findings.position, findings.averages
-    if len(position.equals) == 1:
-        caution = _caution(findings, averages, position.equals[0]) if averages else []
-        return " ".join([f"Play {_names(findings, position.equals[0])}: there is no real choice.", *caution])
-    if averages is None:
-        return "There is no advice: time ran out before the first deal."
-    in_belief = findings.best_in_belief
-    if not set(averages.best) & set(findings.contenders):
-        return _disagreement(findings, averages.best, in_belief or _proved_best(findings))
-    if in_belief:
-        return _agreement(findings, averages.best, in_belief)
-    return _average_alone(findings, averages)
+    case, play, rivals = findings.verdict
+    if case is Case.NO_DEAL:
+        cause = "the run was cancelled" if findings.cancelled else "time ran out"
+        return f"There is no advice: {cause} before the first deal."
+    advice, average, belief = _names(findings, play), average_cell(findings, play[0]), belief_cell(findings, play[0])
+    if case is Case.NO_CHOICE:
+        return f"Play {advice}: there is no real choice.{_caution(findings, play)}"
+    if case is Case.DISAGREEMENT:
+        tempting = max(rivals, key=lambda action: findings.bounds[action].most)
+        return (
+            f"Play {advice}, worth {belief} in belief. The two methods disagree: {_names(findings, rivals)} is best "
+            f"on average, at {average_cell(findings, tempting)}, but played without seeing what is hidden it is "
+            f"worth {belief_cell(findings, tempting)}."
+        )
+    if case is Case.AGREEMENT:
+        worse = f" But {_names(findings, rivals)}, as good on average, is worth less in belief." if rivals else ""
+        return (
+            f"Play {advice}. The two methods agree: that is best on average, at {average}, "
+            f"and best in belief, at {belief}.{worse}"
+        )
+    close = f" These deals cannot tell it from {_names(findings, rivals)}." if rivals else ""
+    return (
+        f"Play {advice}. That is best on average, at {average}.{close}{_caution(findings, play)} "
+        "Whether another choice is better in belief is not known."
+    )
 
 
 def basis(findings: Findings) -> str:
@@ -40,7 +95,7 @@ def basis(findings: Findings) -> str:
         return "No deal was solved."
     among = f" of {count:,}" if count is not None and count < 10**9 else ""
     sentences = [f"Sampled {used:,}{among} deals that fit (seed {findings.seed}). ± is one standard error."]
-    margin = margin_figure(findings.position.scale)
+    margin = margin_text(findings.position.scale)
     if findings.raced:
         sentences.append(f"A card was dropped once it was unlikely to beat the best by the margin, {margin}.")
     elif len(findings.position.equals) > 1 and findings.averages and findings.averages.settled:
@@ -48,86 +103,48 @@ def basis(findings: Findings) -> str:
     return " ".join(sentences)
 
 
-def evidence_used(evidence: Evidence, sentences: list[str]) -> list[str]:
-    """What was taken as known beside the cards. A reader could otherwise suppose that the bidding was."""
-    stated = evidence.where or evidence.weights or evidence.constraints != Evidence().constraints
-    return sentences if stated or evidence.origins else [NO_AUCTION, *sentences]
-
-
 def notes(findings: Findings) -> list[str]:
-    """What the reader should know before relying on the verdict."""
-    found = ["The run was cut short by its time limit."] if findings.cut_short else []
-    if findings.averages and not findings.averages.settled:
-        margin = margin_figure(findings.position.scale)
-        found.append(f"The choice is not settled: more deals may show another to be better by the margin, {margin}.")
-    if utility := findings.position.scale.utility:
-        found.append(f"The values are expected utilities: {utility}.")
-    if findings.equilibrium and findings.equilibrium.note:
-        found.append(findings.equilibrium.note)
-    return [*found, *(findings.belief.notes if findings.belief else ())]
+    return list(map(_note, findings.notes))
 
 
-def _disagreement(findings: Findings, on_average: list[int], in_belief: list[int]) -> str:
-    tempting = max(on_average, key=lambda action: (findings.bounds[action].high or Figure(0)).value)
-    return (
-        f"Play {_names(findings, in_belief)}, worth {belief_figure(findings, in_belief[0])} in belief. "
-        f"The two methods disagree: {_names(findings, on_average)} is best on average, at "
-        f"{average_figure(findings, tempting)}, but played without seeing what is hidden it is worth "
-        f"{belief_figure(findings, tempting)}."
-    )
+def _note(note: Note) -> str:
+    def text(figure: object) -> object:
+        match figure:
+            case Scale():
+                return margin_text(figure)
+            case Figure(points, float(error)):
+                return f"{100 * points:.1f} ± {100 * error:.1f}"
+            case int():
+                return counted(figure, "sampled deal")
+        return figure
+
+    return _NOTES[note.kind].format_map({name: text(figure) for name, figure in note.figures.items()})
 
 
-def _agreement(findings: Findings, on_average: list[int], in_belief: list[int]) -> str:
-    both = [action for action in on_average if action in in_belief]
-    sentence = (
-        f"Play {_names(findings, both)}. The two methods agree: that is best on average, at "
-        f"{average_figure(findings, both[0])}, and best in belief, at {belief_figure(findings, both[0])}."
-    )
-    if tempting := [action for action in on_average if action not in in_belief]:
-        sentence += f" But {_names(findings, tempting)}, as good on average, is worth less in belief."
-    return sentence
-
-
-def _average_alone(findings: Findings, averages: Averages) -> str:
-    best = [action for action in averages.best if action in findings.contenders]
-    sentences = [f"Play {_names(findings, best)}. That is best on average, at {average_figure(findings, best[0])}."]
-    if close := [
-        action
-        for action, behind in enumerate(averages.behind)
-        if action not in averages.best and behind < CLOSE * averages.behind_stderr[action]
-    ]:
-        sentences.append(f"These deals cannot tell it from {_names(findings, close)}.")
-    sentences += _caution(findings, averages, best)
-    sentences.append("Whether another choice is better in belief is not known.")
-    return " ".join(sentences)
-
-
-def _caution(findings: Findings, averages: Averages, actions: Sequence[int]) -> list[str]:
-    """What belief adds to the average of these actions, if it says the same of them all."""
-    worth, *others = {belief_figure(findings, action) for action in actions}
-    if others or worth == UNKNOWN:
-        return []
-    if all(_overstated(findings, averages, action) for action in actions):
-        return [f"But the average overstates what can be had: in belief it is worth {worth}."]
-    return [] if findings.bounds[actions[0]].low is None else [f"In belief it is worth {worth}."]
-
-
-def _overstated(findings: Findings, averages: Averages, action: int) -> bool:
-    """Whether the bound on belief is below the average by more than either one's error explains."""
-    high = findings.bounds[action].high
-    if high is None:
-        return False
-    error = math.hypot(averages.stderr[action], high.stderr or 0)
-    return bool(averages.mean[action] - high.value > CLOSE * error + findings.position.scale.tolerance)
-
-
-def _proved_best(findings: Findings) -> list[int]:
-    """The actions with the highest proved belief value."""
-    return [action for action, bounds in enumerate(findings.bounds) if bounds.least == findings.floor]
+def _caution(findings: Findings, actions: Sequence[int]) -> str:
+    """What belief adds to the average of these actions, if it says the same of them all. It starts with a space."""
+    worth, *others = {belief_cell(findings, action).text for action in actions}
+    if others or findings.bounds[actions[0]] == Bounds():
+        return ""
+    if all(map(findings.overstated, actions)):
+        return f" But the average overstates what can be had: in belief it is worth {worth}."
+    return "" if findings.bounds[actions[0]].low is None else f" In belief it is worth {worth}."
 
 
 def _names(findings: Findings, actions: Iterable[int]) -> str:
-    *others, last = labels = [findings.position.labels[action] for action in actions]
-    if len(labels) == len(findings.position.labels) > 2:
-        return "any of them"
-    return f"{', '.join(others)} or {last}" if others else last
+    labels = [findings.position.labels[action] for action in actions]
+    return "any of them" if len(labels) == len(findings.position.labels) > 2 else listed(labels, "or")
+
+
+def _exact(value: float, findings: Findings) -> str:
+    """With the count of deals won, where every deal is simply won or lost and all weigh the same."""
+    scale, solved = findings.position.scale, findings.solved
+    countable = (
+        scale.percent
+        and solved is not None
+        and solved.enumerated
+        and np.ptp(solved.weights) == 0
+        and np.isin(solved.values, (0, 1)).all()
+    )
+    tally = f" ({round(value * findings.used)}/{findings.used})" if countable else ""
+    return rounded(value, scale) + tally

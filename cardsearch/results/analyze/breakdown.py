@@ -1,27 +1,32 @@
 """The sections that take an average apart: by tricks, and by where a key card lies."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
-from pandas import DataFrame
 
 from cardsearch.analysis.breakdown import MOST_FEATURED, KeyCard, Placing, featured, mean_of
-from cardsearch.analysis.findings import Findings
+from cardsearch.analysis.findings import CLOSE, Findings
+from cardsearch.core.figures import Figure
 from cardsearch.core.position import Position, Solved
-from cardsearch.results.analyze.advice import CLOSE
-from cardsearch.results.analyze.values import axis_name, chance_text, group_name, value_text
+from cardsearch.results.analyze.values import axis_name, group_name
 from cardsearch.results.charts import CHOICES, bars, measured
-from cardsearch.results.page import BEST, Block, Plot, Points, Section, Sheet
+from cardsearch.results.numbers import chance_text, counted, figure_text
+from cardsearch.results.page import REPORT, Block, Cell, Plot, Points, Row, Section, Table
+from cardsearch.results.result import frame_of_rows
 from cardsearch.tricks.cards import card_name, card_symbol
 from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.objectives import SCALES
 from cardsearch.tricks.view import Objective
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
 _TRICKS = SCALES[Objective.TRICKS]
 
 
-def tricks_section(findings: Findings, tricks: Solved) -> tuple[Section, DataFrame]:
+def tricks_section(findings: Findings, tricks: Solved) -> tuple[Section, "DataFrame"]:
     """`tricks` has a column for each featured card."""
     position, exact, deals = findings.position, tricks.enumerated, len(tricks.values)
     counts = range(int(tricks.values.min()), int(tricks.values.max()) + 1)
@@ -31,9 +36,9 @@ def tricks_section(findings: Findings, tricks: Solved) -> tuple[Section, DataFra
         rows += [(position.actions[action], count, *share, deals) for count, share in zip(counts, shares, strict=True)]
         name = group_name(position, action)
         series.append((name, [share for share, _ in shares], [error for _, error in shares]))
-        means.append(f"{value_text(*mean_of(taken, tricks.weights, 1, exact), _TRICKS)} after {name}")
+        means.append(f"{figure_text(Figure.measured(*mean_of(taken, tricks.weights, 1, exact)), _TRICKS)} after {name}")
 
-    def draw(axes: Axes) -> None:
+    def draw(axes: "Axes") -> None:
         bars(axes, list(map(str, counts)), series, CHOICES)
         axes.set_xlabel("Tricks for your side, double dummy")
         measured(axes.yaxis, "Share of the deals", percent=True)
@@ -43,18 +48,18 @@ def tricks_section(findings: Findings, tricks: Solved) -> tuple[Section, DataFra
         f"That counts any already won, and rests on {_basis(findings, deals)}."
     )
     plot = Plot("tricks", _with_errors("How often each number of tricks is taken.", exact), draw)
-    table = DataFrame(rows, columns=["action", "tricks", "share", "stderr", "deals"])
-    return Section("How many tricks", [text, plot] if len(counts) > 1 else [text]), table
+    table = frame_of_rows(("action", "tricks", "share", "stderr", "deals"), rows)
+    return Section("How many tricks", [text, plot] if len(counts) > 1 else [text], REPORT), table
 
 
-def key_card_section(findings: Findings, key: KeyCard) -> tuple[Section, DataFrame]:
+def key_card_section(findings: Findings, key: KeyCard) -> tuple[Section, "DataFrame"]:
     position, card, scale = findings.position, card_symbol(key.card), findings.position.scale
     winners = [int(each.mean.argmax()) for each in key.placings]
     shown = sorted({*winners, *range(min(len(key.actions), len(featured(findings))))})
     names = {column: group_name(position, key.actions[column]) for column in shown}
-    places = [f"{card} with {each.seat.word}" for each in key.placings]
+    places = [f"{card} with {each.holder}" for each in key.placings]
 
-    def draw(axes: Axes) -> None:
+    def draw(axes: "Axes") -> None:
         series = [
             (name, [each.mean[column] for each in key.placings], [each.stderr[column] for each in key.placings])
             for column, name in names.items()
@@ -62,11 +67,11 @@ def key_card_section(findings: Findings, key: KeyCard) -> tuple[Section, DataFra
         bars(axes, places, series, CHOICES)
         measured(axes.yaxis, f"{axis_name(position)}, clairvoyant", scale.percent)
 
-    def cell(placing: Placing, column: int) -> str:
-        best = placing.mean.max() - placing.mean[column] <= scale.tolerance
-        return value_text(placing.mean[column], placing.stderr[column], scale) + BEST * bool(best)
+    def cell(placing: Placing, column: int) -> Cell:
+        mean = Figure.measured(placing.mean[column], placing.stderr[column])
+        return Cell(mean, figure_text(mean, scale)).marked(placing.mean.max() - mean.value <= scale.tolerance)
 
-    rows = [(name, *(cell(each, column) for each in key.placings)) for column, name in names.items()]
+    rows: list[Row] = [[name, *(cell(each, column) for each in key.placings)] for column, name in names.items()]
     notes = [f"These are clairvoyant averages, on {_basis(findings, key.deals)}."]
     if len(key.actions) < len(position.equals):
         notes.append("Cards that were dropped early are not compared.")
@@ -75,17 +80,17 @@ def key_card_section(findings: Findings, key: KeyCard) -> tuple[Section, DataFra
     blocks: list[Block] = [
         Points(list(_findings_by_place(position, key))),
         Plot("key-card", _with_errors(f"The leading cards, by who holds the {card}.", findings.enumerated), draw, 2.8),
-        Sheet("", ("Play", *places), rows, [" ".join(notes)]),
+        Table("", ("Play", *places), rows, [" ".join(notes)]),
     ]
-    table = DataFrame(
+    table = frame_of_rows(
+        ("card", "holder", "share", "share_stderr", "deals", "action", "clairvoyant", "stderr"),
         [
-            (card_name(key.card), each.seat.name, each.share, each.share_stderr, each.deals, *value)
+            (card_name(key.card), each.holder[0], each.share, each.share_stderr, each.deals, *value)
             for each in key.placings
             for value in zip([position.actions[action] for action in key.actions], each.mean, each.stderr, strict=True)
         ],
-        columns=["card", "holder", "share", "share_stderr", "deals", "action", "clairvoyant", "stderr"],
     )
-    return Section(f"Who has the {card}?", blocks), table
+    return Section(f"Who has the {card}?", blocks, REPORT), table
 
 
 def _findings_by_place(position: Position, key: KeyCard) -> Iterator[str]:
@@ -94,15 +99,15 @@ def _findings_by_place(position: Position, key: KeyCard) -> Iterator[str]:
         names = np.array([group_name(position, action) for action in key.actions])
         tied = behind <= position.scale.tolerance
         close = names[~tied & (behind < CLOSE * each.behind_stderr)]
-        value = value_text(each.mean[best], each.stderr[best], position.scale)
+        value = figure_text(Figure.measured(each.mean[best], each.stderr[best]), position.scale)
         advice = f"{listed(names[tied], 'or')} is best on average, at {value}"
         if tied.all():
             advice = f"{'every card compared' if len(tied) > 1 else names[0]} averages {value}"
         rivals = close.tolist() if len(close) <= MOST_FEATURED else [f"{len(close)} other choices"]
         doubt = f" These deals cannot tell that from {listed(rivals, 'or')}." if rivals else ""
-        chance = chance_text(each.share, each.share_stderr)
-        deals = f"{each.deals:,} deal{'s' * (each.deals > 1)}"
-        yield f"If {each.seat.word} has it (a chance of {chance}; {deals}), {advice}.{doubt}"
+        chance = chance_text(Figure.measured(each.share, each.share_stderr))
+        deals = counted(each.deals, "deal")
+        yield f"If {each.holder} has it (a chance of {chance}; {deals}), {advice}.{doubt}"
 
 
 def _basis(findings: Findings, deals: int) -> str:

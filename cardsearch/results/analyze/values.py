@@ -1,35 +1,31 @@
 """Each action's value as text, a table and a plot, and how its average settled."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
-from pandas import DataFrame
 
 from cardsearch.analysis.breakdown import featured, mean_of, ranked
 from cardsearch.analysis.findings import Findings
-from cardsearch.core.position import Position, Scale, Solved
-from cardsearch.results.analyze import Analysis
-from cardsearch.results.bridge.position_text import legend, measure
+from cardsearch.core.position import Position, Solved
+from cardsearch.results.analyze.advice import average_cell, belief_cell
+from cardsearch.results.analyze.scene import scene_of
 from cardsearch.results.charts import BELIEF, CHOICES, CLAIRVOYANT, EQUILIBRIUM, label, legend_above, measured
-from cardsearch.results.numbers import estimate, figure
-from cardsearch.results.page import Plot, Sheet
-from cardsearch.tricks.objectives import SCALES
-from cardsearch.tricks.position import TrickPosition
-from cardsearch.tricks.view import Objective
+from cardsearch.results.numbers import UNKNOWN
+from cardsearch.results.page import REPORT, Block, Cell, Faint, Only, Plot, Row, Table
+from cardsearch.results.result import Columns, frame, frame_of_rows
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
 
 MOST_ROWS = 16
 FIRST_POINT, POINTS = 10, 40
 """A running average is plotted from so many deals on, at so many places."""
 
-_AXES = {
-    "contract": "Chance of success",
-    "tricks": "Tricks",
-    "score": "Score",
-    "imps": "IMPs",
-    "matchpoints": "Matchpoints",
-}
+_EXTRA_COLUMNS = {"certainty_equivalent": "Average, for certain", "equilibrium": "Equilibrium"}
+_EQUILIBRIUM_LEGEND = "Equilibrium: what it is worth if both sides play best, each in the dark."
 
 
 def group_name(position: Position, action: int) -> str:
@@ -37,41 +33,81 @@ def group_name(position: Position, action: int) -> str:
     return " ".join(position.labels[each] for group in position.equals if action in group for each in group)
 
 
-def value_text(value: float, stderr: float, scale: Scale) -> str:
-    """Such as `64% ± 2`, or `64%` where it is exact."""
-    return estimate(value, stderr, scale) if stderr else figure(value, scale)
-
-
-def chance_text(chance: float, stderr: float) -> str:
-    return value_text(chance, stderr, SCALES[Objective.CONTRACT])
-
-
 def axis_name(position: Position) -> str:
-    if position.scale.utility:
-        return "Expected utility"
-    return _AXES[position.scale.objective] if isinstance(position, TrickPosition) else "Expected payoff"
+    return "Expected utility" if position.scale.utility else scene_of(position).axis
 
 
-def values_sheet(analysis: Analysis) -> Sheet:
-    position, sheet = analysis.findings.position, analysis.sheet()
-    caption = measure(position.view) if isinstance(position, TrickPosition) else ""
-    return Sheet(caption, sheet.header, sheet.rows, [" ".join(legend(analysis.findings))])
+def legend(findings: Findings) -> list[str]:
+    """What the columns of values mean."""
+    return [*scene_of(findings.position).legend, *[_EQUILIBRIUM_LEGEND] * bool(findings.equilibrium)]
 
 
-def values_plot(findings: Findings, actions: DataFrame) -> Plot:
-    drawn = ranked(findings)[:MOST_ROWS]
-    rows = actions.iloc[sorted(drawn)].sort_values("behind", kind="stable")
+def value_columns(findings: Findings) -> Columns:
+    averages, bounds = findings.averages, findings.bounds
+    unknown = [None] * len(bounds)
+    columns: Columns = {
+        "action": list(findings.position.actions),
+        "clairvoyant": averages.mean.tolist() if averages else unknown,
+        "stderr": averages.stderr.tolist() if averages else unknown,
+        "belief_low": [each.low and each.low.value for each in bounds],
+        "belief_high": [each.high and each.high.value for each in bounds],
+        "belief_stderr": [each.high and each.high.stderr for each in bounds],
+        "behind": averages.behind.tolist() if averages else unknown,
+        "behind_stderr": averages.behind_stderr.tolist() if averages else unknown,
+        "deals": averages.deals.tolist() if averages else [0] * len(bounds),
+    }
+    if utility := findings.position.scale.utility:
+        means = columns["clairvoyant"]
+        columns["certainty_equivalent"] = (
+            [utility.certainty_equivalent(mean) for mean in means] if averages else unknown
+        )
+    if findings.equilibrium:
+        columns["equilibrium"] = list(findings.equilibrium.values)
+    return columns
+
+
+def value_frame(findings: Findings) -> "DataFrame":
+    columns = value_columns(findings)
+    return frame(columns).astype({name: float for name in columns if name not in ("action", "deals")})
+
+
+def value_blocks(findings: Findings) -> list[Block]:
+    """Equal actions share a row, and the best average comes first."""
+    position, averages, columns = findings.position, findings.averages, value_columns(findings)
+    extras = {heading: columns[name] for name, heading in _EXTRA_COLUMNS.items() if name in columns}
+    deals = {"Deals": columns["deals"]} if findings.raced else {}
+
+    def rank(action: int) -> tuple[bool, float]:
+        return (action not in averages.best, averages.behind[action]) if averages else (True, 0)
+
+    rows: list[Row] = [
+        [
+            group_name(position, action),
+            average_cell(findings, action),
+            belief_cell(findings, action),
+            *(UNKNOWN if each[action] is None else Cell.of(each[action], "z.2f") for each in extras.values()),
+            *(Cell.of(counts[action]) for counts in deals.values()),
+        ]
+        for action in sorted((group[0] for group in position.equals), key=rank)
+    ]
+    table = Table(scene_of(position).measure, ("Play", "Clairvoyant", "Belief", *extras, *deals), rows)
+    return [table, Only(REPORT, Faint(" ".join(legend(findings))))]
+
+
+def values_plot(findings: Findings) -> Plot:
+    drawn = sorted(ranked(findings)[:MOST_ROWS])
     caption = ["The value of each choice. Further right is better."]
-    if len(rows) < len(findings.position.equals):
-        caption.append(f"Only the best {len(rows)} are drawn.")
-    if rows.belief_high.notna().any():
+    if len(drawn) < len(findings.position.equals):
+        caption.append(f"Only the best {len(drawn)} are drawn.")
+    if any(findings.bounds[action].high for action in drawn):
         caption.append("A gap between clairvoyant and belief is the cost of not seeing what is hidden.")
     if not findings.enumerated:
         caption.append("Thin lines reach one standard error each way.")
-    return Plot("values", " ".join(caption), partial(_draw_values, findings.position, rows), 1.3 + 0.36 * len(rows))
+    return Plot("values", " ".join(caption), partial(_draw_values, findings, drawn), 1.3 + 0.36 * len(drawn))
 
 
-def _draw_values(position: Position, rows: DataFrame, axes: Axes) -> None:
+def _draw_values(findings: Findings, drawn: list[int], axes: "Axes") -> None:
+    position, rows = findings.position, value_frame(findings).iloc[drawn].sort_values("behind", kind="stable")
     places = np.arange(len(rows))
     low, high, error = (rows[name].to_numpy() for name in ("belief_low", "belief_high", "belief_stderr"))
     exact = (low == high) & np.isnan(error)
@@ -105,7 +141,7 @@ def _draw_values(position: Position, rows: DataFrame, axes: Axes) -> None:
     legend_above(axes)
 
 
-def convergence_table(findings: Findings, solved: Solved) -> DataFrame:
+def convergence_frame(findings: Findings, solved: Solved) -> "DataFrame":
     """Each featured action's average over the first so many deals of a sample."""
     position, rows = findings.position, []
     for action in featured(findings):
@@ -113,13 +149,14 @@ def convergence_table(findings: Findings, solved: Solved) -> DataFrame:
         for deals in np.unique(np.geomspace(min(FIRST_POINT, depth), depth, POINTS).round().astype(int)):
             mean = mean_of(solved.values[:deals, action], solved.weights[:deals], position.scale.step, False)
             rows.append((position.actions[action], int(deals), *mean))
-    return DataFrame(rows, columns=["action", "deals", "clairvoyant", "stderr"])
+    return frame_of_rows(("action", "deals", "clairvoyant", "stderr"), rows)
 
 
-def convergence_plot(findings: Findings, table: DataFrame) -> Plot:
+def convergence_plot(findings: Findings, solved: Solved) -> Plot:
     position = findings.position
 
-    def draw(axes: Axes) -> None:
+    def draw(axes: "Axes") -> None:
+        table = convergence_frame(findings, solved)
         for action, colour in zip(featured(findings), CHOICES, strict=False):
             own = table[table.action == position.actions[action]]
             mean, name = own.clairvoyant, label(group_name(position, action))
@@ -130,6 +167,6 @@ def convergence_plot(findings: Findings, table: DataFrame) -> Plot:
         legend_above(axes)
 
     caption = "The leading averages as deals were added, with bands of one standard error."
-    if table.groupby("action").deals.max().min() < findings.used:
+    if solved.depths[featured(findings)].min() < findings.used:
         caption += " A line ends where its card was dropped; the table corrects that card for the luck of those deals."
     return Plot("convergence", caption, draw)

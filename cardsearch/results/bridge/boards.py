@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from cardsearch.formats.records.boards import VULNERABILITIES, Board
-from cardsearch.results.page import Sheet
+from cardsearch.results.page import Page, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame
 from cardsearch.tricks.cards import Seat, card_name, card_symbol, hand_name
 from cardsearch.tricks.rules import FULL_HAND
@@ -32,7 +32,7 @@ class Listing(Result):
         rows = [fields | {"play": " ".join(fields["play"] or ()) or None} for fields in map(_fields, self.records)]
         return {name: [row[name] for row in rows] for name in rows[0]}
 
-    def sheet(self) -> Sheet:
+    def page(self) -> Page:
         header = ("Board", "Dealer", "Vul.", "Contract", "Tricks", "Lead", "Played", "Note")
         rows = [_row(board) for board in self.records]
         used = [column for column in range(len(header)) if any(row[column] for row in rows)]
@@ -42,7 +42,7 @@ class Listing(Result):
         if any(_note(board) == "no contract" for board in self.records):
             sentences.append("To analyze a board that has no contract, add --contract and --declarer.")
         table = [[row[column] for column in used] for row in (header, *rows)]
-        return Sheet("", table[0], table[1:], sentences)
+        return Page([sheet("", table[0], table[1:], sentences)])
 
 
 def _fields(board: Board) -> dict[str, Any]:

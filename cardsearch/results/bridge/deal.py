@@ -6,7 +6,7 @@ import numpy as np
 
 from cardsearch.analysis.draw import Draw
 from cardsearch.formats.records.pbn import write_deals
-from cardsearch.results.page import Sheet
+from cardsearch.results.page import Page, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
 from cardsearch.tricks.position import TrickDeals
 from cardsearch.tricks.scenario import Scenario
@@ -44,7 +44,7 @@ class Dealt(Result):
     def columns(self) -> Columns:
         return {**self._draw.source.describe(self._deals), "weight": self._weights.tolist()}
 
-    def sheet(self) -> Sheet:
+    def page(self) -> Page:
         first = self._draw.source.describe(self._deals[:_SHOWN])
         more = [f"... and {self._draw.size - _SHOWN:,} more."] if self._draw.size > _SHOWN else []
-        return Sheet(self._scenario.title, list(first), list(zip(*first.values(), strict=True)), more)
+        return Page([sheet(self._scenario.title, list(first), list(zip(*first.values(), strict=True)), more)])

@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import reduce
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from cardsearch.core.figures import Figure
 from cardsearch.core.position import Floats, Scale
-from cardsearch.results.numbers import estimate, figure
-from cardsearch.results.page import Sheet
+from cardsearch.results.bridge.evidence_text import EvidenceText
+from cardsearch.results.numbers import figure_text, rounded
+from cardsearch.results.page import Page, Section, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame
-from cardsearch.tricks.cards import Card, Seat, Suit, card_name, card_symbol, cards_in, hand_of, place_of, suit_of
+from cardsearch.tricks.cards import Card, Seat, Suit, card_name, card_symbol, cards_in, place_of, suit_of
 from cardsearch.tricks.dealing import Dealer
 from cardsearch.tricks.dealing.tally import Tally
-from cardsearch.tricks.dealing.weighing import LOWEST_HONOUR, evidence_sentences
+from cardsearch.tricks.dealing.weighing import LOWEST_HONOUR
 from cardsearch.tricks.view import Layout
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ class Odds(Result):
             "exact": self.sampled is None,
             "seed": self.seed,
             "deals": {"consistent": self.consistent, "sampled": self.sampled},
-            "evidence": evidence_sentences(self.layout),
+            "evidence": EvidenceText.in_view(self.layout).sentences,
             **self._tables(),
         }
 
@@ -77,11 +78,10 @@ class Odds(Result):
         rows = ({"table": name, **row} for name, table in self._tables().items() for row in table)
         return _columns(rows, ("table", "seat", "card", "suit", "split", "length", "points"))
 
-    def sheet(self) -> Sheet:
+    def page(self) -> Page:
         # With two hidden hands, the splits are the lengths.
         lengths = map(self._length_sheet, self._seats if len(self._seats) > 2 else ())
-        sheets = [self._card_sheet(), self._split_sheet(), *lengths, self._point_sheet()]
-        return reduce(lambda sequel, sheet: replace(sheet, sequel=sequel), reversed(sheets))
+        return Page([self._card_sheet(), self._split_sheet(), *lengths, self._point_sheet()])
 
     @property
     def _seats(self) -> list[Seat]:
@@ -89,7 +89,7 @@ class Odds(Result):
 
     @property
     def _key_cards(self) -> list[Card]:
-        out = self.layout.unseen & ~hand_of(self.layout.play.cards)
+        out = self.layout.missing
         suits = (enumerate(cards_in(out & suit.cards)) for suit in Suit)
         return [card for suit in suits for order, card in suit if not order or place_of(card) <= LOWEST_HONOUR]
 
@@ -154,37 +154,37 @@ class Odds(Result):
         return self._figure(chance, chance * (1 - chance), _CHANCE) if chance else "-"
 
     def _figure(self, value: float, variance: float, scale: Scale) -> str:
-        return estimate(value, self._error(variance), scale) if self.sampled else figure(value, scale)
+        return figure_text(Figure(value, self._error(variance)), scale) if self.sampled else rounded(value, scale)
 
-    def _card_sheet(self) -> Sheet:
+    def _card_sheet(self) -> Section:
         rows = [
             [card_symbol(card), *(self._cell(self._holds(seat, card)) for seat in self._seats)]
             for card in self._key_cards
         ]
-        return Sheet(self.title or "The hidden hands", ["Who has", *(seat.word for seat in self._seats)], rows)
+        return sheet(self.title or "The hidden hands", ["Who has", *(seat.word for seat in self._seats)], rows)
 
-    def _split_sheet(self) -> Sheet:
+    def _split_sheet(self) -> Section:
         suits = [self._breaks(suit) for suit in Suit]
         longest = max(map(len, suits))
         depth = longest if len(self._seats) <= 2 else min(longest, _SPLITS_SHOWN)
         cells = [[f"{split}  {self._cell(mass)}" for split, mass in suit] + [""] * depth for suit in suits]
         title = f"{'How the suits split' if depth == longest else 'The likeliest splits'}, "
         title += "-".join(seat.word for seat in self._seats)
-        return Sheet(title, _suit_heads(), [[suit[row] for suit in cells] for row in range(depth)])
+        return sheet(title, _suit_heads(), [[suit[row] for suit in cells] for row in range(depth)])
 
-    def _length_sheet(self, seat: Seat) -> Sheet:
+    def _length_sheet(self, seat: Seat) -> Section:
         rows = self._distributions([self._by_length(seat, suit) for suit in Suit])
-        return Sheet(f"{seat.word}'s suit lengths", ["Cards", *_suit_heads()], list(rows))
+        return sheet(f"{seat.word}'s suit lengths", ["Cards", *_suit_heads()], list(rows))
 
-    def _point_sheet(self) -> Sheet:
+    def _point_sheet(self) -> Section:
         rows = self._distributions([self.tally.points[seat] for seat in self._seats])
         remarks = " ".join(self._remarks())
         header = ["Points", *(seat.word for seat in self._seats)]
-        return Sheet(
+        return sheet(
             "High-card points",
             header,
             list(rows),
-            [*filter(None, [" ".join(evidence_sentences(self.layout))]), remarks],
+            [" ".join(EvidenceText.in_view(self.layout).sentences), remarks],
         )
 
     def _distributions(self, columns: Sequence[Floats]) -> Iterator[list[str]]:

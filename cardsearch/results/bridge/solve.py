@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from cardsearch.results.page import Sheet
+from cardsearch.results.page import Page, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame
 from cardsearch.tricks.cards import Card, Seat, Suit, card_name, card_symbol
 from cardsearch.tricks.scoring import strain_name
@@ -53,7 +53,7 @@ class CardTricks(Solutions):
         )
         return _columns(("board", "player", "card", "tricks"), rows)
 
-    def sheet(self) -> Sheet:
+    def page(self) -> Page:
         rows = []
         for label, (seat, tricks) in self.boards.items():
             heading = label, seat.word
@@ -62,7 +62,7 @@ class CardTricks(Solutions):
                 rows.append((*heading, str(total), cards))
                 heading = "", ""
         meaning = "The tricks that the side to play takes in all, if everyone sees every card."
-        return Sheet("", ("Board", "To play", "Tricks", "Cards"), rows, [meaning])
+        return Page([sheet("", ("Board", "To play", "Tricks", "Cards"), rows, [meaning])])
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,14 +86,14 @@ class ContractTricks(Solutions):
         )
         return _columns(("board", "strain", "declarer", "tricks"), rows)
 
-    def sheet(self) -> Sheet:
+    def page(self) -> Page:
         rows = [
             (label * (seat is Seat.N), seat.word, *(str(table[trump][seat]) for trump in (None, *Suit)))
             for label, table in self.boards.items()
             for seat in (Seat.N, Seat.S, Seat.E, Seat.W)
         ]
         meaning = "The tricks that declarer takes, if everyone sees every card."
-        return Sheet("", ("Board", "Declarer", "NT", *(suit.symbol for suit in Suit)), rows, [meaning])
+        return Page([sheet("", ("Board", "Declarer", "NT", *(suit.symbol for suit in Suit)), rows, [meaning])])
 
 
 def _columns(names: Sequence[str], rows: Iterable[Sequence[Any]]) -> Columns:

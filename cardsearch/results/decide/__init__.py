@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 from cardsearch.core.errors import located
@@ -14,7 +13,7 @@ from cardsearch.decisions.fitting import Fit
 from cardsearch.decisions.problem import Decision, Valuation, value_choices
 from cardsearch.results.decide.breaches import DEMANDS, explain, in_words
 from cardsearch.results.decide.prizes import amount, exact, prize_name, prospects
-from cardsearch.results.page import BEST, Sheet
+from cardsearch.results.page import Cell, Page, Row, Section, Strong, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
 
 if TYPE_CHECKING:
@@ -72,16 +71,12 @@ class DecisionAnalysis(Result):
             "preference": [str(preference) for _, _, preference in found],
         }
 
-    def sheet(self) -> Sheet:
-        *earlier, last = self._sheets()
-        return reduce(lambda sequel, sheet: replace(sheet, sequel=sequel), reversed(earlier), last)
-
-    def _sheets(self) -> list[Sheet]:
+    def page(self) -> Page:
         decision = self.decision
         sheets = []
         if shown := {**decision.lotteries, **decision.choices}:
             rows = [[name, prospects(outcome, self._unit)] for name, outcome in shown.items()]
-            sheets.append(Sheet(decision.title, ["Lottery", "Prizes and their chances"], rows))
+            sheets.append(sheet(decision.title, ["Lottery", "Prizes and their chances"], rows))
         if self.valuations:
             sheets.append(self._choice_sheet())
         if self.fit:
@@ -89,8 +84,9 @@ class DecisionAnalysis(Result):
         if self.breaches:
             sheets += [self._axiom_sheet(), *map(self._breach_sheet, self.breaches)]
         if decision.title and not shown:
-            sheets[0] = replace(sheets[0], title=f"{decision.title}: {sheets[0].title}")
-        return sheets
+            title, *table = sheets[0].blocks
+            sheets[0] = replace(sheets[0], blocks=[Strong(f"{decision.title}: {title}"), *table])
+        return Page(sheets)
 
     @property
     def _unit(self) -> str:
@@ -121,8 +117,8 @@ class DecisionAnalysis(Result):
         fit = records(self._fit_columns(self.fit)) if self.fit else None
         return {"consistent": self.fit is not None, "fit": fit, "breaches": breaches}
 
-    def _choice_sheet(self) -> Sheet:
-        def row(name: str, valuation: Valuation) -> list[str]:
+    def _choice_sheet(self) -> Section:
+        def row(name: str, valuation: Valuation) -> Row:
             utility, premium = valuation.expected_utility, valuation.risk_premium
             expected = (
                 "out of range" if utility is None else "infinite" if math.isinf(utility) else f"{float(utility):,.7g}"
@@ -130,7 +126,7 @@ class DecisionAnalysis(Result):
             return [
                 name,
                 amount(valuation.expected_value, self._unit),
-                expected + BEST * (valuation.best and len(self.valuations) > 1),
+                Cell(utility, expected, valuation.best and len(self.valuations) > 1),
                 amount(valuation.certainty_equivalent, self._unit),
                 "undefined" if premium is None else amount(premium, self._unit),
             ]
@@ -138,7 +134,7 @@ class DecisionAnalysis(Result):
         header = ["Choice", *(figure.replace("_", " ").capitalize() for figure in _FIGURES)]
         rows = [row(*each) for each in self.valuations.items()]
         legend = _LEGEND if len(rows) > 1 else _LEGEND.partition(" *")[0]
-        return Sheet(f"With {self.decision.utility}", header, rows, [" ".join(self._verdict()), legend])
+        return sheet(f"With {self.decision.utility}", header, rows, [" ".join(self._verdict()), legend])
 
     def _verdict(self) -> Iterator[str]:
         best, valuations = self.best, self.valuations
@@ -159,7 +155,7 @@ class DecisionAnalysis(Result):
         if any(each.expected_utility is None for each in valuations.values()):
             yield "A utility that is out of range for floating point still has its certainty equivalent, which decides."
 
-    def _fit_sheet(self, fit: Fit) -> Sheet:
+    def _fit_sheet(self, fit: Fit) -> Section:
         def figure(utility: Fraction) -> str:
             return f"{float(utility):.6g}"
 
@@ -175,20 +171,20 @@ class DecisionAnalysis(Result):
             f"Expected utility under this function agrees with {agreed}, checked in exact fractions. "
             "Other functions may fit too, and may differ on choices that you did not rank."
         )
-        return Sheet("A utility function fits, so no axiom is broken", ["Prize", "Utility"], rows, [sentence])
+        return sheet("A utility function fits, so no axiom is broken", ["Prize", "Utility"], rows, [sentence])
 
-    def _axiom_sheet(self) -> Sheet:
+    def _axiom_sheet(self) -> Section:
         broken = {breach.axiom for breach in self.breaches}
         rows = [[axiom.capitalize(), "broken" if axiom in broken else "no breach found"] for axiom in Axiom]
         more = [f"Only the first {MOST_BREACHES} breaches were sought."] * (len(self.breaches) == MOST_BREACHES)
-        return Sheet("No utility function fits these preferences", ["Axiom", "Finding"], rows, more)
+        return sheet("No utility function fits these preferences", ["Axiom", "Finding"], rows, more)
 
-    def _breach_sheet(self, breach: Breach) -> Sheet:
+    def _breach_sheet(self, breach: Breach) -> Section:
         rows = [[str(each), in_words(each)] for each in breach.preferences]
         sentences = [f"The axiom: {DEMANDS[breach.axiom]}", explain(breach, self._unit)]
         if len(rows) > 1:
             sentences.append("Withdraw any one of these preferences, and this breach is gone.")
-        return Sheet(f"{breach.axiom.capitalize()} is broken", ["You said", "Meaning"], rows, sentences)
+        return sheet(f"{breach.axiom.capitalize()} is broken", ["You said", "Meaning"], rows, sentences)
 
 
 def analyze_decision(decision: Decision) -> DecisionAnalysis:

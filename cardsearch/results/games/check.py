@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardsearch.games.conformance import LONGEST_PLAYOUT, Tally
-from cardsearch.results.page import Sheet
+from cardsearch.results.page import Page, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, records
 
 
@@ -28,7 +28,7 @@ class Checked(Result):
             "constant_sum": [len(tally.totals) == 1 if tally.totals else None],
         }
 
-    def sheet(self) -> Sheet:
+    def page(self) -> Page:
         tally = self.tally
         sets = "-" if tally.information_sets is None else f"{tally.information_sets:,}"
         row = (str(self.players), f"{tally.playouts:,}", f"{tally.moves:,}", sets)
@@ -43,4 +43,4 @@ class Checked(Result):
             sentences.append("The utilities do not always add up to the same: the game is not zero-sum.")
         if tally.information_sets is None:
             sentences.append("The game does not say what its players see, so only `search` can use it.")
-        return Sheet(self.title, ("Players", "Playouts", "Moves", "Information sets met"), [row], sentences)
+        return Page([sheet(self.title, ("Players", "Playouts", "Moves", "Information sets met"), [row], sentences)])

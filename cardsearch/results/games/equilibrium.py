@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from cardsearch.core.running.runner import Runner
-from cardsearch.results.page import Sheet
+from cardsearch.results.page import Page, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame
 from cardsearch.search.equilibrium import Method, SequenceForm, Solution, Strategy, cfr, solve, to_table
 from cardsearch.search.equilibrium.sequence_form import PLAYERS
@@ -82,7 +82,7 @@ class StrategyAnalysis(Result):
         ]
         return {name: [row[place] for row in rows] for place, name in enumerate(_COLUMNS)}
 
-    def sheet(self) -> Sheet:
+    def page(self) -> Page:
         rows = []
         for player, sets in zip(PLAYERS, self._sets(), strict=True):
             if len(sets) > MOST_ROWS:
@@ -94,7 +94,7 @@ class StrategyAnalysis(Result):
         what = f"the policy {self.origin}" if isinstance(self.origin, str) else "an equilibrium"
         title = f"{self.title}: {'nearing ' * bool(self.notes)}{what}"
         header = ["Player", "Information set", "Reached", "Plays"]
-        return Sheet(title, header, rows, [self._verdict(), self._basis(len(rows)), *self.notes])
+        return Page([sheet(title, header, rows, [self._verdict(), self._basis(len(rows)), *self.notes])])
 
     def _sets(self) -> Iterator[list[tuple[str, float, dict[str, float]]]]:
         """For each player: the label of each information set, how often it arises, and the play there."""

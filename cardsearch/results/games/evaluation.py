@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.results.games.search import number
-from cardsearch.results.page import BEST, Sheet
+from cardsearch.results.page import Cell, Page, Section, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame
 from cardsearch.search.calibration import Calibration, Trial, try_at_random
 from cardsearch.search.method import Found, Method
@@ -82,27 +82,27 @@ class EvaluationCheck(Result):
         rescaled = {each.name: _values(each.found) for each in self.rescaled}
         return {"action": actions, "value": _values(self.found), **rescaled}
 
-    def sheet(self) -> Sheet:
+    def page(self) -> Page:
         founds = [self.found, *(each.found for each in self.rescaled)]
-        cells = [[number(c.worth(f.player)) + BEST * (c in f.best) for c in f.root.children] for f in founds]
+        cells = [[Cell(w := c.worth(f.player), number(w), c in f.best) for c in f.root.children] for f in founds]
         rows = list(zip(self.columns()["action"], *cells, strict=True))
         reach = f"to depth {self.found.depth}" if self.found.estimated else "to the end of the game"
         sentences = [f"{self.method.algorithm.title}, {reach}, chooses {' or '.join(_best(self.found))}."]
         for each in self.rescaled:
             effect = f"changes to {' or '.join(_best(each.found))}" if self._changes(each) else "stays"
             sentences.append(f"{each.name} is {each.shape} on these leaves, and the choice {effect}.")
-        sequel = self._reach()
+        more = [depths] if (depths := self._reach()) else []
         if self.trial.calibration:
-            sequel = replace(self._calibration(self.trial.calibration), sequel=sequel)
+            more.insert(0, self._calibration(self.trial.calibration))
         elif self.method.evaluation:
             sentences.append("Random games did not give winners and varied evaluations, so nothing was fitted.")
         header = ["Action", "As given", *(each.name for each in self.rescaled)]
-        return Sheet(self.title, header, rows, [*sentences, _RULE], sequel)
+        return Page([sheet(self.title, header, rows, [*sentences, _RULE]), *more])
 
     def _changes(self, rescaled: Rescaled) -> bool:
         return _best(rescaled.found) != _best(self.found)
 
-    def _calibration(self, calibration: Calibration) -> Sheet:
+    def _calibration(self, calibration: Calibration) -> Section:
         rows = [
             [f"{value:.3g}", f"{positions:,}", f"{wins:.1%} ± {100 * error:.1f}", f"{line:.1%}", f"{corrected:.1%}"]
             for value, positions, wins, error, line, corrected in calibration.bands
@@ -118,15 +118,15 @@ class EvaluationCheck(Result):
         if self.trial.unfinished:
             sentences.append(f"{self.trial.unfinished} more games did not end, and are left out.")
         title = f"The evaluation against player {self.found.player + 1}'s wins, in {calibration.games:,} random games"
-        return Sheet(title, ["Evaluation", "Positions", "Won", "Straight line", "Corrected"], rows, sentences)
+        return sheet(title, ["Evaluation", "Positions", "Won", "Straight line", "Corrected"], rows, sentences)
 
-    def _reach(self) -> Sheet | None:
+    def _reach(self) -> Section | None:
         if all(reach.least == 1 for reach in self.trial.reach):
             return None
         rows = [[str(depth), *(f"{chance:.3g}" for chance in chances)] for depth, *chances in self.trial.reach]
         title = f"The chance of reaching a node, over {self.trial.games:,} random games"
         moral = "The players' moves are taken as given. The less likely a node, the less is gained by searching it."
-        return Sheet(title, ["Depth", "Median", "Least met", "Most met"], rows, [moral])
+        return sheet(title, ["Depth", "Median", "Least met", "Most met"], rows, [moral])
 
 
 def check_evaluation(

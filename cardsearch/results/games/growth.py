@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from cardsearch.core.errors import CardsearchError
-from cardsearch.results.page import Sheet
+from cardsearch.results.page import Page, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
 from cardsearch.search.algorithms import EXPECTIMINIMAX
 from cardsearch.search.method import Method
@@ -37,7 +37,7 @@ class Growth(Result):
         full, half = ([self.branching ** (depth / root) for depth in depths] for root in (1, 2))
         return {"depth": depths, "b_m": full, **self.counts, "b_half_m": half}
 
-    def sheet(self) -> Sheet:
+    def page(self) -> Page:
         columns = self.columns()
         headings = _HEADINGS | ({"plain": "Expectiminimax", "pruned": "+ pruning"} if self.chance else {})
         rows = [[f"{count:,.0f}" for count in row] for row in zip(*columns.values(), strict=True)]
@@ -47,7 +47,7 @@ class Growth(Result):
         ]
         if "ordered" not in columns:
             sentences.append("The scenario names no `ordering`, so there is no column for one.")
-        return Sheet(self.title, [headings[name] for name in columns], rows, sentences)
+        return Page([sheet(self.title, [headings[name] for name in columns], rows, sentences)])
 
 
 def measure_growth(title: str, method: Method, state: Any) -> Growth:

@@ -7,7 +7,7 @@ from typing import Any
 from numpy.random import Generator
 
 from cardsearch.results.games.search import mover_name, number, vector
-from cardsearch.results.page import Sheet
+from cardsearch.results.page import Page, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, records
 from cardsearch.search.algorithms import EXPECTIMAX
 from cardsearch.search.method import Method
@@ -43,7 +43,7 @@ class Played(Result):
             "value": [move.value for move in self.moves],
         }
 
-    def sheet(self) -> Sheet:
+    def page(self) -> Page:
         rows: list[list[str]] = []
         for move in self.moves:
             if move.value is not None:
@@ -55,7 +55,7 @@ class Played(Result):
             ending = f"The game was still going on after {len(self.moves)} moves."
         else:
             ending = f"The game ended with utilities {vector(self.utilities)}."
-        return Sheet(self.title, ["Player", "Move", "Search's value", "Then, at random"], rows, [ending])
+        return Page([sheet(self.title, ["Player", "Move", "Search's value", "Then, at random"], rows, [ending])])
 
 
 def play(title: str, method: Method, state: Any, rng: Generator) -> Played:

@@ -6,7 +6,7 @@ from math import isfinite
 from typing import TYPE_CHECKING, Any
 
 from cardsearch.core.game import CHANCE
-from cardsearch.results.page import BEST, Sheet
+from cardsearch.results.page import Cell, Page, Section, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
 from cardsearch.search.algorithms import EXPECTIMAX, MAX_N
 from cardsearch.search.method import Found, Method
@@ -89,14 +89,16 @@ class Searched(Result):
             "at_most": [_bound(child, child.high) for child in children],
         }
 
-    def sheet(self) -> Sheet:
+    def page(self) -> Page:
         found, best = self.found, self.found.best
-        rows = [[str(child.action), self._cell(child) + BEST * (child in best)] for child in found.root.children]
+        rows = [
+            (str(child.action), Cell(child.value, self._cell(child), child in best)) for child in found.root.children
+        ]
         whose = "each player" if self.method.algorithm is MAX_N else f"player {found.player + 1}"
         header = ["Outcome" if found.root.mover == CHANCE else "Action"]
         header.append(f"{'Estimate' if found.estimated else 'Value'} for {whose}")
-        trace = self._trace() if self.method.trace else None
-        return Sheet(self.title, header, rows, [self._verdict(), self._effort(), *self._cautions()], trace)
+        trace = [self._trace()] if self.method.trace else []
+        return Page([sheet(self.title, header, rows, [self._verdict(), self._effort(), *self._cautions()]), *trace])
 
     def _verdict(self) -> str:
         worth = f"{'The estimate' if self.found.estimated else 'The value'} is {self._cell(self.found.root)}."
@@ -121,13 +123,13 @@ class Searched(Result):
         if self.method.algorithm is EXPECTIMAX and self.method.game.players > 1:
             yield "The other players are taken to move uniformly at random."
 
-    def _trace(self) -> Sheet:
+    def _trace(self) -> Section:
         rows = []
         for branches, node in _outline(self.found.root):
             label = f"{branches}{node.action}" if node.ply else "root"
             label += "" if node.chance is None else f" (p = {node.chance:.3g})"
             rows.append([label, self._mover(node), self._cell(node), _REMARKS.get(node.basis, "")])
-        return Sheet("The tree, in the order searched", ["Node", "To move", "Backed-up value", ""], rows)
+        return sheet("The tree, in the order searched", ["Node", "To move", "Backed-up value", ""], rows)
 
     def _traced(self, node: Node) -> dict[str, Any]:
         return {

@@ -1,13 +1,20 @@
 """The result of `review`."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from cardsearch.analysis.judgement import Choice
+from cardsearch.analysis.mistakes import Mistake
 from cardsearch.analysis.replay import PlayedCard, Replay
-from cardsearch.results.page import Sheet
+from cardsearch.core.running.stop import Cause
+from cardsearch.results.numbers import STOPPED, counted
+from cardsearch.results.page import PROMPT, REPORT, TERMINAL, Faint, Only, Page, Points, Row, Section, Table, indexed
 from cardsearch.results.result import SCHEMA, Columns, Command, Result, frame
 from cardsearch.results.review import commentary
+from cardsearch.results.review.board_page import board_page
 from cardsearch.tricks.cards import Seat, card_name, hand_name
+from cardsearch.tricks.view import Objective
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -24,12 +31,23 @@ _NUMBERS = (*_VALUES, "deals", "hindsight_cost", "hindsight_tricks")
 class Review(Result):
     """Each card of a recorded play, judged in hindsight and on what its player knew. Costs are for that side."""
 
-    boards: tuple[Replay, ...]
-    skipped: dict[str, str]
-    """Why each of the other boards was not reviewed, by its label."""
+    boards: Sequence[Replay]
+    refused: Mapping[str, str]
+    """Why each board that cannot be reviewed cannot, by its label."""
     seed: int
-    cut_short: bool
+    late: Mapping[str, Cause] = field(default_factory=dict)
+    """The boards that the run did not come to."""
     command: Command = ()
+    mistakes: Mapping[str, Sequence[Mistake]] = field(default_factory=dict)
+    """Each board's worst, in full. Only a report has them."""
+
+    @property
+    def skipped(self) -> dict[str, str]:
+        return {**self.refused, **{label: f"{STOPPED[cause]}." for label, cause in self.late.items()}}
+
+    @property
+    def cut_short(self) -> bool:
+        return bool(self.late) or any(replay.stopped for replay in self.boards)
 
     @property
     def cards(self) -> "DataFrame":
@@ -71,10 +89,47 @@ class Review(Result):
         rows = [{"board": each.record.label, **_card(card)} for each in self.boards for card in each.cards]
         return {name: [row[name] for row in rows] for name in ("board", *_FIELDS)}
 
-    def sheet(self) -> Sheet:
-        rows = [(replay.record.label, *row) for replay in self.boards for row in commentary.rows(replay)]
+    def page(self) -> Page:
+        """A report of several boards is an index, a terminal sets one after another, and a prompt has one table."""
+        evidence = [commentary.evidence(replay) for replay in self.boards]
+        shared = evidence[:1] if all(each == evidence[0] for each in evidence) else []
+        pages = [board_page(each, self.mistakes.get(each.record.label, ()), not shared) for each in self.boards]
+        if len(pages) == 1:
+            [whole], boards = pages, pages[0].sections
+        else:
+            whole = indexed("A review of the play", pages, self._tally())
+            boards = [replace(section, media=TERMINAL) for page in pages for section in page.on(TERMINAL)]
+        rows: list[Row] = [[each.record.label, *row] for each in self.boards for row in commentary.rows(each)]
         summaries = [f"Board {label}: {summary}" for label, summary in self.summaries.items()]
-        return Sheet("", ("Board", *commentary.HEADER), rows, [*summaries, *self.notes, commentary.AVERAGE_CAUTION])
+        table = Table("", ("Board", *commentary.HEADER), rows, [*summaries, *self.notes, commentary.AVERAGE_CAUTION])
+        sections = [
+            *boards,
+            Section("", [Only(PROMPT, table), Only(TERMINAL, *(each.block for each in shared))]),
+            Section("Left out", [Points(self.omissions)] * bool(self.omissions), REPORT),
+            Section("", [*self.omissions, *map(Faint, self._legend())], TERMINAL, compact=True),
+        ]
+        return replace(
+            whole, sections=sections, frames=lambda: {"cards": self.cards}, command=self.command, seed=self.seed
+        )
+
+    def _tally(self) -> str:
+        cards = [card for replay in self.boards for card in replay.cards]
+        mistakes = counted(sum(card.choice is Choice.MISTAKE for card in cards), "likely mistake")
+        judged = counted(sum(card.judgement is not None for card in cards), "choice")
+        return f"Found {mistakes} in the {judged} judged, on {counted(len(self.boards), 'board')}."
+
+    def _legend(self) -> Iterator[str]:
+        """Only what the terminal's tables have used."""
+        shown = [(each.record, card) for each in self.boards for card in each.cards if card.matters]
+        for_contract = [card for record, card in shown if record.start.objective is Objective.CONTRACT]
+        if any(card.judgement and card.judgement.cost.amount for card in for_contract):
+            yield commentary.CHANCES
+        if any(card.judgement and card.judgement.cost.stderr for _, card in shown):
+            yield "± is one standard error."
+        if any(card.judgement and not card.judgement.in_belief for each in self.boards for card in each.cards):
+            yield commentary.AVERAGE_CAUTION
+        if any(card.hindsight and card.hindsight.tricks and not card.hurt for card in for_contract):
+            yield "--objective tricks judges the play for overtricks and undertricks too."
 
 
 def _board(replay: Replay) -> dict[str, Any]:
@@ -88,7 +143,7 @@ def _board(replay: Replay) -> dict[str, Any]:
         "result": record.result,
         "objective": start.objective.value,
         "seats": [seat.name for seat in Seat if seat in record.seats],
-        "evidence": commentary.evidence(replay),
+        "evidence": commentary.evidence(replay).sentences,
         "summary": commentary.summary(replay),
         "notes": list(commentary.notes(replay)),
         "cards": [_card(card) for card in replay.cards],
@@ -98,7 +153,7 @@ def _board(replay: Replay) -> dict[str, Any]:
 def _card(card: PlayedCard) -> dict[str, Any]:
     row: dict[str, Any] = dict.fromkeys(_FIELDS)
     row.update(after=card.after, trick=card.trick, seat=card.seat.name, card=card_name(card.card))
-    row.update(verdict=card.verdict, choice=card.choice.value)
+    row.update(verdict=commentary.verdict(card), choice=card.choice.value)
     if not card.had_choice:
         row.update(best=card_name(card.card), behind=0.0, behind_stderr=0.0, belief_behind=0.0, deals=0)
     if judgement := card.judgement:

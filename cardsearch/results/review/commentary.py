@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from cardsearch.analysis.judgement import Choice, Judgement
-from cardsearch.analysis.replay import PlayedCard, Record, Replay
-from cardsearch.core.figures import Bounds
-from cardsearch.results.analyze.advice import evidence_used
-from cardsearch.results.numbers import UNKNOWN, bounds_figure, estimate, figure
+from cardsearch.analysis.replay import Clash, PlayedCard, Record, Replay
+from cardsearch.core.figures import Bounds, Figure, Note
+from cardsearch.results.bridge.evidence_text import EvidenceText, origins_text
+from cardsearch.results.numbers import STOPPED, UNKNOWN, bounds_text, counted, figure_text
+from cardsearch.results.page import Cell, Row
 from cardsearch.tricks.cards import Seat, card_symbol
 from cardsearch.tricks.objectives import SCALES
 from cardsearch.tricks.scenario import NO_TARGET
@@ -62,51 +63,56 @@ def summary(replay: Replay) -> str:
     return f"{clean} No card cost anything in hindsight either."
 
 
-def rows(replay: Replay) -> list[tuple[str, ...]]:
+def verdict(card: PlayedCard) -> str:
+    """The choice, set beside what came of it."""
+    if card.choice is Choice.MISTAKE:
+        return "punished mistake" if card.hurt else "lucky mistake"
+    return "bad luck" if card.hurt and card.choice in (Choice.BEST, Choice.WITHIN_MARGIN) else card.choice.value
+
+
+def rows(replay: Replay) -> list[Row]:
     """Under `HEADER`, one for each card that matters."""
     record = replay.record
     return [
-        (
-            str(card.trick),
+        [
+            Cell.of(card.trick),
             f"{card.seat.word} {card_symbol(card.card)}",
-            card.verdict,
-            _as_known(record, card, card.judgement) if card.judgement else UNKNOWN,
-            _in_hindsight(record, card) + _instead(card),
-            str(card.after),
-        )
-        for card in cards_that_matter(replay)
+            verdict(card),
+            Cell(card.judgement.cost, _as_known(record, card, card.judgement)) if card.judgement else UNKNOWN,
+            Cell(card.hindsight, _in_hindsight(record, card) + _instead(card)),
+            Cell.of(card.after),
+        ]
+        for card in replay.cards
+        if card.matters
     ]
 
 
-def cards_that_matter(replay: Replay) -> list[PlayedCard]:
-    """The mistakes, and the cards that cost a trick."""
-    return [
-        card for card in replay.cards if card.choice is Choice.MISTAKE or (card.hindsight and card.hindsight.tricks)
-    ]
-
-
-def evidence(replay: Replay) -> list[str]:
+def evidence(replay: Replay) -> EvidenceText:
     """What every player was taken to know, and then what the calls told each, whenever that changed."""
     record, told = replay.record, []
-    latest: dict[Seat, tuple[str, ...]] = {}
+    latest: dict[Seat, tuple[Note, ...]] = {}
     for card in replay.cards:
         player = record.player(card.after)
-        if card.explained and card.explained != latest.get(player):
-            told.append(" ".join([f"{player.word}, from trick {card.trick}:", *card.explained]))
-            latest[player] = card.explained
-    evidence = record.start.evidence
-    return [*evidence.sentences(), *told] if told else evidence_used(evidence, evidence.sentences())
+        if card.inferred and card.inferred != latest.get(player):
+            told.append(" ".join([f"{player.word}, from trick {card.trick}:", *origins_text(card.inferred)]))
+            latest[player] = card.inferred
+    return EvidenceText.of(record.start.evidence, any(card.restricted for card in replay.cards), told)
 
 
 def notes(replay: Replay) -> Iterator[str]:
     """What was left out of this board, and why."""
     if replay.record.problem:
         yield f"The record is followed only as far as it is sound: {replay.record.problem}"
-    yield from replay.clashes
-    if replay.cut_short:
+    yield from map(clash_text, replay.clashes)
+    if replay.stopped:
         last = max((card.after for card in replay.cards if card.judgement), default=-1)
         left = [card for card in replay.cards if card.choice is Choice.NOT_JUDGED and card.after > last]
-        yield f"Time ran out: {counted(len(left), 'choice')} left out, from trick {left[0].trick} on."
+        cause = STOPPED[replay.stopped].capitalize()
+        yield f"{cause}: {counted(len(left), 'choice')} left out, from trick {left[0].trick} on."
+
+
+def clash_text(clash: Clash) -> str:
+    return f"{clash.player.word} is not judged from trick {clash.trick} on: {clash.error}"
 
 
 def result_line(record: Record) -> str:
@@ -116,10 +122,6 @@ def result_line(record: Record) -> str:
     if stakes.need == NO_TARGET or stakes.whist:
         return f"{stakes.declarer.word}'s side took {taken}."
     return f"Made, with {taken}." if record.result >= stakes.need else f"Down {stakes.need - record.result}."
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _whose(record: Record) -> str:
@@ -140,9 +142,8 @@ def _as_known(record: Record, card: PlayedCard, judgement: Judgement) -> str:
     if judgement.choice is Choice.BEST:
         return f"nothing better {measure}"
     scale = SCALES[objective]
-    amount = estimate(cost.amount, cost.stderr, scale) if cost.stderr else figure(cost.amount, scale)
-    if not cost.exact:
-        amount = bounds_figure(Bounds.between(cost.amount, None), scale)
+    figure = Figure.measured(cost.amount, cost.stderr)
+    amount = figure_text(figure, scale) if cost.exact else bounds_text(Bounds(low=figure), scale)
     return f"{card_symbol(card.legal[cost.best])} better by {amount}{_UNITS.get(objective, '')} {measure}"
 
 

@@ -1,13 +1,13 @@
-"""The page of each study. A module has `describe(tables, options)`, which returns its `Document`."""
+"""The page of each study. A module has `describe(tables, options)`, which returns its `Page`."""
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pandas import DataFrame
 
-from cardsearch.results.page import Document, Sheet
+from cardsearch.results.page import REPORT, Page, Table, indexed, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result
 
 
@@ -16,12 +16,12 @@ class StudyResult(Result):
     name: str
     seed: int
     options: Mapping[str, Any]
-    document: Document
+    report: Page
 
     @property
     def tables(self) -> dict[str, DataFrame]:
         """The first is the summary."""
-        return dict(self.document.tables)
+        return self.report.frames()
 
     def to_dict(self) -> dict[str, Any]:
         tables = {
@@ -40,10 +40,12 @@ class StudyResult(Result):
         summary = next(iter(self.tables.values()))
         return {str(column): summary[column].tolist() for column in summary}
 
-    def sheet(self) -> Sheet:
-        blocks = (block for section in self.document.sections for block in section.blocks)
-        first = next(block for block in blocks if isinstance(block, Sheet))
-        return Sheet(self.document.title, first.header, first.rows, [self.document.summary])
+    def page(self) -> Page:
+        """Outside a report, it shows the first table and the summary."""
+        report = self.report
+        first = next(block for section in report.sections for block in section.blocks if isinstance(block, Table))
+        sections = [replace(section, media=REPORT) for section in report.sections]
+        return replace(report, sections=[sheet(report.title, first.header, first.rows, [report.summary]), *sections])
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,8 +58,9 @@ class Studies(Result):
     def columns(self) -> Columns:
         return {
             "study": [each.name for each in self.studies],
-            "finding": [each.document.summary for each in self.studies],
+            "finding": [each.report.summary for each in self.studies],
         }
 
-    def sheet(self) -> Sheet:
-        return Sheet("", ("Study", "Finding"), list(zip(*self.columns().values(), strict=True)))
+    def page(self) -> Page:
+        findings = sheet("", ("Study", "Finding"), list(zip(*self.columns().values(), strict=True)))
+        return replace(indexed("Report", [each.report for each in self.studies]), sections=[findings])

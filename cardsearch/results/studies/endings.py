@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from cardsearch.results.charts import NEUTRAL
-from cardsearch.results.page import Block, Document, Plot, Section, Sheet
+from cardsearch.results.page import Block, Page, Plot, Section, Table
 from cardsearch.results.studies.figures import error_text, share_text
 from cardsearch.studies.design import Tables
 from cardsearch.studies.endings import Options
@@ -62,7 +62,7 @@ _LIMITS = (
 )
 
 
-def describe(tables: Tables, options: Options) -> Document:
+def describe(tables: Tables, options: Options) -> Page:
     summary = tables["summary"]
     rows = summary.to_dict("records")
     kinds = [[row for row in rows if (row["source"], row["scope"]) == kind] for kind in _KINDS]
@@ -91,7 +91,7 @@ def describe(tables: Tables, options: Options) -> Document:
     ]
     last = kinds[0][-1]
     found = f"Of {_endings(last)}, {_share(last, 'gaps')} have a gap. The average is wrong in {_share(last, 'wrong')}."
-    return Document("How often does averaging go wrong in an ending?", found, sections)
+    return Page(sections, "How often does averaging go wrong in an ending?", found)
 
 
 def _endings(row: Row) -> str:
@@ -126,7 +126,7 @@ def _worst(faults: DataFrame) -> Iterator[Block]:
     ]
     if rows:
         header = ("North", "South", "Unseen", "Trumps", "Need", "Best average", "Least cost")
-        yield Sheet("The dearest mistakes from the top cards, with South on lead", header, rows)
+        yield Table("The dearest mistakes from the top cards, with South on lead", header, rows)
 
 
 def _non_locality(rows: list[Row]) -> Iterator[Block]:
@@ -140,7 +140,7 @@ def _non_locality(rows: list[Row]) -> Iterator[Block]:
         f"{_mean_cell(row, 'non_locality')} points, against a mean gap of {_mean_cell(row, 'gap')}."
     )
     cells = [[*_name(row), _share_cell(row, "non_local"), _mean_cell(row, "non_locality")] for row in rows]
-    yield Sheet("The cost of non-locality", ("Endings", "Cards", "Count", "Share", "Mean, points"), cells)
+    yield Table("The cost of non-locality", ("Endings", "Cards", "Count", "Share", "Mean, points"), cells)
 
 
 def _unfinished(summary: DataFrame, options: Options) -> str:
@@ -170,9 +170,9 @@ def _name(row: Row) -> list[str]:
     return [_KINDS[row["source"], row["scope"]][0], str(row["cards"]), f"{row['endings']:,}"]
 
 
-def _sheet(title: str, rows: list[Row], cell: Callable[[Row, str], str], **columns: str) -> Sheet:
+def _sheet(title: str, rows: list[Row], cell: Callable[[Row, str], str], **columns: str) -> Table:
     cells = [[*_name(row), *(cell(row, name) for name in columns)] for row in rows]
-    return Sheet(title, ("Endings", "Cards", "Count", *columns.values()), cells)
+    return Table(title, ("Endings", "Cards", "Count", *columns.values()), cells)
 
 
 def _share_point(row: Row, column: str) -> Point:

@@ -8,7 +8,7 @@ from pandas import DataFrame
 
 from cardsearch.formats.games.named_games import TITLES
 from cardsearch.results.charts import BELIEF, CLAIRVOYANT, EQUILIBRIUM, NEUTRAL
-from cardsearch.results.page import Block, Document, Plot, Section, Sheet
+from cardsearch.results.page import Block, Page, Plot, Section, Table
 from cardsearch.studies.design import Tables
 from cardsearch.studies.poker import Options
 
@@ -41,7 +41,7 @@ _LIMITS = (
 )
 
 
-def describe(tables: Tables, options: Options) -> Document:
+def describe(tables: Tables, options: Options) -> Page:
     summary, games = tables["exploitability"], list(dict.fromkeys(options.games))
     found = {game: _of(summary, game).set_index("policy") for game in games}
     scores = {game: {str(name): chips for name, chips in found[game]["exploitability"].items()} for game in games}
@@ -57,7 +57,7 @@ def describe(tables: Tables, options: Options) -> Document:
         for game in reversed(games)
     ]
     exploitability.append(
-        Sheet("Exact exploitability, chips a game", ["Policy", *map(TITLES.__getitem__, games)], rows)
+        Table("Exact exploitability, chips a game", ["Policy", *map(TITLES.__getitem__, games)], rows)
     )
     curves: list[Block] = [
         Plot(
@@ -96,8 +96,8 @@ def describe(tables: Tables, options: Options) -> Document:
         Section("Definitions", _DEFINITIONS),
         Section("Limits", _LIMITS),
     ]
-    return Document(
-        "What averaging over clairvoyance costs in poker", f"{headline} These values involve no sampling.", sections
+    return Page(
+        sections, "What averaging over clairvoyance costs in poker", f"{headline} These values involve no sampling."
     )
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pandas import DataFrame
 
 from cardsearch.results.charts import BELIEF, CLAIRVOYANT, NEUTRAL
-from cardsearch.results.page import Block, Document, Plot, Section, Sheet
+from cardsearch.results.page import Block, Page, Plot, Section, Table
 from cardsearch.results.studies.figures import percent, points, share_text
 from cardsearch.studies.design import Tables
 from cardsearch.studies.sample_size import EVERY_ENDING, RIGHT, TIED, WRONG, Options
@@ -63,7 +63,7 @@ _LIMITS = (
 )
 
 
-def describe(tables: Tables, options: Options) -> Document:
+def describe(tables: Tables, options: Options) -> Page:
     summary, endings, positions = tables["summary"], tables["endings"], tables["positions"].to_dict("records")
     groups = {str(name): table for name, table in summary.groupby("group")}
     curves = {str(name): table for name, table in tables["curves"].groupby("position")}
@@ -103,7 +103,7 @@ def describe(tables: Tables, options: Options) -> Document:
     if full := [each for each in positions if not each["verdict"]]:
         sections.append(Section("Full deals, against a reference sample", _full_deals(full, curves)))
     sections += [Section("Definitions", _DEFINITIONS), Section("Limits", _LIMITS)]
-    return Document("What more deals cure, and what they do not", headline, sections)
+    return Page(sections, "What more deals cure, and what they do not", headline)
 
 
 def _on_regret(curve: DataFrame) -> str:
@@ -128,11 +128,11 @@ def _on_coverage(curve: DataFrame) -> str:
     )
 
 
-def _table(curve: DataFrame) -> Sheet:
+def _table(curve: DataFrame) -> Table:
     names = "error", "belief_error", "regret", "belief_regret"
     rows = [[f"{row['deals']:,}", *(points(row, name) for name in names)] for row in curve.to_dict("records")]
     header = ["Deals", "Error: clairvoyant", "Error: belief", "Regret: clairvoyant", "Regret: belief"]
-    return Sheet("All the random endings, in points", header, rows)
+    return Table("All the random endings, in points", header, rows)
 
 
 def _examples(positions: list[Any], curves: dict[str, DataFrame]) -> list[Block]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from pandas import DataFrame
 
 from cardsearch.results.charts import BELIEF, CLAIRVOYANT, NEUTRAL
-from cardsearch.results.page import Block, Document, Plot, Section, Sheet
+from cardsearch.results.page import Block, Page, Plot, Section, Table
 from cardsearch.results.studies.figures import percent
 from cardsearch.studies.design import Tables
 from cardsearch.studies.suits import FEWEST_MISSING, Options
@@ -41,7 +41,7 @@ _LIMITS = (
 )
 
 
-def describe(tables: Tables, options: Options) -> Document:
+def describe(tables: Tables, options: Options) -> Page:
     summary, targets, failures = tables["summary"].set_index("group"), tables["targets"], tables["failures"]
     doubt = summary.loc["in doubt"]
     dealt = (
@@ -85,10 +85,10 @@ def describe(tables: Tables, options: Options) -> Document:
         Section("Definitions", _DEFINITIONS),
         Section("Limits", _LIMITS),
     ]
-    return Document(_TITLE, headline, sections)
+    return Page(sections, _TITLE, headline)
 
 
-def _table(summary: DataFrame) -> Sheet:
+def _table(summary: DataFrame) -> Table:
     labels = {
         "finds_best": "Finds the best play",
         "finds_best_if_lucky": "With lucky ties",
@@ -99,7 +99,7 @@ def _table(summary: DataFrame) -> Sheet:
     groups = [row for _, row in summary.iterrows()]
     rows = [["Targets", *(f"{group['targets']:,.0f}" for group in groups)]]
     rows += [[label, *(percent(group, name) for group in groups)] for name, label in labels.items()]
-    return Sheet("Means over targets", ["", *map(str.capitalize, summary.index)], rows)
+    return Table("Means over targets", ["", *map(str.capitalize, summary.index)], rows)
 
 
 def _failures(failures: DataFrame, shown: int) -> list[Block]:
@@ -114,7 +114,7 @@ def _failures(failures: DataFrame, shown: int) -> list[Block]:
     chances = "promised", "best_line", "averaging", "lucky_ties"
     rows = [[_name(each), *(f"{each[name]:.1%}" for name in chances)] for each in worst]
     header = ["North, South: tricks", "Promised", "Best line", "Averaging", "Lucky ties"]
-    return [opening, Sheet("Exact chances", header, rows), *map(_lesson, worst)]
+    return [opening, Table("Exact chances", header, rows), *map(_lesson, worst)]
 
 
 def _name(failure: Any) -> str:

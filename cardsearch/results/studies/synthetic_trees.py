@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from cardsearch.results.charts import CLAIRVOYANT, EQUILIBRIUM
-from cardsearch.results.page import Block, Document, Plot, Points, Section, Sheet
+from cardsearch.results.page import Block, Page, Plot, Points, Section, Table
 from cardsearch.results.studies.figures import error_text, mean_text
 from cardsearch.studies.design import Tables
 from cardsearch.studies.summary import mean_of, share_interval
@@ -53,7 +53,7 @@ LIMITS = (
 )
 
 
-def describe(tables: Tables, options: Options) -> Document:
+def describe(tables: Tables, options: Options) -> Page:
     games, maps = tables["games"], tables["maps"]
     sections = [
         Section("Question", [QUESTION]),
@@ -63,7 +63,7 @@ def describe(tables: Tables, options: Options) -> Document:
         Section("Definitions", [_definitions(options)]),
         Section("Limits", [Points(LIMITS)]),
     ]
-    return Document("Averaging on synthetic trees", _summary(maps, games, options), sections)
+    return Page(sections, "Averaging on synthetic trees", _summary(maps, games, options))
 
 
 def _summary(maps: DataFrame, games: DataFrame, options: Options) -> str:
@@ -121,7 +121,7 @@ def _draw_map(
     axes.figure.legend(loc="outside upper center", ncols=len(MARKERS), handletextpad=0.3, columnspacing=1)
 
 
-def _games(games: DataFrame) -> Sheet:
+def _games(games: DataFrame) -> Table:
     rows = [[label, *(_property(game, name) for _, game in games.iterrows())] for name, label in NAMES.items()]
     outcomes = {"loss": "trees' loss", "loss_at_most": "trees' loss at most", "gain": "trees' gain"}
     rows += [
@@ -129,7 +129,7 @@ def _games(games: DataFrame) -> Sheet:
         for name, label in outcomes.items()
     ]
     title = "Each game's properties over random playouts, and the averaging player on trees that have them"
-    return Sheet(title, ["mean ± error (cases)", *games["game"]], rows)
+    return Table(title, ["mean ± error (cases)", *games["game"]], rows)
 
 
 def _property(game: Any, name: str) -> str:

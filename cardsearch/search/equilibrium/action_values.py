@@ -3,7 +3,9 @@
 import numpy as np
 
 from cardsearch.core.errors import StoppedError
+from cardsearch.core.figures import Note
 from cardsearch.core.game import Action, State, WholeGame
+from cardsearch.core.position import Caveat
 from cardsearch.search.equilibrium.sequence_form import SEQUENCE
 from cardsearch.search.equilibrium.solver import Method, solve
 from cardsearch.search.equilibrium.strategy import Strategy
@@ -11,12 +13,11 @@ from cardsearch.search.equilibrium.tree_walk import sequence_form
 
 NEVER = 1e-9
 """Players who come to a position less often than this, of the times that chance lets them, do so by rounding."""
-_CUT_SHORT = "The time ran out before an equilibrium was found."
 
 
 def equilibrium_values(
     game: WholeGame[State, Action], state: State, stop: object = None
-) -> tuple[dict[Action, float] | None, str]:
+) -> tuple[dict[Action, float] | None, Note]:
     """The mover's expected utility for each action, or None; and a note on what that means, or on why not.
 
     The opponent plays an equilibrium of the whole game, so their earlier moves are evidence. After the action the
@@ -26,10 +27,10 @@ def equilibrium_values(
     try:
         form = sequence_form(game, stop)
     except StoppedError:
-        return None, _CUT_SHORT
+        return None, Note(Caveat.EQUILIBRIUM_CUT_SHORT)
     solution = solve(form, stop=stop)
     if solution.stopped and not solution.converged:
-        return None, _CUT_SHORT
+        return None, Note(Caveat.EQUILIBRIUM_CUT_SHORT)
     strategy, player = solution.strategy, game.mover(state)
     side = form.sides[player]
     number = side.numbers[game.view(state, player)]
@@ -39,12 +40,12 @@ def equilibrium_values(
         strategy = _steered(strategy, player, number, stop)
         exact = strategy.exploitability <= solution.accuracy
     if not (reached := _reach(strategy, player, number)):
-        return None, _CUT_SHORT if stop else "The equilibrium found never comes to this position, so it has no values."
+        return None, Note(Caveat.EQUILIBRIUM_CUT_SHORT if stop else Caveat.OFF_EQUILIBRIUM)
     parent, start, end = side.spans[number]
     values = form.share + strategy.worths[player][start:end] * strategy.plans[player][parent] / reached
-    note = "Equilibrium values are against one equilibrium of the whole game; another may give others."
-    if not exact:
-        note += f" They are approximate: its exploitability is {strategy.exploitability:.2g}."
+    note = Note(
+        Caveat.ONE_EQUILIBRIUM if exact else Caveat.NEAR_EQUILIBRIUM, {"exploitability": strategy.exploitability}
+    )
     return dict(zip(side.actions[number], values.tolist(), strict=True)), note
 
 

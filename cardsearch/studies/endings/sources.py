@@ -8,12 +8,24 @@ import numpy as np
 from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.position import Deals
 from cardsearch.core.running.runner import StopFlag
-from cardsearch.formats.sources import load_boards
+from cardsearch.formats.records.boards import Board
+from cardsearch.formats.sources import load_deals
 from cardsearch.tricks import solver
-from cardsearch.tricks.belief.choices import low_first, playable
-from cardsearch.tricks.cards import PACK, RANKS, Card, Hand, Seat, Suit, card_of, cards_in, hand_of, points_of
+from cardsearch.tricks.cards import (
+    PACK,
+    RANKS,
+    Card,
+    Hand,
+    Seat,
+    Suit,
+    card_of,
+    cards_in,
+    hand_of,
+    low_first,
+    points_of,
+)
 from cardsearch.tricks.evidence import Evidence
-from cardsearch.tricks.rules import FULL_HAND, Play, equal_cards
+from cardsearch.tricks.rules import FULL_HAND, CardTable, Play, equal_cards
 from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.scoring import BOOK, Contract
 from cardsearch.tricks.view import Objective, Stakes
@@ -69,11 +81,15 @@ def played_deal(rng: np.random.Generator, stop: StopFlag) -> Scenario:
 
 def recorded_deals(record: str) -> list[Scenario]:
     """The boards of a PBN or LIN file that have a contract, declarer's and dummy's hands, and some play."""
-    boards = load_boards(record)
+    boards = load_deals(record).values()
     deals = [
         replace(board.scenario(len(board.play.cards[: 4 * (FULL_HAND - 1)])), source="the record")
-        for board in (boards if isinstance(boards, list) else ())
-        if board.play and board.play.cards and board.contract and board.declarer is not None
+        for board in boards
+        if isinstance(board, Board)
+        and board.play
+        and board.play.cards
+        and board.contract
+        and board.declarer is not None
         if board.hands[board.declarer] and board.hands[board.declarer.partner] and board.size == FULL_HAND
     ]
     if not deals:
@@ -114,7 +130,7 @@ def _declarer_tricks(state: "State", deal: Deals, play: Play) -> int:
 
 def _sound_card(deal: Deals, play: Play, due: int, rng: np.random.Generator) -> Card:
     """A card that keeps the tricks `due` to its side: any to lead, and otherwise the lowest or one of its equals."""
-    runs = equal_cards(playable(deal, play), PACK & ~hand_of(play.cards) | hand_of(play.trick))
+    runs = CardTable.face_up(deal, play).equals
     by_lowest = {run[-1]: run for run in runs}
     *cards, last = low_first(by_lowest) if play.trick else rng.permutation(list(by_lowest)).tolist()
     sound = next((card for card in cards if solver.card_makes(deal[None], play, due, among=1 << card).all()), last)

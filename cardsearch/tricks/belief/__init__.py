@@ -1,22 +1,27 @@
 """Belief values for bridge and whist: which search suits a position, and what its answer assumes."""
 
 import math
+from collections.abc import Mapping
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cardsearch.core.figures import Bounds
-from cardsearch.core.position import Belief, Position, Solved
+from cardsearch.core.figures import Bounds, Note
+from cardsearch.core.position import Belief, Caveat, Position, Solved
 from cardsearch.core.running.runner import Runner
+from cardsearch.core.running.stop import Cause
 from cardsearch.tricks.belief.endings.items import Ending
 from cardsearch.tricks.belief.plan import CardPlan
+from cardsearch.tricks.cards import Card
 from cardsearch.tricks.objectives import COMPARATIVE
 from cardsearch.tricks.view import Objective, View
 
+if TYPE_CHECKING:
+    from cardsearch.tricks.belief.endings.cards import CardBelief
+
 ENDING_SECONDS = 30
 """For the search of an ending, where the user sets no time limit."""
-
-PARTNER_NOTE = "Belief assumes that partner plays the lowest card that takes the most tricks double dummy."
 
 
 def prepare(view: View, position: Position) -> None:
@@ -30,17 +35,19 @@ def prepare(view: View, position: Position) -> None:
 def belief(view: View, position: Position, solved: Solved, runner: Runner, seed: int) -> Belief:
     unknown = (Bounds(),) * len(position.actions)
     if view.objective in COMPARATIVE:
-        return Belief(unknown, (f"The objective {view.objective} compares cards, and has no belief value.",))
+        return Belief(unknown, (Note(Caveat.COMPARATIVE, {"objective": view.objective}),))
     if solved.enumerated or position.small:
         limited = runner if math.isfinite(runner.deadline) else runner.within(ENDING_SECONDS)
         found = _in_ending(view, position, solved, limited)
         if found is not None:
             return found
+        if runner.stopped is Cause.CANCEL:
+            return Belief(unknown)
     if _can_be_sampled(view):
         from cardsearch.tricks.belief.full.upper_bound import sampled_belief
 
         return sampled_belief(view, position, solved, runner, seed)
-    return Belief(unknown, ("This position is too large for a belief value.",))
+    return Belief(unknown, (Note(Caveat.TOO_LARGE),))
 
 
 def _can_be_sampled(view: View) -> bool:
@@ -50,7 +57,7 @@ def _can_be_sampled(view: View) -> bool:
 def _in_ending(view: View, position: Position, solved: Solved, runner: Runner) -> Belief | None:
     """None where the ending is too large for the search, or there is no time to solve all its deals."""
     from cardsearch.tricks.belief.endings.cards import search_ending
-    from cardsearch.tricks.belief.endings.conflicts import explain_ending
+    from cardsearch.tricks.belief.endings.reason import explain_ending
 
     ending = Ending(view, *((solved.deals, solved.weights) if solved.enumerated else position.every_deal()))
     if not ending.searchable:
@@ -61,16 +68,21 @@ def _in_ending(view: View, position: Position, solved: Solved, runner: Runner) -
         values = np.concatenate([values[:0], *runner.map(position.values, batches)])
         if len(values) < len(ending.deals):
             return None
-    found = search_ending(ending, values, runner)
-    bounds = tuple(found[card].bounds for card in sorted(found))
-    notes = [PARTNER_NOTE] if len(view.controlled) == 1 else []
+    found = search_ending(ending, values, runner.reporting(lambda so_far: Belief(_bounds(so_far))))
+    bounds = _bounds(found)
+    notes = [Note(Caveat.PARTNER_PLAYS_LOW)] if len(view.controlled) == 1 else []
     if any(each.out_of_memory for each in found.values()) and runner.seconds_left > 0:
-        notes.append("The belief search ran out of memory, and stopped at true bounds.")
+        notes.append(Note(Caveat.BOUNDS_FOR_MEMORY))
     elif not all(each.exact for each in bounds):
-        notes.append("The belief search stopped at true bounds. A longer --time may narrow them.")
+        notes.append(Note(Caveat.BOUNDS_FOR_TIME))
     plans = {
         action: CardPlan(ending, card, each.strategy, np.unique(each.items.deal[each.won]).tolist())
         for action, (card, each) in enumerate(sorted(found.items()))
         if each.strategy is not None
     }
-    return Belief(bounds, tuple(notes), plans, explain_ending(ending, found))
+    reason = None if runner.stopped is Cause.CANCEL else explain_ending(ending, found)
+    return Belief(bounds, tuple(notes), plans, reason)
+
+
+def _bounds(found: "Mapping[Card, CardBelief]") -> tuple[Bounds, ...]:
+    return tuple(found[card].bounds for card in sorted(found))

@@ -1,11 +1,12 @@
 """What a player can say that they saw the others do."""
 
 from collections.abc import Iterator
+from enum import IntEnum, auto
 from itertools import islice
 from typing import NamedTuple
 
-from cardsearch.tricks.cards import RANKS, Card, card_symbol, cards_in, hand_of, place_of, suit_of
-from cardsearch.tricks.rules import Play
+from cardsearch.tricks.cards import RANKS, Card, Seat, Suit, card_symbol, cards_in, place_of, suit_of
+from cardsearch.tricks.rules import Play, Turn
 from cardsearch.tricks.view import View
 
 WATCHED = 3
@@ -15,58 +16,80 @@ NOW = 52
 """The turn of a clue that is about the play as a whole: later than any card."""
 
 
+class Sign(IntEnum):
+    """The clues of one turn are told in this order."""
+
+    COVERS = auto()
+    DISCARDS = auto()
+    FOLLOWS = auto()
+    FOLLOWS_LOW = auto()
+    FOLLOWS_WITH_HONOUR = auto()
+    DOES_NOT_COVER = auto()
+    HAS_SHOWN_OUT = auto()
+    PLAYS = auto()
+    RUFFS = auto()
+    SHOWS_OUT = auto()
+    LEADS_SUIT = auto()
+    LEADS_CARD = auto()
+    ALL_FOLLOWED = auto()
+    NO_HONOUR_FELL = auto()
+    FELL = auto()
+    DID_NOT_FALL = auto()
+
+
 class Clue(NamedTuple):
     turn: int
-    """Clues are told in the order of the play."""
-    subject: str
-    predicate: str
-    fuss: float
+    sign: Sign
+    cost: float
     """How much it asks of the reader: less for what is plain and has just happened."""
-    lead: bool = False
-    """Whether it says who leads to the trick under way, and what."""
+    seat: Seat | None = None
+    card: Card | None = None
+    suit: Suit | None = None
+
+    @property
+    def lead(self) -> bool:
+        """Whether it says who leads to the trick under way, and what."""
+        return self.sign in (Sign.LEADS_SUIT, Sign.LEADS_CARD)
+
+    @property
+    def order(self) -> tuple[int, int, str]:
+        """Clues are told in the order of the play, and the fates of cards last."""
+        return self.turn, min(self.sign, Sign.FELL), "" if self.card is None else card_symbol(self.card)
 
 
 def clues(view: View, play: Play, since: int) -> frozenset[Clue]:
     """What is true of the play after the position. The cards from turn `since` on have only just been seen."""
-    start, end, found = len(view.layout.play.cards), len(play.cards), set()
-    turns = [turn for turn in range(start, end) if play.seats[turn] not in view.controlled]
+    start, found = view.layout.play, set()
+    turns = [turn for turn in play.turns[len(start.cards) :] if turn.seat not in view.controlled]
     for turn in turns:
-        seat, card = play.seats[turn], play.cards[turn]
-        if turn == end - len(play.trick):
-            found.add(Clue(turn, seat.word, f"wins and leads a {suit_of(card).word.removesuffix('s')}", 1, lead=True))
-            found.add(Clue(turn, seat.word, f"wins and leads {card_symbol(card)}", 1.3, lead=True))
-        elif turn % 4 and turn >= since:
-            found.update(Clue(turn, seat.word, *deed) for deed in _deeds(play, turn))
-        elif not _follows(play, turn):
-            found.add(Clue(turn, seat.word, "has shown out", 1.5))
-    if any(turn % 4 for turn in turns) and all(_follows(play, turn) for turn in turns):
-        found.add(Clue(NOW, "everyone", "has followed suit", 1.2))
-    if turns and not any(_honour(play.cards[turn]) for turn in turns):
-        found.add(Clue(NOW, "no honour", "has fallen", 1.4))
-    for suit in {suit_of(led) for led in play.cards[start // 4 * 4 :: 4]}:
-        missing = view.layout.unseen & suit.cards & ~hand_of(play.cards[:start])
-        for place, card in enumerate(islice(cards_in(missing), WATCHED)):
-            fate = "has fallen" if card in play.cards else "has not fallen"
-            found.add(Clue(NOW, f"the {card_symbol(card)}", fate, 1.4 + place / 10))
+        if not turn.place and turn.trick == play.trick_number:
+            found.add(Clue(turn.number, Sign.LEADS_SUIT, 1, turn.seat, suit=suit_of(turn.card)))
+            found.add(Clue(turn.number, Sign.LEADS_CARD, 1.3, turn.seat, turn.card))
+        elif turn.place and turn.number >= since:
+            found.add(Clue(turn.number, Sign.PLAYS, 1.25, turn.seat, turn.card))
+            found.update(Clue(turn.number, *deed, turn.seat) for deed in _deeds(turn, play.trump))
+        elif turn.shows_out:
+            found.add(Clue(turn.number, Sign.HAS_SHOWN_OUT, 1.5, turn.seat))
+    if any(turn.place for turn in turns) and not any(turn.shows_out for turn in turns):
+        found.add(Clue(NOW, Sign.ALL_FOLLOWED, 1.2))
+    if turns and not any(_honour(turn.card) for turn in turns):
+        found.add(Clue(NOW, Sign.NO_HONOUR_FELL, 1.4))
+    for suit in {suit_of(turn.led) for turn in play.turns if turn.trick >= start.trick_number}:
+        for place, card in enumerate(islice(cards_in(view.layout.missing & suit.cards), WATCHED)):
+            found.add(Clue(NOW, Sign.FELL if card in play.cards else Sign.DID_NOT_FALL, 1.4 + place / 10, card=card))
     return frozenset(found)
 
 
-def _deeds(play: Play, turn: int) -> Iterator[tuple[str, float]]:
-    """Ways to describe a card that is not a lead, and the fuss of each."""
-    card, led = play.cards[turn], play.cards[turn // 4 * 4]
-    yield f"plays {card_symbol(card)}", 1.25
-    if _follows(play, turn):
-        yield "follows", 1
-        yield "follows with an honour" if _honour(card) else "follows low", 1.2
-        if turn % 4 == 1 and _honour(led):
-            yield "covers" if card < led else "follows without covering", 1.15
-    else:
-        yield "shows out", 1
-        yield "ruffs" if suit_of(card) == play.trump else "discards", 1.1
-
-
-def _follows(play: Play, turn: int) -> bool:
-    return suit_of(play.cards[turn]) == suit_of(play.cards[turn // 4 * 4])
+def _deeds(turn: Turn, trump: Suit | None) -> Iterator[tuple[Sign, float]]:
+    """Ways to describe a card that is not a lead without naming it, and the cost of each."""
+    if turn.shows_out:
+        yield Sign.SHOWS_OUT, 1
+        yield Sign.RUFFS if suit_of(turn.card) == trump else Sign.DISCARDS, 1.1
+        return
+    yield Sign.FOLLOWS, 1
+    yield Sign.FOLLOWS_WITH_HONOUR if _honour(turn.card) else Sign.FOLLOWS_LOW, 1.2
+    if turn.place == 1 and _honour(turn.led):
+        yield Sign.COVERS if turn.card < turn.led else Sign.DOES_NOT_COVER, 1.15
 
 
 def _honour(card: Card) -> bool:

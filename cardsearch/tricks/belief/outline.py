@@ -1,21 +1,21 @@
-"""The start of a plan, as a line of play that a club player can follow.
+"""The start of a plan, as the few orders and conditions that a club player can follow.
 
-The line keeps every history that fits what it has said so far. It names a card only where the plan plays that
+The outline keeps every history that fits what it has said so far. It names a card only where the plan plays that
 card in all of them, and adds a condition to make that so. Histories in which the play no longer matters are
 passed over, and so are cards that go without saying.
 """
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import combinations, groupby, islice
+from enum import Enum, auto
+from itertools import combinations, islice
+from operator import attrgetter
+from typing import NamedTuple, TypeAlias
 
 from cardsearch.core.position import Deals, Floats
 from cardsearch.tricks.belief.clues import Clue, clues
-from cardsearch.tricks.belief.cursor import Course
-from cardsearch.tricks.belief.histories import History, Move, likely_plays
-from cardsearch.tricks.cards import Card, card_symbol, suit_of
-from cardsearch.tricks.evidence import listed
-from cardsearch.tricks.rules import equal_cards, winning_turn
+from cardsearch.tricks.belief.cursor import Cursor, History, Move, likely_plays
+from cardsearch.tricks.cards import Card, Seat, cards_above, suit_of
 
 MOST_TRICKS = 3
 MOST_FORKS = 2
@@ -25,36 +25,62 @@ WORTH_TELLING = 0.12
 """The share of the sampled deals that earns a branch its words."""
 
 
-def tell(opening: Course, deals: Deals, weights: Floats) -> str:
+class Verb(Enum):
+    LEAD = auto()
+    CASH = auto()
+    PLAY = auto()
+    RUFF = auto()
+    DISCARD = auto()
+    WIN = auto()
+
+
+class Order(NamedTuple):
+    verb: Verb
+    seat: Seat
+    card: Card
+    same_trick: bool = False
+    """Whether it goes to the same trick as the player's card before it."""
+
+
+class Branch(NamedTuple):
+    condition: tuple[Clue, ...]
+    order: Order
+
+
+Fork: TypeAlias = list[Branch]
+"""The outline goes on from the last branch."""
+
+
+def outline(opening: Cursor, deals: Deals, weights: Floats) -> list[Order | Fork]:
     """`deals` are those in which the plan wins something."""
     histories = [History(opening, deals)]
-    text, forks = _order(histories), 0
+    steps: list[Order | Fork] = [_order(histories)]
     if not len(deals):
-        return f"{text[0].upper()}{text[1:]}. After that, against the best defence, your cards make no difference."
-    likely = likely_plays(opening, deals, weights, end=(len(opening.play.cards) // 4 + MOST_TRICKS) * 4)
+        return steps
+    likely, forks = likely_plays(opening, deals, weights, MOST_TRICKS), 0
     enough = WORTH_TELLING * likely[opening.play.cards]
     while True:
-        since = histories[0].move.turn
+        since, trick = histories[0].move.turn, histories[0].cursor.play.trick_number
         histories = list(islice((after for history in histories for after in history.onwards()), MOST_HISTORIES + 1))
-        counts = {history: likely[history.course.play.cards] for history in histories}
+        counts = {history: likely[history.cursor.play.cards] for history in histories}
         if len(histories) > MOST_HISTORIES or sum(counts.values()) < enough:
             break
         in_step = _same(history.move[:2] for history in histories) and not any(map(_defending, histories))
         if in_step and all(map(_routine, histories)):
             continue
         if in_step and _same(history.move for history in histories):
-            text += f"{' and' if histories[0].move.turn // 4 == since // 4 else ', then'} {_order(histories)}"
+            steps.append(_order(histories)._replace(same_trick=histories[0].cursor.play.trick_number == trick))
             continue
         if forks == MOST_FORKS or not (fork := _fork(counts, since, enough)):
             break
-        words, histories = fork
-        text, forks = f"{text}. {'Then, if' if forks else 'If'} {words}", forks + 1
-    return f"{text[0].upper()}{text[1:]}."
+        steps.append(fork[0])
+        histories, forks = fork[1], forks + 1
+    return steps
 
 
-def _fork(counts: dict[History, int], since: int, enough: float) -> tuple[str, list[History]] | None:
-    """Words for the likeliest answer and for its chief rival, which comes first; and the histories to go on with."""
-    seen = {history: clues(history.course.view, history.course.play, since) for history in counts}
+def _fork(counts: dict[History, int], since: int, enough: float) -> tuple[Fork, list[History]] | None:
+    """The likeliest answer and its chief rival, which comes first; and the histories to go on with."""
+    seen = {history: clues(history.cursor.view, history.cursor.play, since) for history in counts}
     answers: Counter[Move] = Counter()
     for history, count in counts.items():
         answers[history.move] += count
@@ -62,11 +88,12 @@ def _fork(counts: dict[History, int], since: int, enough: float) -> tuple[str, l
     told = [(condition, fits) for condition, fits in branches if sum(counts[each] for each in fits) >= enough]
     if all(_routine(history) and not _defending(history) for _, fits in told for history in fits):
         return None
-    words = [f"{condition}, {_order(fits)}" for condition, fits in reversed(told)]
-    return "; if ".join(words), told[0][1]
+    return [Branch(condition, _order(fits)) for condition, fits in reversed(told)], told[0][1]
 
 
-def _branch(move: Move, seen: dict[History, frozenset[Clue]], counts: dict[History, int]) -> tuple[str, list[History]]:
+def _branch(
+    move: Move, seen: dict[History, frozenset[Clue]], counts: dict[History, int]
+) -> tuple[tuple[Clue, ...], list[History]]:
     """The plainest condition under which the plan always makes `move`, and the histories that meet it, if any."""
     right = [history for history in seen if history.move == move]
     wrong = {seen[history] for history in seen if history.move != move}
@@ -76,23 +103,19 @@ def _branch(move: Move, seen: dict[History, frozenset[Clue]], counts: dict[Histo
     sure = [
         chosen
         for size in range(1, MOST_CLUES + 1)
-        for chosen in combinations(sorted(exceptions), size)
+        for chosen in combinations(sorted(exceptions, key=attrgetter("order")), size)
         if sum(clue.lead for clue in chosen) == _defending(typical)
         and not set.intersection(*(exceptions[clue] for clue in chosen))
     ]
     if not sure:
-        return "", []
+        return (), []
 
     def merit(chosen: tuple[Clue, ...]) -> float:
         covered = sum(counts[history] for history in sampled if seen[history].issuperset(chosen))
-        return covered / sum(clue.fuss for clue in chosen)
+        return covered / sum(clue.cost for clue in chosen)
 
     chosen = max(sure, key=merit)
-    parts = [
-        f"{subject} {', '.join(clue.predicate for clue in group)}"
-        for subject, group in groupby(chosen, key=lambda clue: clue.subject)
-    ]
-    return listed(parts, "and"), [history for history in right if seen[history].issuperset(chosen)]
+    return chosen, [history for history in right if seen[history].issuperset(chosen)]
 
 
 def _same(things: Iterable[object]) -> bool:
@@ -101,47 +124,39 @@ def _same(things: Iterable[object]) -> bool:
 
 def _defending(history: History) -> bool:
     """Whether this is the player's first card to a trick that someone else has led."""
-    play = history.course.play
-    return bool(play.trick) and not set(play.seats[-len(play.trick) :]) & set(history.course.view.controlled)
+    play = history.cursor.play
+    return bool(play.trick) and not set(play.seats[-len(play.trick) :]) & set(history.cursor.view.controlled)
 
 
 def _routine(history: History) -> bool:
     """Whether the card is not a lead or a ruff, and the choice cannot change who wins the trick."""
-    course, card = history.course, history.move.card
-    play, runs = course.play, equal_cards(course.legal, course.live)
-    if not play.trick or _verb(course, card) == "ruff with":
+    cursor, card = history.cursor, history.move.card
+    play, runs = cursor.play, cursor.table.equals
+    if not play.trick or _verb(cursor, card) is Verb.RUFF:
         return False
-    if len(runs) == 1 or not any(_heads(course, run[0]) for run in runs) or suit_of(card) != suit_of(play.trick[0]):
+    if len(runs) == 1 or not any(play.would_head(run[0]) for run in runs) or suit_of(card) != suit_of(play.trick[0]):
         return True
-    best = winning_turn(play.trick, play.trump)
-    return best == len(play.trick) - 2 and _master(course, play.trick[best])
+    return play.winning.seat == play.mover.partner and _master(cursor, play.winning.card)
 
 
-def _heads(course: Course, card: Card) -> bool:
-    trick = course.play.trick
-    return winning_turn((*trick, card), course.play.trump) == len(trick)
-
-
-def _master(course: Course, card: Card) -> bool:
+def _master(cursor: Cursor, card: Card) -> bool:
     """Whether all the higher cards of its suit are gone, or are the player's own."""
-    view = course.view
-    others = course.live & ~sum(view.layout.held(seat) for seat in view.controlled)
-    return not others & suit_of(card).cards & ((1 << card) - 1)
+    view = cursor.view
+    return not cursor.table.live & ~sum(view.layout.held(seat) for seat in view.controlled) & cards_above(card)
 
 
-def _order(histories: list[History]) -> str:
-    """Their one move in the imperative, with a verb that is true in all of them."""
-    turn, seat, card = histories[0].move
-    verbs = {_verb(history.course, card) for history in histories}
-    verb = verbs.pop() if len(verbs) == 1 else "play" if turn % 4 else "lead"
-    owner = "dummy's " if seat == histories[0].course.view.stakes.dummy else ""
-    return f"{verb} {owner}{card_symbol(card)}"
+def _order(histories: list[History]) -> Order:
+    """Their one move, with a verb that is true in all of them."""
+    cursor, (_, seat, card) = histories[0].cursor, histories[0].move
+    verbs = {_verb(history.cursor, card) for history in histories}
+    return Order(verbs.pop() if len(verbs) == 1 else Verb.PLAY if cursor.play.trick else Verb.LEAD, seat, card)
 
 
-def _verb(course: Course, card: Card) -> str:
-    play, suit = course.play, suit_of(card)
+def _verb(cursor: Cursor, card: Card) -> Verb:
+    play, suit = cursor.play, suit_of(card)
     if not play.trick:
-        return "cash" if _master(course, card) and play.trump in (None, suit) else "lead"
+        cashes = _master(cursor, card) and play.trump in (None, suit)
+        return Verb.CASH if cashes else Verb.LEAD
     if suit != suit_of(play.trick[0]):
-        return "ruff with" if suit == play.trump else "throw"
-    return "win with" if len(play.trick) == 3 and _heads(course, card) else "play"
+        return Verb.RUFF if suit == play.trump else Verb.DISCARD
+    return Verb.WIN if play.last_to_play and play.would_head(card) else Verb.PLAY

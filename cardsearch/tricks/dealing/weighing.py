@@ -61,14 +61,6 @@ def restricted_choice(layout: Layout) -> Iterator[Weight]:
                 yield Weight(Run(seat, has, lacks), 1 / has.bit_count())
 
 
-def evidence_sentences(layout: Layout) -> list[str]:
-    """The stated evidence in sentences, and one on restricted choice where the play brings that in."""
-    told = layout.evidence.sentences()
-    if any(restricted_choice(layout)):
-        told.append("By restricted choice, a hand that played an honour is less likely to hold one that touches it.")
-    return told
-
-
 def _runs(card: Card, live: Hand, possible: Hand) -> Iterator[tuple[Hand, Hand]]:
     """Each run of two or more `possible` honours through `card`, and the possible cards that would lengthen it."""
     honours = [each for each in cards_in(live) if place_of(each) <= LOWEST_HONOUR]

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby, permutations
-from operator import itemgetter
+from itertools import permutations
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsearch.core.figures import Note
 from cardsearch.tricks.cards import Hand, Seat, Suit, card_symbol, cards_in, points_of, shape_of
 
 MOST_POINTS = 37
@@ -115,8 +115,8 @@ class Evidence:
     weights: tuple[Weight, ...] = ()
     restricted_choice: bool = True
     """Whether a hidden player who is not leading picks at random among touching honours."""
-    origins: tuple[str, ...] = ()
-    """Sentences on where the evidence came from, where that is not the scenario itself."""
+    origins: tuple[Note, ...] = ()
+    """Where the evidence came from, where that is not the scenario itself."""
 
     def __and__(self, other: "Evidence") -> "Evidence":
         """Both must hold, and their weights multiply. Either can turn restricted choice off."""
@@ -127,19 +127,6 @@ class Evidence:
             self.restricted_choice and other.restricted_choice,
             self.origins + other.origins,
         )
-
-    def sentences(self) -> list[str]:
-        """All that is used beside the cards seen, for people. Empty where that is nothing."""
-        told = list(self.origins)
-        for seat, constraint in zip(Seat, self.constraints, strict=True):
-            clauses = [words.split(maxsplit=1) for words, _ in constraint.clauses()]
-            by_verb = groupby(clauses, key=itemgetter(0))
-            if parts := [f"{verb} {listed(thing for _, thing in group)}" for verb, group in by_verb]:
-                told.append(f"{seat.word} {', and '.join(parts)}.")
-        if self.where:
-            told.append(f"Only deals where {quote(self.where)}.")
-        told += [f"Deals where {quote(each.when)} count {each.factor:g} times as much." for each in self.weights]
-        return told if self.restricted_choice else [*told, "Restricted choice is not applied."]
 
 
 def listed(phrases: Iterable[str], conjunction: str = "and") -> str:

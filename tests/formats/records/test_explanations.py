@@ -1,8 +1,9 @@
 import pytest
 
 import cardsearch
+from cardsearch.results.bridge.evidence_text import origins_text
 from cardsearch.tricks.cards import Seat
-from cardsearch.tricks.evidence import Constraint
+from cardsearch.tricks.evidence import Constraint, Evidence
 
 SOUTH, NORTH = "SAQJ85HK4DA73CQ92", "SK742HA62D952CK63"
 WEST, EAST = "ST6HQJT8DQT84CA75", "S93H9753DKJ6CJT84"
@@ -36,13 +37,13 @@ def test_only_lengths_and_high_card_points_are_promised(text, keys):
 
 
 def test_the_auction_is_not_evidence_unless_asked_for():
-    assert evidence("4+ !H", explanations=False).sentences() == []
+    assert evidence("4+ !H", explanations=False) == Evidence()
 
 
 def test_a_later_call_narrows_an_earlier():
     found = evidence("5-12 HCP", again="8+ HCP")
     assert found.constraints[Seat.W] == stating(hcp="8-12")
-    assert "West's double (5-12 HCP); West's pass (8+ HCP)" in found.origins[0]
+    assert "West's double (5-12 HCP); West's pass (8+ HCP)" in origins_text(found.origins)[0]
 
 
 def test_a_hand_in_view_may_have_lied():
@@ -61,13 +62,13 @@ def test_a_hand_in_view_may_have_lied():
 def test_promises_that_cannot_be_kept_are_left_out_and_named(said, left_out):
     found = evidence(**said)
     assert found.constraints == (Constraint(), Constraint(), Constraint(), stating(hearts="4+"))
-    assert found.origins[1].startswith("Left out")
-    assert found.origins[1].endswith(f": {left_out}.")
+    assert origins_text(found.origins)[1].startswith("Left out")
+    assert origins_text(found.origins)[1].endswith(f": {left_out}.")
 
 
 @pytest.mark.parametrize("own", [{"evidence": {"constraints": {"W": {"hcp": "0-5"}}}}, {"where": "hcp(west) <= 5"}])
 def test_an_explanation_gives_way_to_the_players_own_evidence(own):
-    assert "Left out" in evidence("10+ HCP", **own).origins[0]
+    assert "Left out" in origins_text(evidence("10+ HCP", **own).origins)[0]
 
 
 def test_a_promise_is_believed_whatever_the_hidden_hands_hold():

@@ -24,13 +24,13 @@ def result(checkpoint):
 def test_the_summary_quotes_the_worst_cell(result):
     maps = result.tables["maps"]
     worst = maps.loc[maps["loss"].idxmax()]
-    assert error_text(worst["loss"], worst["loss_stderr"]) in result.document.summary
+    assert error_text(worst["loss"], worst["loss_stderr"]) in result.page().summary
     assert (maps["loss"] <= maps["loss_at_most"] + 1e-12).all()
     assert (maps.query("disambiguation == 1")["loss_at_most"] == 0).all()
 
 
 def test_the_maps_of_a_quantity_share_a_scale_and_show_their_own_cells(result):
-    plots = [plot for plot in result.document.plots if plot.name.startswith("gain")]
+    plots = [plot for plot in result.page().plots if plot.name.startswith("gain")]
     meshes = {plot.name: figure_of(plot).axes[0].collections[0] for plot in plots}
     assert len(meshes) == 3
     assert len({mesh.get_clim() for mesh in meshes.values()}) == 1
@@ -39,7 +39,7 @@ def test_the_maps_of_a_quantity_share_a_scale_and_show_their_own_cells(result):
 
 
 def test_both_opponents_are_plotted_though_the_fixed_values_are_off_the_grid(result):
-    axes = figure_of(result.document.plots[-1]).axes[0]
+    axes = figure_of(result.page().plots[-1]).axes[0]
     assert [list(curve.lines[0].get_xdata()) for curve in axes.containers] == [[0, 1]] * 2
 
 

@@ -3,9 +3,9 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from cardsearch.tricks.belief.choices import low_first
 from cardsearch.tricks.belief.endings.items import Ending
 from cardsearch.tricks.belief.endings.local import LocalSearch
+from cardsearch.tricks.cards import low_first
 from cardsearch.tricks.game import PLAYER, TrickGame, plain_belief
 from cardsearch.tricks.position import TrickDeals
 from cardsearch.tricks.solver import card_makes

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from cardsearch.tricks.belief.endings.hitting_set import _FOR_PROOFS, Sacrifice
+from cardsearch.tricks.belief.endings.hitting_set import _FOR_PROOFS, HittingSet
 
 ITEMS = 12
 SUBSETS = np.arange(1 << ITEMS)[:, None] >> np.arange(ITEMS) & 1
@@ -18,7 +18,7 @@ WEIGHTS = {
 def test_the_least_loss_is_never_overstated_however_unequal_the_weights_or_short_the_time(kind, seconds):
     for rng in map(np.random.default_rng, range(6)):
         weights = WEIGHTS[kind](rng).astype(float)
-        sacrifice, allowed = Sacrifice(weights), np.ones(len(SUBSETS), bool)
+        sacrifice, allowed = HittingSet(weights), np.ones(len(SUBSETS), bool)
         for _ in range(20):
             conflict = np.sort(rng.choice(ITEMS, rng.integers(2, 4), replace=False))
             sacrifice.require(conflict, 1)
@@ -32,6 +32,6 @@ def test_the_least_loss_is_never_overstated_however_unequal_the_weights_or_short
 
 
 def test_highs_knows_every_option_that_it_is_given():
-    sacrifice = Sacrifice(np.ones(2))
+    sacrifice = HittingSet(np.ones(2))
     sacrifice.insist()
     assert {option: sacrifice._highs.getOptionValue(option)[1] for option in _FOR_PROOFS} == _FOR_PROOFS

@@ -1,7 +1,7 @@
 """The belief value of one card, by closing the gap between two bounds.
 
 Any set of items that one strategy wins is a lower bound. Every strategy loses an item of each conflict, so the
-lightest way to do that gives an upper bound. Each round asks for the items that this sacrifice spares, and
+lightest way to do that gives an upper bound. Each round asks for the items that this hitting set spares, and
 gets either a strategy, which closes the gap, or more conflicts.
 """
 
@@ -12,7 +12,7 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from cardsearch.core.position import Floats
-from cardsearch.tricks.belief.endings.hitting_set import SLACK, Sacrifice
+from cardsearch.tricks.belief.endings.hitting_set import SLACK, HittingSet
 from cardsearch.tricks.belief.endings.items import Items
 from cardsearch.tricks.belief.endings.oracle import Conflict, Marks, Oracle
 
@@ -30,13 +30,13 @@ BRANCHES = 50
 """The nodes of an integer programme that has no time limit."""
 
 
-class Closing:
+class Bracket:
     """Run `steps` to its end for the exact value. The bounds hold whenever it is paused or dropped."""
 
     def __init__(self, oracle: Oracle, items: Items, stop: object) -> None:
         self.oracle, self._weights = oracle, items.weights
-        self._sacrifice = Sacrifice(items.weights, stop)
-        self._sacrifice.chain(np.flatnonzero(items.deal[1:] == items.deal[:-1]))
+        self._hitting_set = HittingSet(items.weights, stop)
+        self._hitting_set.chain(np.flatnonzero(items.deal[1:] == items.deal[:-1]))
         self._rng = np.random.default_rng(0)
         self.won: Marks = np.zeros(len(items.weights), np.bool_)
         """By the best strategy so far."""
@@ -49,11 +49,11 @@ class Closing:
 
     @property
     def closed(self) -> bool:
-        return self._sacrifice.proves(self._loss)
+        return self._hitting_set.proves(self._loss)
 
     @property
     def high(self) -> float:
-        return self.low if self.closed else float(self._weights.sum()) - self._sacrifice.least
+        return self.low if self.closed else float(self._weights.sum()) - self._hitting_set.least
 
     @property
     def _loss(self) -> float:
@@ -61,14 +61,14 @@ class Closing:
 
     def steps(self, deadline: float | None = None) -> Iterator[None]:
         """`deadline` is on the monotonic clock. Without one, a given number of steps always ends alike."""
-        sacrifice, patience, rounds = self._sacrifice, 2.0, 0
+        hitting_set, patience, rounds = self._hitting_set, 2.0, 0
         lots = self._rng.random(len(self.won))
         parts = list(WARM_UP) if len(lots) > LARGE else []
         while not self.closed:
             part = parts.pop(0) if parts else 1
             rounds += part == 1
             self._cut_off = False
-            spared = (sacrifice.shares < 0.5 - SLACK) | (self.won & (sacrifice.shares < 0.5 + SLACK))
+            spared = (hitting_set.shares < 0.5 - SLACK) | (self.won & (hitting_set.shares < 0.5 + SLACK))
             disjoint = part == 1 and rounds % 2 == 0
             won = yield from self._win_most_of(spared & (lots < part), disjoint)
             if part == 1 and not disjoint:
@@ -78,12 +78,12 @@ class Closing:
                 return
             if rounds >= PLAIN_ROUNDS or (rounds and not self._cut_off):
                 yield from self._find_cliques(ALLOWANCE)
-            if rounds and not self._cut_off and not sacrifice.whole:
+            if rounds and not self._cut_off and not hitting_set.whole:
                 yield from self._find_cliques(LAST_ALLOWANCE)
                 if not self._cut_off:
-                    sacrifice.insist(BRANCHES if deadline is None else None)
+                    hitting_set.insist(BRANCHES if deadline is None else None)
             seconds = math.inf if deadline is None else min(patience, deadline - time.monotonic())
-            if not sacrifice.solve(self._loss, seconds):
+            if not hitting_set.solve(self._loss, seconds):
                 patience *= 2
             yield
 
@@ -93,7 +93,7 @@ class Closing:
         That finds a good strategy, but conflicts that share their items and so prove little. A `disjoint` round
         drops the whole of each conflict instead, and every one that it finds lowers the upper bound.
         """
-        shares = self._sacrifice.shares
+        shares = self._hitting_set.shares
         while (won := self._ask(wanted)) is None:
             conflict = self.conflicts[-1]
             blame = shares[conflict] + self._conflict_counts[conflict] / 1000 - self.won[conflict] / 10
@@ -103,7 +103,7 @@ class Closing:
 
     def _extend(self, won: Marks) -> Generator[None, None, Marks]:
         """Try to add each other item to those that a strategy wins."""
-        shares = self._sacrifice.shares
+        shares = self._hitting_set.shares
         explained = self._blocked_by(won) & (shares > 0.5)
         for item in np.argsort(shares + self._rng.random(len(shares)) / 1000).tolist():
             if not (won[item] or explained[item]):
@@ -117,10 +117,10 @@ class Closing:
     def _ask(self, wanted: Marks) -> Marks | None:
         won = self.oracle.ask(wanted)
         if won is None:
-            conflict = self.oracle.conflict(self._sacrifice.shares)
+            conflict = self.oracle.conflict(self._hitting_set.shares)
             self.conflicts.append(conflict)
             self._conflict_counts[conflict] += 1
-            self._cut_off |= self._sacrifice.require(conflict, 1)
+            self._cut_off |= self._hitting_set.require(conflict, 1)
             if len(conflict) == 2:
                 self._clashes[int(conflict[0]), int(conflict[1])] = True
         elif (weight := float(self._weights[won].sum())) >= self.low:
@@ -142,11 +142,11 @@ class Closing:
 
         A pair that does not clash is dear to prove. Each uses up some `allowance`, and each clique earns more.
         """
-        kept, contested = 1 - self._sacrifice.shares, np.flatnonzero(self._conflict_counts)
+        kept, contested = 1 - self._hitting_set.shares, np.flatnonzero(self._conflict_counts)
         for seed in self._rng.permutation(contested[kept[contested] > SLACK]).tolist():
             clique, misses = self._clique_around(seed, contested, kept)
             if kept[clique].sum() > 1 + SLACK:
-                self._cut_off |= self._sacrifice.require(np.sort(clique), len(clique) - 1)
+                self._cut_off |= self._hitting_set.require(np.sort(clique), len(clique) - 1)
                 allowance += REWARD
             if (allowance := allowance - misses) <= 0:
                 return

@@ -13,12 +13,11 @@ from cardsearch.core.errors import StoppedError
 from cardsearch.core.figures import Bounds
 from cardsearch.core.position import Floats
 from cardsearch.core.running.runner import Runner, StopFlag
-from cardsearch.tricks.belief.endings.bounds import Closing
+from cardsearch.tricks.belief.endings.bounds import Bracket
 from cardsearch.tricks.belief.endings.items import Ending, Items
 from cardsearch.tricks.belief.endings.oracle import Conflict, Oracle
 from cardsearch.tricks.belief.strategy import Strategy
 from cardsearch.tricks.cards import Card, cards_in
-from cardsearch.tricks.rules import equal_cards
 from cardsearch.tricks.solver import search_state
 
 TURN_SECONDS = 0.2
@@ -42,7 +41,7 @@ class CardBelief:
 class _CardSearch:
     def __init__(self, ending: Ending, card: Card, values: Floats) -> None:
         self._ending, self._card, self._items = ending, card, Items.of(ending, values)
-        self._closing: Closing | None = None
+        self._bracket: Bracket | None = None
         self.begun = False
         self.found = self._snapshot()
 
@@ -61,30 +60,30 @@ class _CardSearch:
         return unfinished
 
     def _search(self, stop: StopFlag, deadline: float) -> bool:
-        if self._closing is None:
-            self._closing = Closing(Oracle(self._ending, self._card, self._items), self._items, stop)
-            self._steps, self.begun = self._closing.steps(deadline), True
+        if self._bracket is None:
+            self._bracket = Bracket(Oracle(self._ending, self._card, self._items), self._items, stop)
+            self._steps, self.begun = self._bracket.steps(deadline), True
         end = time.monotonic() + TURN_SECONDS
-        with search_state(self._ending.view.layout.play.trump, stop) as self._closing.oracle.state:
+        with search_state(self._ending.view.layout.play.trump, stop) as self._bracket.oracle.state:
             return any(stop or time.monotonic() > end for _ in self._steps)
 
     def release(self) -> None:
         """Free the search's memory now: it is large, and tied in a cycle that would wait for the collector."""
-        if self._closing is not None:
-            del self._closing.oracle, self._steps
-            self._closing = None
+        if self._bracket is not None:
+            del self._bracket.oracle, self._steps
+            self._bracket = None
 
     def _snapshot(self) -> CardBelief:
-        ending, items, closing = self._ending, self._items, self._closing
-        low, high = (closing.low, closing.high) if closing else (0.0, float(items.weights.sum()))
+        ending, items, bracket = self._ending, self._items, self._bracket
+        low, high = (bracket.low, bracket.high) if bracket else (0.0, float(items.weights.sum()))
         low, high = ending.value(low), ending.value(high)
-        if closing is None:
+        if bracket is None:
             nothing_at_stake = Strategy.copied(np.zeros(1, np.int64), 0) if low == high else None
             return CardBelief(
                 Bounds.between(low, high), items, np.zeros(len(items.deal), np.bool_), nothing_at_stake, []
             )
-        strategy = closing.oracle.strategy() if closing.closed else None
-        return CardBelief(Bounds.between(low, high), items, closing.won, strategy, closing.conflicts)
+        strategy = bracket.oracle.strategy() if bracket.closed else None
+        return CardBelief(Bounds.between(low, high), items, bracket.won, strategy, bracket.conflicts)
 
 
 def card_bounds(ending: Ending, card: Card, values: Floats, steps: int, stop: StopFlag) -> Bounds:
@@ -96,23 +95,29 @@ def card_bounds(ending: Ending, card: Card, values: Floats, steps: int, stop: St
     if len(items.deal) < 2:  # A conflict takes two.
         return Bounds.between(*[ending.value(float(items.weights.sum()))] * 2)
     oracle = Oracle(ending, card, items)
-    closing = Closing(oracle, items, stop)
+    bracket = Bracket(oracle, items, stop)
     # The oracle also gives up when its memory is full, and the bounds so far then stand.
     with search_state(ending.view.layout.play.trump, stop) as oracle.state, suppress(StoppedError):
-        any(stop for _ in islice(closing.steps(), steps))
-    del closing.oracle
+        any(stop for _ in islice(bracket.steps(), steps))
+    del bracket.oracle
     if stop:
         raise StoppedError
-    return Bounds.between(ending.value(closing.low), ending.value(closing.high))
+    return Bounds.between(ending.value(bracket.low), ending.value(bracket.high))
 
 
 def search_ending(ending: Ending, values: Floats, runner: Runner) -> dict[Card, CardBelief]:
-    """For each legal card. `values` are the double-dummy payoffs: a row a deal, a column a legal card."""
+    """For each legal card. `values` are the double-dummy payoffs: a row a deal, a column a legal card.
+
+    The runner hears of all the cards after each turn of one.
+    """
     cards = list(cards_in(ending.view.legal))
-    runs = equal_cards(ending.view.legal, ending.live)
+    runs = ending.view.layout.equals
     searches = [_CardSearch(ending, run[-1], values[:, cards.index(run[-1])]) for run in runs]
     waiting = deque(sorted(searches, key=lambda search: -search.found.bounds.most))
-    unhoused: deque[_CardSearch] = deque()
+    waiting_for_memory: deque[_CardSearch] = deque()
+
+    def found() -> dict[Card, CardBelief]:
+        return {card: search.found for run, search in zip(runs, searches, strict=True) for card in run}
 
     def work(_: int, stop: StopFlag) -> None:
         while not stop:
@@ -120,15 +125,17 @@ def search_ending(ending: Ending, values: Floats, runner: Runner) -> dict[Card, 
                 search = waiting.popleft()
             except IndexError:
                 return
-            if search.take_turn(stop, runner.deadline):
+            unfinished = search.take_turn(stop, runner.deadline)
+            runner.progress("belief", sum(each.found.bounds.exact for each in searches), len(searches), found())
+            if unfinished:
                 waiting.append(search)
             elif search.begun:  # Its memory is free for a card that the system had none for.
                 with suppress(IndexError):
-                    waiting.append(unhoused.popleft())
+                    waiting.append(waiting_for_memory.popleft())
             elif search.found.out_of_memory:
-                unhoused.append(search)
+                waiting_for_memory.append(search)
 
     list(runner.map(work, range(runner.workers)))
     for search in searches:
         search.release()
-    return {card: search.found for run, search in zip(runs, searches, strict=True) for card in run}
+    return found()

@@ -25,7 +25,7 @@ _FOR_PROOFS = {
 }
 
 
-class Sacrifice:
+class HittingSet:
     """A linear programme, with a share between 0 and 1 for each item, until `insist` makes the shares whole."""
 
     def __init__(self, weights: Floats, stop: object = None) -> None:

@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsearch.core.errors import StoppedError
-from cardsearch.tricks.belief.choices import low_first
 from cardsearch.tricks.belief.endings.items import Ending
-from cardsearch.tricks.cards import SUIT_BITS, WHOLE_SUIT, Card, Hand, Seat, cards_in, hand_of
+from cardsearch.tricks.cards import SUIT_BITS, WHOLE_SUIT, Card, Hand, Seat, cards_in, hand_of, low_first
 from cardsearch.tricks.objectives import target
 from cardsearch.tricks.rules import equal_cards, legal_cards, winning_turn
 

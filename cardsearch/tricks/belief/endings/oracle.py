@@ -13,7 +13,6 @@ from cardsearch.tricks.cards import Card, Seat, hand_of
 from cardsearch.tricks.kernel import ending_search, ending_state
 from cardsearch.tricks.kernel.ending_memory import ANY
 from cardsearch.tricks.kernel.state import State
-from cardsearch.tricks.rules import winning_turn
 
 Marks: TypeAlias = NDArray[np.bool_]
 """A flag for each item."""
@@ -41,7 +40,7 @@ class Oracle:
 
         fewest, planes = int(items.tricks.min()), int(np.ptp(items.tricks)) + 1
         self._bits = (items.tricks - fewest) * ending.plane_bits + ending.layouts[items.deal]
-        trick = (*play.trick, card)
+        trick, best = (*play.trick, card), card if play.would_head(card) else play.winning.card
         a, b, c, d = (packed_hand(ending.known[play.leader.after(turn)], live) for turn in range(len(Seat)))
         self._spot = ending_state.Spot(
             hands=(a, b, c, d),
@@ -50,7 +49,7 @@ class Oracle:
             leader=(play.leader - view.mover) % 4,
             trick=packed_hand(hand_of(trick), live),
             led=packed_card(trick[0], live),
-            best=packed_card(trick[winning_turn(trick, play.trump)], live),
+            best=packed_card(best, live),
             need=fewest,
             planes=planes,
         )

@@ -43,7 +43,7 @@ def swaps_of(unseen: Hand) -> Swaps:
 def conflicts(state: State, view: View, play: Play, deal: Deals, swaps: Swaps) -> NDArray[np.int64]:
     """The kernel's outcome for each swap of a deal that declarer can still make after `play`."""
     side = view.mover.side
-    need, left = target(view) - play.won_by(side), view.layout.size - len(play.cards) // 4
+    need, left = target(view) - play.won_by(side), view.layout.at(play).tricks_left
     if not 0 < need <= left:
         return np.full(len(swaps), NO_CONFLICT)
     leaders_target = need if play.leader.side == side else left - need + 1
@@ -66,7 +66,7 @@ class Neighbourhood:
 
     def __init__(self, view: View, weigh: Callable[[Deals], Floats]) -> None:
         self._view, self._weigh = view, weigh
-        self._swaps = swaps_of(view.layout.unseen & ~hand_of(view.layout.play.cards))
+        self._swaps = swaps_of(view.layout.missing)
         self._hidden = np.array([hand is None for hand in view.layout.hands])
 
     def neighbours(self, deal: Deals, swaps: Swaps) -> Deals:

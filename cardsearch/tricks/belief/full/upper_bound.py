@@ -4,18 +4,19 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 
 import numpy as np
 
-from cardsearch.core.figures import Bounds, Figure
-from cardsearch.core.position import Belief, Deals, Floats, Position, Reason, Solved
+from cardsearch.core.figures import Bounds, Figure, Note
+from cardsearch.core.position import Belief, Caveat, Deals, Floats, Position, Reason, Solved
 from cardsearch.core.running.runner import Runner, StopFlag
+from cardsearch.core.running.stop import Cause
 from cardsearch.core.statistics import average, standard_error
+from cardsearch.tricks.belief.divergence import explain
 from cardsearch.tricks.belief.full.pairs import Loss, Neighbourhood, conflicts
-from cardsearch.tricks.belief.reason import explain
 from cardsearch.tricks.cards import Card, cards_in, suit_of
 from cardsearch.tricks.dealing import likelihood
 from cardsearch.tricks.kernel.card_values import forget
@@ -46,6 +47,9 @@ class Sample:
     """Whether some card makes the contract double dummy."""
     losses: list[Loss]
 
+    def copy(self) -> "Sample":
+        return Sample(self.deals.copy(), self.makes.copy(), self.losses.copy())
+
     @property
     def shares(self) -> Floats:
         return np.array([loss.share for loss in self.losses])
@@ -55,23 +59,25 @@ def sampled_belief(view: View, position: Position, solved: Solved, runner: Runne
     """No card is worth more than the position's bound, nor more than its own average."""
     weigh = partial(likelihood, view.layout)
     sampling = runner.within(max(runner.seconds_left * (1 - REASON_SHARE), runner.seconds_left - REASON_SECONDS))
-    sample = sample_losses(view, position.sample(seed), weigh, sampling, seed)
+    watched = sampling.reporting(partial(_bounded, position, solved))
+    sample = sample_losses(view, position.sample(seed), weigh, watched, seed)
+    found = _bounded(position, solved, sample)
+    if sample.deals and sample.shares.mean() >= position.scale.margin / 2 and runner.stopped is not Cause.CANCEL:
+        return replace(found, reason=_reason(view, sample))
+    return found
+
+
+def _bounded(position: Position, solved: Solved, sample: Sample) -> Belief:
     if not sample.deals:
-        return Belief((Bounds(),) * len(position.actions), ("Time ran out before the belief bound had a deal.",))
+        return Belief((Bounds(),) * len(position.actions), (Note(Caveat.NO_DEAL_IN_TIME),))
     averages = average(solved, position.scale, position.equals)
     highs = list(map(Figure.measured, averages.mean, averages.stderr))
-    searched = f"{len(sample.deals):,} sampled deal{'s' * (len(sample.deals) > 1)}"
-    if not sample.shares.any():
-        return Belief(
-            tuple(Bounds(high=high) for high in highs),
-            (f"Gap in belief: none found in {searched}. That does not prove there is none.",),
-        )
-    ceiling = _ceiling(sample, solved)
-    highs = [min(own, ceiling, key=lambda each: each.value) for own in highs]
-    gap = f"{100 * sample.shares.mean():.1f} ± {100 * _error(sample.shares):.1f}"
-    note = f"Guesses cost at least {gap} percentage points, by {searched}. The true cost may be higher."
-    reason = _reason(view, sample) if sample.shares.mean() >= position.scale.margin / 2 else None
-    return Belief(tuple(Bounds(high=high) for high in highs), (note,), reason=reason)
+    note = Note(Caveat.NO_GAP_FOUND, {"deals": len(sample.deals)})
+    if sample.shares.any():
+        ceiling = _ceiling(sample, solved)
+        highs = [min(own, ceiling, key=lambda each: each.value) for own in highs]
+        note = Note(Caveat.GAP_FOUND, {**note.figures, "gap": Figure(sample.shares.mean(), _error(sample.shares))})
+    return Belief(tuple(Bounds(high=high) for high in highs), (note,))
 
 
 def sample_losses(
@@ -96,7 +102,7 @@ def sample_losses(
     timed = math.isfinite(runner.deadline)
     budget, wanted_error = (math.inf, SMALLEST_ERROR) if timed else (DEFAULT_NODES, DEFAULT_ERROR)
     batches = (block[start : start + BATCH] for block in blocks for start in range(0, len(block), BATCH))
-    sample, next_look = Sample([], [], []), 1 / wanted_error
+    sample, next_look, next_report = Sample([], [], []), 1 / wanted_error, 0.0
     key = ("losses", view, seed)
     with closing(runner.map_anywhere(work, zip(count(), batches), key=key, compiled=True)) as outcomes:
         for (_, deals), (part, nodes) in outcomes:
@@ -104,7 +110,9 @@ def sample_losses(
             sample.makes.extend(makes for makes, _, _ in part)
             sample.losses.extend(Loss(share, swap) for _, share, swap in part)
             budget -= nodes
-            runner.progress("belief", len(sample.deals), None)
+            if len(sample.deals) >= next_report:  # A report takes time in step with the sample.
+                next_report = len(sample.deals) * 1.1
+                runner.progress("belief", len(sample.deals), None, sample.copy())
             if budget <= 0 or not part:
                 break
             if len(sample.deals) >= next_look:

@@ -8,11 +8,10 @@ import numpy as np
 
 from cardsearch.core.errors import StoppedError
 from cardsearch.core.position import Deals
-from cardsearch.tricks.belief.divergence import options, winning_cards
+from cardsearch.tricks.belief.divergence import Guess, explain, options, winning_cards
 from cardsearch.tricks.belief.endings.cards import CardBelief
 from cardsearch.tricks.belief.endings.items import Ending, Items
 from cardsearch.tricks.belief.endings.oracle import Oracle
-from cardsearch.tricks.belief.reason import Guess, explain
 from cardsearch.tricks.cards import Card, Hand, cards_in, place_of
 from cardsearch.tricks.objectives import scale_of
 from cardsearch.tricks.rules import Play
@@ -71,7 +70,7 @@ class _Clash:
         if play.mover not in view.controlled:  # The search answers only on the player's turn.
             cards = {card for deal in deals for card in cards_in(options(view, deal, play))}
             return any(self(play.then(card)) for card in cards)
-        ending = Ending(replace(view, layout=replace(view.layout, play=play)), deals, np.ones(len(alive)))
+        ending = Ending(replace(view, layout=view.layout.at(play)), deals, np.ones(len(alive)))
         items = Items(np.arange(len(alive)), targets - won, ending.weights)
         safe = np.bitwise_and.reduce([winning_cards(*item, play=play) for item in zip(deals, targets, strict=True)])
         return not any(_wins_all(ending, card, items) for card in cards_in(int(safe)))
@@ -79,7 +78,7 @@ class _Clash:
     def _fitting(self, play: Play) -> list[int]:
         """The deals in which the play can happen."""
         if play.cards not in self._alive:
-            before, card = replace(play, cards=play.cards[:-1]), play.cards[-1]
+            before, card = play.undo(), play.cards[-1]
             self._alive[play.cards] = [
                 number
                 for number in self._fitting(before)

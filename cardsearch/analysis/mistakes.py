@@ -1,0 +1,73 @@
+"""A review's worst mistakes in full: what the player saw, what each card was worth, and where the better one gains."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardsearch.analysis.breakdown import mean_of
+from cardsearch.analysis.findings import Findings
+from cardsearch.analysis.judgement import Choice, Judgement
+from cardsearch.analysis.pipeline import analyze_position
+from cardsearch.analysis.replay import BELIEF_SECONDS, PlayedCard, Replay
+from cardsearch.core.figures import Figure
+from cardsearch.core.position import Solved
+from cardsearch.core.running.runner import Runner
+from cardsearch.tricks.cards import Hand
+from cardsearch.tricks.position import TrickPosition
+from cardsearch.tricks.view import View
+
+MOST_EXPLAINED = 3
+"""On one board."""
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """The better card against the played one, double dummy."""
+
+    findings: Findings
+    gains: Figure
+    losses: Figure
+    """These two are shares of the layouts."""
+    example: list[Hand] | None
+    """The likeliest deal on which the better card gains most. None unless it gains on average."""
+
+
+@dataclass(frozen=True)
+class Mistake:
+    card: PlayedCard
+    judgement: Judgement
+    view: View
+    contrast: Contrast | None
+    """None where time ran out."""
+
+
+def worst_mistakes(replay: Replay, seed: int, runner: Runner) -> Iterator[Mistake]:
+    """In the order played. Each is solved again on the deals that judged it."""
+    mistakes = sorted((card for card in replay.cards if card.choice is Choice.MISTAKE), key=lambda card: card.gravity)
+    for card in sorted(mistakes[-MOST_EXPLAINED:], key=lambda card: card.after):
+        judgement, view = card.judgement, replay.record.view(card.after)
+        assert judgement
+        findings = analyze_position(
+            TrickPosition(view),
+            runner,
+            deals=judgement.deals,
+            seed=seed,
+            belief=judgement.in_belief is not None,
+            belief_seconds=BELIEF_SECONDS,
+        )
+        solved, best = None if findings.cut_short else findings.solved, judgement.cost.best
+        if findings.belief and best in findings.belief.plans:
+            findings.belief.plans[best].prepare()
+        contrast = _contrast(findings, solved, best, card.legal.index(card.card)) if solved else None
+        yield Mistake(card, judgement, view, contrast)
+
+
+def _contrast(findings: Findings, solved: Solved, best: int, played: int) -> Contrast:
+    gains = solved.values[:, best] - solved.values[:, played]
+    better, worse = (
+        Figure.measured(*mean_of(side.astype(np.float64), solved.weights, 1, solved.enumerated))
+        for side in (gains > 0, gains < 0)
+    )
+    example = solved.deals[int(np.argmax(solved.weights * gains))].tolist() if gains @ solved.weights > 0 else None
+    return Contrast(findings, better, worse, example)

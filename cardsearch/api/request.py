@@ -1,0 +1,94 @@
+"""Functions whose options become one typed request, and the options that several of them share."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from functools import wraps
+from threading import Event
+from typing import Any, ParamSpec, TypeVar
+
+from cardsearch.api.arguments import MOST_DEALS, objective_named, seconds_limit
+from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for
+from cardsearch.core.errors import CardsearchError, suggest, whole_number
+from cardsearch.core.running.runner import Runner, Watch
+from cardsearch.formats.request import InlinePosition
+from cardsearch.games.scenario import GameScenario
+from cardsearch.tricks.scenario import Scenario
+
+Options = ParamSpec("Options")
+Request = TypeVar("Request")
+Answer = TypeVar("Answer")
+
+
+def takes(request: Callable[Options, Request]) -> Callable[[Callable[[Request], Answer]], Callable[Options, Answer]]:
+    """Give a function of one request the request's own arguments. `help` shows an inline position as `**case`."""
+    options = inspect.signature(request).parameters
+    inline = [each.name for each in fields(InlinePosition) if each.name in options]
+    shown = [each for name, each in options.items() if name not in inline]
+    shown += [inspect.Parameter("case", inspect.Parameter.VAR_KEYWORD)] if inline else []
+
+    def decorate(work: Callable[[Request], Answer]) -> Callable[Options, Answer]:
+        @wraps(work)
+        def function(*arguments: Options.args, **keywords: Options.kwargs) -> Answer:
+            for name in keywords.keys() - options.keys():
+                raise CardsearchError(f"there is no argument {name!r}. {suggest(name, options)}")
+            return work(request(*arguments, **keywords))
+
+        vars(function)["__signature__"] = inspect.signature(work).replace(parameters=shown)
+        return function
+
+    return decorate
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dealing:
+    """Which deals to use."""
+
+    deals: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.deals is not None:
+            object.__setattr__(self, "deals", whole_number("deals", self.deals, 1, MOST_DEALS))
+        object.__setattr__(self, "seed", whole_number("seed", self.seed, 0))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solving(Dealing):
+    """What to find out from the deals, and how to carry out the run."""
+
+    objective: str | None = None
+    belief: bool = True
+    time: float | None = None
+    jobs: int | None = None
+    cluster: "ClusterSource | None" = None
+    checkpoint: CheckpointPath | None = None
+    progress: Progress | None = None
+    watch: Watch | None = None
+    cancel: Event | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "time", seconds_limit(self.time))
+
+    def runner(self) -> Runner:
+        return runner_for(self.jobs, self.progress, self.watch, self.cancel)
+
+    @property
+    def effort(self) -> dict[str, Any]:
+        """The options that end a command which gives the same result."""
+        return {"deals": self.deals, "seed": self.seed, "time": self.time, "no_belief": not self.belief}
+
+
+def with_objective(loaded: Scenario | GameScenario, objective: str | None) -> Scenario | GameScenario:
+    if objective is None:
+        return loaded
+    if isinstance(loaded, GameScenario):
+        raise CardsearchError(f"{loaded.source}: objectives are for bridge and whist. Leave out --objective.")
+    return replace(loaded, objective=objective_named(objective))
+
+
+def of_tricks(loaded: Scenario | GameScenario, command: str) -> Scenario:
+    if isinstance(loaded, GameScenario):
+        raise CardsearchError(f"{loaded.source}: `{command}` is for bridge and whist. Use `analyze` or `search`.")
+    return loaded

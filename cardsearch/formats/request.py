@@ -1,0 +1,69 @@
+"""What a user asks to have read. The command line and the Python functions both take their options from here.
+
+It imports nothing slow, since `--help` needs it.
+"""
+
+import os
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field, fields
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+if TYPE_CHECKING:
+    from cardsearch.games.scenario import GameScenario
+    from cardsearch.tricks.scenario import Scenario
+
+Source: TypeAlias = str | os.PathLike[str]
+Value = TypeVar("Value")
+
+
+def option(default: Value, metavar: str | None, meaning: str) -> Value:
+    """A field that is also an option of the command line. There it is text, or a flag where it has no `metavar`."""
+    return field(default=default, metadata={"metavar": metavar, "help": meaning})
+
+
+def given(request: object, group: type) -> dict[str, Any]:
+    """Those of a group's options that the user set, in order."""
+    values = {each: getattr(request, each.name) for each in fields(group)}
+    return {each.name: value for each, value in values.items() if value is not None and value != each.default}
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddedEvidence:
+    """What the user adds to a source. `formats.bridge.added_evidence` applies it."""
+
+    evidence: Source | Mapping[str, Any] | None = option(
+        None, "FILE", "Add the constraints, where and weights of a TOML file."
+    )
+    where: str | None = option(None, "TEXT", 'Add a condition, such as "hcp(south) >= 15".')
+    explanations: bool = option(False, None, "Add the lengths and HCP that a LIN record's calls promise.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class InlinePosition:
+    """A hand for each seat, and the keys of a scenario file."""
+
+    north: str | None = option(None, "HAND", "North's hand before the play, spades first: K83.QJ72.T94.A65.")
+    east: str | None = option(None, "HAND", "East's hand.")
+    south: str | None = option(None, "HAND", "South's hand.")
+    west: str | None = option(None, "HAND", "West's hand.")
+    contract: str | None = option(None, "C", "Such as 3NT or 4SX. This and the next three also replace a board's.")
+    declarer: str | None = option(None, "SEAT", "South by default.")
+    vulnerable: str | None = option(None, "V", "none, ns, ew or all.")
+    play: str | None = option(None, "CARDS", 'The cards played so far, in order: "HQ H2 H5 HK".')
+    trump: str | None = option(None, "SUIT", "In an ending: S, H, D, C or NT.")
+    need: int | None = option(None, "N", "In an ending: the tricks that declarer needs.")
+    leader: str | None = option(None, "SEAT", "In an ending: who leads.")
+    unseen: str | None = option(None, "CARDS", "In an ending: the cards that the hidden hands share.")
+
+
+@dataclass(frozen=True)
+class _Place:
+    source: "Source | Scenario | GameScenario | None" = None
+    _: KW_ONLY
+    board: str | int | None = None
+    after: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PositionRequest(AddedEvidence, InlinePosition, _Place):
+    """One position: a scenario, `after` cards of a hand record's `board`, or with no source the inline position."""

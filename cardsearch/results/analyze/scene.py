@@ -1,0 +1,96 @@
+"""All that the page of an analysis says differently for each kind of position. A new kind adds a `Scene` here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from textwrap import shorten
+from typing import Any
+
+from cardsearch.core.position import Position
+from cardsearch.games.position import GamePosition
+from cardsearch.results.bridge.evidence_text import EvidenceText
+from cardsearch.results.bridge.plan_text import PlanText
+from cardsearch.results.bridge.position_text import contract_line, diagram, situation
+from cardsearch.results.bridge.reason_text import ReasonText
+from cardsearch.results.page import Block
+from cardsearch.tricks.position import TrickPosition
+from cardsearch.tricks.view import Objective, View
+
+_MEASURES = {
+    Objective.TRICKS: "The tricks that your side takes in all, on average",
+    Objective.SCORE: "Your side's score, on average",
+    Objective.IMPS: "The IMPs gained against the other cards, on average",
+    Objective.MATCHPOINTS: "The share of the matchpoints against the other cards",
+}
+
+_AXES = {
+    Objective.CONTRACT: "Chance of success",
+    Objective.TRICKS: "Tricks",
+    Objective.SCORE: "Score",
+    Objective.IMPS: "IMPs",
+    Objective.MATCHPOINTS: "Matchpoints",
+}
+_CARD_LEGEND = (
+    "Clairvoyant: what the card is worth if you could then see all four hands.",
+    "Belief: what it is worth if you must find one plan without seeing them.",
+    "* marks the best. In both columns the opponents see every card.",
+)
+_GAME_LEGEND = (
+    "Clairvoyant: what the action is worth if you could then see everything.",
+    "Belief: what it is worth if you must find one plan without seeing that.",
+    "* marks the best. In both columns the other players see everything.",
+)
+
+
+@dataclass(frozen=True)
+class Scene:
+    blocks: Sequence[Block]
+    """The position, as its player sees it."""
+    choice: str = "action"
+    measure: str = ""
+    """What the values are, as a table's caption."""
+    axis: str = "Expected payoff"
+    """The same, for a plot."""
+    legend: Sequence[str] = _GAME_LEGEND
+    evidence: Sequence[str] = ()
+    tie_break: str = ""
+    """What to try where every choice has the same average."""
+    plan: Callable[[Any], PlanText] = PlanText
+    reason: Callable[[Any], ReasonText] = ReasonText
+
+
+def scene_of(position: Position) -> Scene:
+    return _SCENES[type(position)](position)
+
+
+def _of_game(position: GamePosition) -> Scene:
+    """The history holds what is hidden, so this gives the mover's view instead."""
+    seen = position.scenario.game.view(position.scenario.state, position.mover)
+    return Scene([f"Player {position.player} is to move, and has seen: {shorten(str(seen), 300, placeholder=' ...')}"])
+
+
+def _of_tricks(position: TrickPosition) -> Scene:
+    view, evidence = position.view, EvidenceText.in_view(position.view.layout)
+    hands = diagram(view, view.layout.hands, contract_line(view.stakes, view.layout.play.trump), situation(view))
+    tie_break = "Every card has the same average. --objective tricks may tell them apart."
+    return Scene(
+        [hands, evidence.block],
+        "card",
+        _measure(view),
+        _AXES[view.objective],
+        _CARD_LEGEND,
+        evidence.sentences,
+        tie_break if view.objective is Objective.CONTRACT else "",
+    )
+
+
+def _measure(view: View) -> str:
+    if view.utility:
+        return "Your side's expected utility"
+    if view.objective is not Objective.CONTRACT:
+        return _MEASURES[view.objective]
+    if view.stakes.whist or (view.declaring and view.stakes.contract is None):
+        return "The chance of taking the tricks you need"
+    return f"The chance of {'making' if view.declaring else 'beating'} the contract"
+
+
+_SCENES: dict[type, Callable[[Any], Scene]] = {GamePosition: _of_game, TrickPosition: _of_tricks}
