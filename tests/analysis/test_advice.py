@@ -25,6 +25,7 @@ def exact(value):
         ((exact(0.5), Bounds.between(0.3, 0.5)), None),
         ((exact(0.5), Bounds()), None),
         ((exact(0.5), Bounds(None, Figure(0.1, 0.01))), None),
+        ((Bounds(Figure(0.5, 0.01), Figure(0.5)), exact(0.1)), None),
         ((Bounds(), Bounds()), None),
     ],
 )

@@ -26,6 +26,7 @@ def test_an_error_is_never_rounded_to_nothing():
     ("bounds", "shown"),
     [
         (Bounds(), "-"),
+        (Bounds(Figure(0.5, 0.01), Figure(0.5)), "at least 50% ± 1, at most 50%"),
         (Bounds.between(0.419, 0.441), "41\N{EN DASH}45%"),
         (Bounds.between(0.29, 0.56), "29\N{EN DASH}56%"),
         (Bounds.between(0, 1), "0\N{EN DASH}100%"),

@@ -80,9 +80,10 @@ def test_no_value_is_invented_where_no_deal_was_solved():
 
 
 def test_open_ended_averages_leave_time_for_belief_and_take_back_what_it_does_not_use():
-    so_far = []
+    updates = []
     limits, stall_at = (200_000, 800_000), drawn(Wagers(**MANY))[30]
-    findings = run(Wagers(limits, stall_at=stall_at, **MANY), seconds=2, on_averages=so_far.append)
+    findings = analyze_position(Wagers(limits, stall_at=stall_at, **MANY), Runner(1, watch=updates.append), seconds=2)
+    so_far = [update.result for update in updates if update.stage == "belief"]
     assert [(early.used, early.belief) for early in so_far] == [(30, None)]
     assert findings.belief is not None
     assert not findings.cut_short

@@ -7,7 +7,7 @@ import pytest
 from cardsearch.api.bridge import load
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.games.game_scenario import game_named
-from cardsearch.formats.sources import example_names, example_text, load_scenario
+from cardsearch.formats.sources import example_names, example_text
 from cardsearch.formats.toml import read_toml
 from cardsearch.games.scenario import GameScenario
 from cardsearch.tricks.cards import Seat, hand_name
@@ -36,11 +36,11 @@ def test_every_example_is_a_decision_in_any_folder(tmp_path, monkeypatch):
     for name in example_names():
         if game_named(read_toml(example_text(name))) == "decision":
             continue
-        found = load_scenario(name)
+        found = load(name)
         assert found.game.actions(found.state) if isinstance(found, GameScenario) else found.view().legal
 
 
-@pytest.mark.parametrize("read", [load_scenario, example_text])
+@pytest.mark.parametrize("read", [load, example_text])
 def test_a_misspelt_example_suggests_the_nearest(read):
     with pytest.raises(CardsearchError, match="Did you mean 'spade-or-diamond'"):
         read("spade-or-dimond")
@@ -60,17 +60,17 @@ def test_a_misspelt_example_suggests_the_nearest(read):
 def test_a_file_that_gives_no_one_position_is_refused(tmp_path, content, board, cause):
     (tmp_path / "deal.pbn").write_bytes(content)
     with pytest.raises(CardsearchError, match=rf"deal\.pbn: .*{cause}"):
-        load_scenario(tmp_path / "deal.pbn", board)
+        load(tmp_path / "deal.pbn", board=board)
 
 
 @pytest.mark.parametrize(("name", "cause"), [("gone.pbn", "no such file"), (".", "folder"), ("a\0", "cannot be read")])
 def test_what_is_not_a_file_holds_no_deal(tmp_path, name, cause):
     with pytest.raises(CardsearchError, match=cause):
-        load_scenario(tmp_path / name)
+        load(tmp_path / name)
 
 
 def test_a_hand_record_is_read_without_importing_pydantic(tmp_path):
     (tmp_path / "deal.pbn").write_text(PBN, encoding="utf-8")
-    script = "import sys, cardsearch.formats.sources as s; s.load_scenario(sys.argv[1]); print(*sys.modules)"
+    script = "import sys, cardsearch; cardsearch.load(sys.argv[1]); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script, tmp_path / "deal.pbn"], text=True).split()
     assert "pydantic" not in modules

@@ -16,10 +16,11 @@ import pytest
 
 import cardsearch
 from cardsearch.analysis.breakdown import count_tricks, featured, key_card
-from cardsearch.api.reports import document_of
+from cardsearch.api.reports import report_of
 from cardsearch.cli import main
 from cardsearch.core.running.runner import Runner
 from cardsearch.report.html import html_of
+from cardsearch.results.page import REPORT
 from cardsearch.tricks.cards import card_name
 
 ENDING = {"trump": "S", "need": 3, "leader": "S", "unseen": "AQ.Q.KQ876.", "hands": {"N": ".A.AJ9.", "S": "KJ.K.T."}}
@@ -66,7 +67,7 @@ def words(page):
 
 
 def described(result):
-    return document_of(result, Runner(1))
+    return report_of(result, Runner(1))
 
 
 def test_the_report_of_an_ending_has_the_verdict_the_plan_the_guess_and_its_command(ending, tmp_path):
@@ -87,7 +88,7 @@ def test_the_figures_in_the_prose_are_those_of_the_deals(ending):
     assert f"East has it (a chance of 50%; {len(east)} deals), ♦10 is best on average, at {east.DT.mean():.0%}" in text
     tricks = cardsearch.analyze("spade-or-diamond", objective="tricks", belief=False, jobs=1).per_deal
     assert f"{tricks.DT.mean():.2f} after ♦10" in text
-    shares = document.tables["tricks"].query("action == 'DT'").set_index("tricks").share
+    shares = document.frames()["tricks"].query("action == 'DT'").set_index("tricks").share
     assert shares.to_dict() == pytest.approx(tricks.DT.value_counts(normalize=True).to_dict())
 
 
@@ -104,7 +105,7 @@ def test_a_notebook_shows_every_plot_under_its_name():
 def test_weighted_deals_count_by_their_weights():
     hunch = cardsearch.scenario(**ENDING, weights=[{"when": "hascard(west, QS)", "factor": 3}])
     result = cardsearch.analyze(hunch, jobs=1)
-    tables, average = described(result).tables, result.actions.set_index("action").clairvoyant["DT"]
+    tables, average = described(result).frames(), result.actions.set_index("action").clairvoyant["DT"]
     places = tables["key-card"].query("action == 'DT'")
     assert places.share @ places.clairvoyant == pytest.approx(average)
     assert tables["tricks"].query("action == 'DT' and tricks >= 3").share.sum() == pytest.approx(average)
@@ -115,7 +116,7 @@ def test_a_sample_states_its_size_and_errors_and_converges_on_its_average():
     document = described(result)
     text = words(html_of(document))
     assert re.search(r"come on average to \d\.\d+ ± 0\.\d+ after .* the sample of 40", text)
-    last = document.tables["convergence"].query("deals == 40").set_index("action")[["clairvoyant", "stderr"]]
+    last = document.frames()["convergence"].query("deals == 40").set_index("action")[["clairvoyant", "stderr"]]
     pd.testing.assert_frame_equal(last, result.actions.set_index("action").loc[last.index, list(last)])
 
 
@@ -127,7 +128,7 @@ def test_chance_does_not_make_a_spot_card_the_key_to_a_sample():
 def test_cards_dropped_from_a_race_leave_no_gap_in_the_tables():
     result = cardsearch.analyze("defenders-switch", belief=False, jobs=1)
     assert result.per_deal.isna().any(axis=None)
-    tables = described(result).tables
+    tables = described(result).frames()
     assert not any(tables[name].isna().any(axis=None) for name in ("tricks", "key-card", "convergence"))
 
 
@@ -154,7 +155,7 @@ def test_every_objective_has_a_report(keys, options, expected):
 def test_a_run_with_no_deal_or_no_time_left_says_so(ending):
     nothing = replace(ending, findings=replace(ending.findings, solved=None, belief=None, cut_short=True))
     assert "time ran out before the first deal" in words(html_of(described(nothing)))
-    assert "Time ran out before the tricks" in html_of(document_of(ending, Runner(1).within(0)))
+    assert "Time ran out before the tricks" in html_of(report_of(ending, Runner(1).within(0)))
 
 
 def test_another_game_has_no_diagram_and_no_tricks():
@@ -165,7 +166,7 @@ def test_another_game_has_no_diagram_and_no_tricks():
 
 def test_a_hidden_hand_that_the_file_gives_is_not_shown(tmp_path):
     (tmp_path / "deal.toml").write_text(FINESSE)
-    [diagram, *_] = described(cardsearch.analyze("deal.toml", after=2, jobs=1)).sections[0].blocks
+    [diagram, *_] = described(cardsearch.analyze("deal.toml", after=2, jobs=1)).on(REPORT)[0].blocks
     assert [seat for seat, (_, lines) in diagram.hands.items() if not lines] == ["E", "W"]
 
 
@@ -212,14 +213,16 @@ def test_a_review_marks_the_mistake_and_a_suit_names_its_safety_play(tmp_path):
 
 def test_a_review_explains_its_mistake_on_what_the_player_saw(tmp_path):
     (tmp_path / "finesse.toml").write_text(FINESSE)
-    [section] = (each for each in described(cardsearch.review("finesse.toml", jobs=1)).sections if ":" in each.heading)
-    seen, values, contrast, layout, *_ = section.blocks
+    [section] = (
+        each for each in described(cardsearch.review("finesse.toml", jobs=1)).on(REPORT) if ":" in each.heading
+    )
+    seen, values, _, contrast, layout, *_ = section.blocks
     assert (section.heading, seen.caption) == ("Trick 1: North's ♠Q", "The ♠A was better in belief")
     assert seen.hands["E"][1] == []
     assert [row[0] for row in values.rows] == ["♠A", "♠Q"]
     assert "better than the ♠Q on 67%" in contrast
     assert "worse on 33%" in contrast
-    assert layout.hands["E"][1][0] == "♠ K"
+    assert str(layout.hands["E"][1][0]) == "♠ K"
 
 
 def test_the_command_in_the_foot_of_a_match_plays_it_again(run, tmp_path):

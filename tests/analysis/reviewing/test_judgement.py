@@ -57,6 +57,7 @@ def test_the_luck_that_two_cards_share_is_no_part_of_the_error():
         (Bounds.between(0.5, 0.5), Bounds.between(0.51, 0.51), Choice.WITHIN_MARGIN, True),
         (Bounds.between(0.2, 0.3), Bounds.between(0.4, 0.9), Choice.MISTAKE, True),
         (Bounds.between(0.2, 0.5), Bounds.between(0.4, 0.9), Choice.MISTAKE, False),
+        (Bounds.between(0.2, 0.3), Bounds(Figure(0.4, 0.01), Figure(0.9)), Choice.MISTAKE, False),
         (Bounds.between(0.5, 0.5), Bounds(None, Figure(0.1, 0.01)), Choice.MISTAKE, False),
     ],
 )

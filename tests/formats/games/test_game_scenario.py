@@ -5,7 +5,7 @@ import pytest
 import cardsearch
 from cardsearch import CardsearchError
 from cardsearch.core.game import CHANCE
-from cardsearch.formats.sources import example_text, load_boards, load_game, load_scenario
+from cardsearch.formats.sources import example_text, load_boards, load_game
 
 NIM = """
 from dataclasses import dataclass
@@ -97,7 +97,7 @@ def test_a_line_may_hold_many_decimals(load):
 
 def test_history_takes_either_case_and_can_be_cut():
     assert cardsearch.scenario(game="Kuhn", history="j, k, CHECK").history == ("J", "K", "check")
-    assert load_scenario("kuhn-call", after=2).history == ("K", "Q")
+    assert cardsearch.load("kuhn-call", after=2).history == ("K", "Q")
 
 
 @pytest.mark.parametrize(("policy", "call"), [(None, 0), ("uniform", 0), ({"J": "check", "K": "bet"}, -2)])

@@ -2,9 +2,9 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from cardsearch.api.bridge import records
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.bridge.notation import parse_cards
+from cardsearch.formats.sources import load_boards
 from cardsearch.tricks.cards import Seat
 
 SOUTH, WEST, NORTH, EAST = "SAQJ85HK4DA73CQ92", "ST6HQJT8DQT84CA75", "SK742HA62D952CK63", "S93H9753DKJ6CJT84"
@@ -24,7 +24,7 @@ LINK = f"{VIEWER}{HANDS}&d=s&v=b&b=3&a=1sp3sp4sdppp&p=HQH2H5HKS5STSKS3C3C4&c=9"
 def read(tmp_path):
     def read(text, encoding="utf-8", board=None):
         (tmp_path / "DEAL").write_bytes(text.encode(encoding))
-        return records(tmp_path / "DEAL", board)
+        return load_boards(tmp_path / "DEAL", board)
 
     return read
 
@@ -89,7 +89,7 @@ def test_a_lin_board_is_the_same_however_it_was_saved(read, encoding):
     ],
 )
 def test_a_link_is_the_pbn_board_in_either_form(read, link):
-    assert facts(records(link)) == facts(read(link)) == facts(read(PBN))
+    assert facts(load_boards(link)) == facts(read(link)) == facts(read(PBN))
 
 
 def test_a_file_may_hold_several_links_or_be_a_shortcut(read):
@@ -99,19 +99,19 @@ def test_a_file_may_hold_several_links_or_be_a_shortcut(read):
 
 @pytest.mark.parametrize("encode", [quote, quote_plus, str])
 def test_the_plus_of_an_explanation_survives_a_link(encode):
-    (board,) = records(f"{VIEWER}lin={encode(BOARD.replace('mb|3S|', 'mb|3S|an|4+ !S|'))}")
+    (board,) = load_boards(f"{VIEWER}lin={encode(BOARD.replace('mb|3S|', 'mb|3S|an|4+ !S|'))}")
     assert board.explanations == ((Seat.N, "3S", "4+ !S"),)
 
 
 def test_a_link_with_one_hand_is_a_lead_problem():
-    (board,) = records(f"{VIEWER}w={WEST}&d=s&a=1np3nppp")
+    (board,) = load_boards(f"{VIEWER}w={WEST}&d=s&a=1np3nppp")
     assert board.scenario().view().layout.hidden == (Seat.N, Seat.E, Seat.S)
 
 
 @pytest.mark.parametrize("link", ["https://example.invalid/abc", f"{VIEWER}myhand=M-1-2"])
 def test_a_link_that_holds_no_deal_is_not_fetched(link):
     with pytest.raises(CardsearchError, match="never fetched"):
-        records(link)
+        load_boards(link)
 
 
 @pytest.mark.parametrize(("digit", "dealer"), list(zip("1234", "SWNE", strict=True)))
@@ -177,7 +177,7 @@ def test_one_bad_board_does_not_hide_the_others(read, old, new, cause):
 
 def test_every_recorded_play_in_real_files_replays_legally(corpus):
     for path in sorted((corpus / "lin").iterdir()):
-        boards, text = records(path), path.read_text(encoding="utf-8")
+        boards, text = load_boards(path), path.read_text(encoding="utf-8")
         assert [board.problem for board in boards] == [None] * text.count("md|")
         played = [board for board in boards if board.play]
         assert sum(len(board.play.cards) for board in played) == text.count("pc|")

@@ -5,6 +5,7 @@ import cardsearch
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.core.running.runner import Runner
 from cardsearch.results.analyze import Analysis
+from cardsearch.results.bridge.reason_text import ReasonText
 from cardsearch.tricks.belief.divergence import explain
 from cardsearch.tricks.cards import card_name
 from cardsearch.tricks.game import plain_belief
@@ -86,12 +87,12 @@ def test_a_two_way_finesse_is_put_off_until_only_spades_are_left(two_way):
         """So long as both defenders keep their spades, and then follow with the cards that they have in both."""
         return card("SQ") not in play.cards
 
-    reason = explain(*two_way, clash)
+    reason = ReasonText(explain(*two_way, clash))
     assert reason.summary.startswith("Whatever you play, you may have to guess who has the ♠Q.")
     assert reason.to_dict()["parting"]["trick"] >= 11
 
 
 def test_no_parting_is_claimed_where_the_conflict_cannot_be_followed(two_way):
-    reason = explain(*two_way, lambda play: False)
+    reason = ReasonText(explain(*two_way, lambda play: False))
     assert (reason.parting, reason.to_dict()["parting"]) == ("", None)
     assert len(reason.table) == 3
