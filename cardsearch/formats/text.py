@@ -1,6 +1,5 @@
-"""Text from a file or standard input, however an editor saved it."""
+"""The user's text: read from a file or standard input however an editor saved it, and quoted in messages."""
 
-import codecs
 import re
 import sys
 import unicodedata
@@ -8,6 +7,10 @@ from pathlib import Path
 
 from cardsearch.core.errors import CardsearchError
 
+LARGEST_FILE = 100_000_000
+"""In bytes. That is some 700,000 deals as `write_deals` writes them."""
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "latin-1")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 # In short runs, since the time to normalise a run of accents grows with the square of its length.
 _NOT_ASCII = re.compile(r"[A-Za-z]?[^\x00-\x7f]{1,100}")
@@ -19,16 +22,39 @@ _PLAIN = str.maketrans(
 )
 
 
+def read_text(path: Path | None, cure: str = "no such file. Check the name and the folder.") -> str:
+    """The text of a file, or of standard input for None. `cure` is the message where there is no such file."""
+    try:
+        if path is None:
+            raw = sys.stdin.buffer.read(LARGEST_FILE + 1) if sys.stdin else b""
+        else:
+            with path.open("rb") as file:
+                raw = file.read(LARGEST_FILE + 1)
+    except FileNotFoundError:
+        raise CardsearchError(cure) from None
+    except IsADirectoryError:
+        raise CardsearchError("this is a folder. Name a file in it.") from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise CardsearchError(f"cannot be read ({cause}). Check the name and its permissions.") from None
+    if len(raw) > LARGEST_FILE:
+        raise CardsearchError(f"the file is larger than {LARGEST_FILE // 10**6} MB. Split it.")
+    text = decode(raw)
+    if not text.strip():
+        raise CardsearchError("it is empty. `cardsearch examples` lists scenarios to start from.")
+    return text
+
+
 def decode(raw: bytes) -> str:
-    """The text of a file, with Unix line ends and no byte-order mark."""
-    for encoding in _encodings(raw):
-        try:
-            text = raw.decode(encoding).replace("\ufeff", "").rstrip("\x1a")  # DOS ends a file with ^Z
-        except UnicodeDecodeError:
-            continue
-        if not _CONTROL.search(text):
-            return re.sub(r"\r\r?\n|\r", "\n", text)
-    raise CardsearchError("this is not a text file. Save it as plain text, in UTF-8.")
+    """The text of a file, with Unix line ends, no byte-order mark, and not the ^Z with which DOS ends a file."""
+    import chardet  # only a command that reads a file waits for it
+
+    shown = raw.replace(b"\x1a", b"\n")  # chardet would take a short file with ^Z for binary
+    found = chardet.detect(shown, max_bytes=LARGEST_FILE, include_encodings=_ENCODINGS, prefer_superset=True)
+    text = raw.decode(found["encoding"] or "ascii", "replace").replace("\ufeff", "").rstrip("\x1a")
+    if not found["encoding"] or _CONTROL.search(text):
+        raise CardsearchError("this is not a text file. Save it as plain text, in UTF-8.")
+    return re.sub(r"\r\r?\n|\r", "\n", text)
 
 
 def plain(text: str) -> str:
@@ -54,46 +80,7 @@ def brief(name: object, most: int = 200) -> str:
     return text if len(text) <= most else f"{text[: most // 2]}...{text[-most // 2 :]}"
 
 
-def _encodings(raw: bytes) -> tuple[str, ...]:
-    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return ("utf-32",)
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ("utf-16",)
-    # Without a mark, UTF-16 shows itself by the zero byte beside each ASCII character.
-    for encoding, high_bytes in (("utf-16-le", raw[1:200:2]), ("utf-16-be", raw[:200:2])):
-        if 2 * high_bytes.count(0) > len(high_bytes):
-            return (encoding,)
-    return ("utf-8", "cp1252", "latin-1")
-
-
-LARGEST_FILE = 100_000_000
-"""In bytes. That is some 700,000 deals as `write_deals` writes them."""
-
-
 def examples_folder() -> Path:
     """Inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parents[1]
     return package / "scenarios" if (package / "scenarios").is_dir() else package.parent / "scenarios"
-
-
-def read_text(path: Path | None, cure: str = "no such file. Check the name and the folder.") -> str:
-    """The text of a file, or of standard input for None. `cure` is the message where there is no such file."""
-    try:
-        if path is None:
-            raw = sys.stdin.buffer.read(LARGEST_FILE + 1) if sys.stdin else b""
-        else:
-            with path.open("rb") as file:
-                raw = file.read(LARGEST_FILE + 1)
-    except FileNotFoundError:
-        raise CardsearchError(cure) from None
-    except IsADirectoryError:
-        raise CardsearchError("this is a folder. Name a file in it.") from None
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise CardsearchError(f"cannot be read ({cause}). Check the name and its permissions.") from None
-    if len(raw) > LARGEST_FILE:
-        raise CardsearchError(f"the file is larger than {LARGEST_FILE // 10**6} MB. Split it.")
-    text = decode(raw)
-    if not text.strip():
-        raise CardsearchError("it is empty. `cardsearch examples` lists scenarios to start from.")
-    return text

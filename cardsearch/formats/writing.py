@@ -2,12 +2,13 @@
 
 import errno
 import os
-import shutil
 import uuid
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import safer
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.text import brief
@@ -15,38 +16,26 @@ from cardsearch.formats.text import brief
 
 def write_files(texts: Mapping[Path, str]) -> None:
     """Write all the texts beside their files, and only then put them in place. A full disk so changes no file."""
-    staged: dict[Path, Path] = {}
-    try:
+    with ExitStack() as staged:
         for path, text in texts.items():
+            staged.enter_context(_reported(path))
             path.parent.mkdir(parents=True, exist_ok=True)
-            staged[path] = _target(path).with_name(f".{uuid.uuid4().hex}.part")
-            with staged[path].open("x", encoding="utf-8", errors="replace", newline="") as file:
-                file.write(text)
-                file.flush()
-                os.fsync(file.fileno())
-            with suppress(OSError):  # there may be no earlier file, or no permissions on this disk
-                shutil.copymode(path, staged[path])
-        for path, part in staged.items():
-            part.replace(_target(path))
-    except (OSError, ValueError) as error:
-        raise _refusal(path, error) from None
-    finally:
-        for part in staged.values():
-            with suppress(OSError, ValueError):
-                part.unlink()
+            part = _target(path).with_name(f".{uuid.uuid4().hex}.part")  # safer's own choice would ignore the umask
+            file = staged.enter_context(safer.open(path, "wb", temp_file=part))
+            file.write(text.encode(errors="replace"))
+            file.flush()
+            os.fsync(file.fileno())  # type: ignore[attr-defined]
 
 
 def check_writable(path: Path, spare_letters: int = 0) -> None:
     """Raise now what `write_files` would raise after a long run, also for a name that is longer by so many letters."""
-    try:
+    with _reported(path):
         target = _target(path)
         if path.exists() and not os.access(path, os.W_OK):
             raise OSError(errno.EACCES, "it is read-only")
         folder = next(parent for parent in target.parents if os.path.lexists(parent))
         with TemporaryDirectory(prefix=".", dir=folder) as trial:
             Path(trial, path.name + "x" * spare_letters).write_bytes(b"x")
-    except (OSError, ValueError) as error:
-        raise _refusal(path, error) from None
 
 
 def _target(path: Path) -> Path:
@@ -56,8 +45,14 @@ def _target(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _refusal(path: Path, error: Exception) -> CardsearchError:
-    cause = getattr(error, "strerror", None) or error
-    return CardsearchError(
-        f"{brief(path)}: cannot be written ({cause}). Check the folder, its permissions and its free space."
-    )
+@contextmanager
+def _reported(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except CardsearchError:  # about another file
+        raise
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise CardsearchError(
+            f"{brief(path)}: cannot be written ({cause}). Check the folder, its permissions and its free space."
+        ) from None

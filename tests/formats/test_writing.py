@@ -1,3 +1,4 @@
+import errno
 import os
 
 import pytest
@@ -22,3 +23,22 @@ def test_a_pipe_is_never_swapped_for_a_file(tmp_path, write):
     with pytest.raises(CardsearchError, match="not an ordinary file"):
         write(pipe)
     assert pipe.is_fifo()
+
+
+def test_a_new_file_has_the_usual_permissions(tmp_path):
+    (tmp_path / "usual").touch()
+    write_files({tmp_path / "new": "new"})
+    assert (tmp_path / "new").stat().st_mode == (tmp_path / "usual").stat().st_mode
+
+
+def test_a_full_disk_changes_no_file_and_leaves_no_part(tmp_path, monkeypatch):
+    def fsync(descriptor):
+        if os.fstat(descriptor).st_size > 10:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    (tmp_path / "small").write_text("old")
+    with pytest.raises(CardsearchError) as refusal:
+        write_files({tmp_path / "small": "new", tmp_path / "large": "new" * 10})
+    assert str(refusal.value).startswith(f"{tmp_path / 'large'}: cannot be written (No space left on device).")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"small": "old"}
