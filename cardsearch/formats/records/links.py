@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from urllib.parse import unquote, unquote_plus
+from urllib.parse import parse_qsl, unquote
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge.notation import parse_seat
@@ -17,6 +17,8 @@ _LINK = re.compile(
 _EMBEDDED = re.compile(r"""^[ \t]*<(?:iframe|a)\b[^<>]*?\b(?:src|href)=(["'])(.*?)\1.*""", re.MULTILINE | re.IGNORECASE)
 _WRAPPED_WIDTH = 40
 _LINK_LIKE = re.compile(r"""%[0-9a-f]|&\w+=|^[shdctjqka\d]+[>"']?$""", re.IGNORECASE)
+_BARE_AMPERSAND = re.compile(r"&(?!\w+=|$)")
+"""One that belongs to a name or an explanation, and which the program that wrote the link did not escape."""
 _REMARK = re.compile(r"\{[^{}]*\}")
 
 
@@ -37,7 +39,7 @@ def read_links(text: str) -> Iterator[list[Field]]:
 
 
 def _links(text: str) -> list[str]:
-    """Also from the HTML that embeds the viewer in a page."""
+    """The links in the text, also from the HTML that embeds the viewer in a page."""
     links: list[list[str]] = []
     follows_link = False
     for line in map(str.strip, _EMBEDDED.sub(r"\2", plain(text)).splitlines()):
@@ -58,12 +60,12 @@ def _is_remainder(line: str) -> bool:
 
 
 def _parameters(link: str) -> dict[str, str]:
-    """Nothing, unless they include a deal."""
+    """The link's parameters, or none unless they include a deal. A # in a name or a remark does not end them."""
     query = link.partition("?")[2].replace("&amp;", "&")
-    # Some programs write a space as +. The others leave the + of `5+ !H` as it is.
-    decode = unquote if re.search(" |%20", query) else unquote_plus
-    pairs = (pair.partition("=") for pair in re.split(r"&(?=\w+=|$)", query))
-    found = {key.lower(): decode(value) for key, _, value in pairs}
+    query = _BARE_AMPERSAND.sub("%26", query)
+    if re.search(" |%20", query):  # Some programs write a space as +. The others leave the + of `5+ !H` as it is.
+        query = query.replace("+", "%2B")
+    found = {key.lower(): value for key, value in parse_qsl(query, keep_blank_values=True)}
     if "%7c" in found.get("lin", "").lower():  # encoded once more by a mail program
         found["lin"] = unquote(found["lin"])
     return found if found.keys() & {"lin", "n", "e", "s", "w"} else {}
