@@ -1,7 +1,6 @@
 """From sketches of the hands and the play to real cards: each `x` is the lowest card not otherwise placed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge.notation import fill, is_small, lowest
@@ -24,7 +23,7 @@ def place_cards(
     if len(play.cards) > PACK.bit_count():
         raise CardsearchError(f"play: there are {len(play.cards)} cards, and a pack has 52. Remove the rest.")
     written = hand_of(card for sketch in (*sketches.values(), shared or ()) for card in sketch)
-    placed = written | hand_of(play.cards)
+    placed = written | play.played
     hands: list[Hand | None] = [None] * 4
     given = 0
     # Hands in view come first, so that an x in a hidden hand changes nothing that the mover sees.
@@ -49,7 +48,7 @@ def first_cards(play: Play, count: int) -> Play:
         raise CardsearchError(
             f"--after is {count}, but the play has {len(play.cards)} cards. Use 0 to {len(play.cards)}."
         )
-    return replace(play, cards=play.cards[:count])
+    return play.first(count)
 
 
 def _within(sketch: Sequence[Card], cards: Hand) -> bool:
@@ -59,7 +58,7 @@ def _within(sketch: Sequence[Card], cards: Hand) -> bool:
 def _as_played(sketch: Sequence[Card], play: Play, seats: set[Seat], written: Hand) -> list[Card]:
     """A spot card that one of `seats` played, and that no hand names, was an `x` of this sketch."""
     cards = list(sketch)
-    for card, seat in zip(play.cards, play.seats, strict=True):
+    for _, seat, card, _ in play.turns:
         small = card_of(suit_of(card), "2") + 1
         if seat in seats and small in cards and place_of(card) > RANKS.index("T") and not written >> card & 1:
             cards[cards.index(small)] = card
@@ -68,8 +67,7 @@ def _as_played(sketch: Sequence[Card], play: Play, seats: set[Seat], written: Ha
 
 def _named_play(sketch: Play, hands: Sequence[Hand | None], unseen: Hand) -> Play:
     """An `x` in the play is the lowest card that its player can hold and does not play by name."""
-    play = replace(sketch, cards=())
-    spoken_for = hand_of(sketch.cards)
+    play, spoken_for = sketch.first(0), sketch.played
     for card in sketch.cards:
         if is_small(card):
             card = lowest(suit_of(card), (hands[play.mover] or unseen) & ~spoken_for)

@@ -53,11 +53,11 @@ def _stakes(scenario: Scenario) -> dict[str, Any]:
 
 
 def _play(play: Play) -> Iterator[str]:
-    """A trick a line."""
+    """The play, a trick a line."""
     if play.cards:
         yield "play = ["
-        for leader, start in zip(play.leaders, range(0, len(play.cards), 4), strict=False):
-            trick = f'"{" ".join(map(card_name, play.cards[start : start + 4]))}",'
+        for leader, cards in zip(play.leaders, filter(None, (*play.tricks, play.trick)), strict=False):
+            trick = f'"{" ".join(map(card_name, cards))}",'
             yield f"    {trick:14}  # {leader.word} leads"
         yield "]"
 

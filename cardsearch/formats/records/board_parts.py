@@ -1,4 +1,4 @@
-"""Filling in a board part by part, each checked by the rules of the game. PBN and LIN share this."""
+"""The parts of a board that PBN and LIN share: the hands, the auction, the play and the result, each checked."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -8,10 +8,19 @@ from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge.notation import parse_contract, sketch_hand
 from cardsearch.formats.bridge.placing import place_cards
 from cardsearch.formats.records.boards import Board
-from cardsearch.tricks.cards import Card, Hand, Seat, Suit
+from cardsearch.tricks.cards import PACK, Card, Hand, Seat, Suit
 from cardsearch.tricks.rules import FULL_HAND, Play
 from cardsearch.tricks.scenario import check_hands, misplays, with_fourth_hand
 from cardsearch.tricks.scoring import Contract
+
+
+class Auction(NamedTuple):
+    """Where an auction stands after its last recorded call."""
+
+    finished: bool
+    contract: Contract | None
+    """The last bid so far, with its doubles. None in a finished auction means that it was passed out."""
+    declarer: Seat | None
 
 
 def as_far_as_right(board: Board, readings: Iterable[Board]) -> Board:
@@ -34,6 +43,25 @@ def dealt_hands(written: Mapping[Seat, str]) -> tuple[Hand | None, ...]:
     return with_fourth_hand(hands, unseen)
 
 
+def read_auction(calls: Iterable[tuple[str, str]], first: Seat) -> Auction:
+    """Each call comes after its place in the file: a bid, `P`, `X`, `XX`, `AP`, or `-` for a turn with no call."""
+    contract, declarer, passes = None, None, 0
+    first_to_name: dict[tuple[int, Suit | None], Seat] = {}
+    for turn, (place, call) in enumerate(calls):
+        seat = first.after(turn)
+        if call == "AP":
+            return Auction(True, contract, declarer)
+        if call == "P":
+            passes += 1
+        elif call in ("X", "XX") and contract:
+            contract, passes = replace(contract, doubles=len(call)), 0
+        elif call != "-":
+            with located(place):
+                contract, passes = parse_contract(call), 0
+            declarer = first_to_name.setdefault((seat.side, contract.trump), seat)
+    return Auction(passes >= (3 if contract else 4), contract, declarer)
+
+
 def legal_play(board: Board, start: Play, played: Iterable[tuple[str, Card]]) -> Iterator[Board]:
     """Yield the board with as much of the play as is legal, and then raise the fault, if any, that stopped it.
 
@@ -46,9 +74,9 @@ def legal_play(board: Board, start: Play, played: Iterable[tuple[str, Card]]) ->
             cards.append(card)
     except CardsearchError as error:
         fault = str(error)
-    play = replace(start, cards=tuple(cards[: 4 * FULL_HAND + 1]))
+    play = start.then(*cards[: PACK.bit_count() + 1])  # one card too many is enough to show the fault
     for turn, why in misplays(board.hands, board.unseen, play):
-        play, fault = replace(play, cards=play.cards[:turn]), f"{places[turn]}: {why}"
+        play, fault = play.first(turn), f"{places[turn]}: {why}"
         break
     yield replace(board, play=play)
     if fault:
@@ -71,29 +99,3 @@ def checked_result(board: Board, tricks: int) -> int:
             f"{FULL_HAND - possible[-1]} in the play. Correct one of the two."
         )
     return tricks
-
-
-class Outcome(NamedTuple):
-    finished: bool
-    contract: Contract | None
-    """The last bid so far, with its doubles. None in a finished auction means that it was passed out."""
-    declarer: Seat | None
-
-
-def auction_outcome(calls: Iterable[tuple[str, str]], first: Seat) -> Outcome:
-    """Each call comes after its place in the file: a bid, `P`, `X`, `XX`, `AP`, or `-` for a turn with no call."""
-    contract, declarer, passes = None, None, 0
-    first_to_name: dict[tuple[int, Suit | None], Seat] = {}
-    for turn, (place, call) in enumerate(calls):
-        seat = first.after(turn)
-        if call == "AP":
-            return Outcome(True, contract, declarer)
-        if call == "P":
-            passes += 1
-        elif call in ("X", "XX") and contract:
-            contract, passes = replace(contract, doubles=len(call)), 0
-        elif call != "-":
-            with located(place):
-                contract, passes = parse_contract(call), 0
-            declarer = first_to_name.setdefault((seat.side, contract.trump), seat)
-    return Outcome(passes >= (3 if contract else 4), contract, declarer)

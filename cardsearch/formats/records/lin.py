@@ -10,11 +10,11 @@ from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge import notation
 from cardsearch.formats.records.board_parts import (
     as_far_as_right,
-    auction_outcome,
     checked_result,
     dealt_hands,
     legal_play,
     possible_results,
+    read_auction,
 )
 from cardsearch.formats.records.boards import Board, Explanation, check_count, tell_apart
 from cardsearch.formats.records.lin_fields import Field
@@ -137,7 +137,7 @@ def _with_auction(board: Board, table: Sequence[Field]) -> Board:
     dealer = board.dealer
     explanations = tuple(Explanation(dealer.after(turn), calls[turn][1], text) for turn, text in explained.items())
     board = replace(board, explanations=explanations)
-    finished, contract, declarer = auction_outcome(calls, dealer)
+    finished, contract, declarer = read_auction(calls, dealer)
     if finished or _first(table, "pc"):  # the closing passes are often left out
         return replace(board, contract=contract, declarer=declarer, passed_out=finished and contract is None)
     return board

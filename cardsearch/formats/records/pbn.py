@@ -8,19 +8,18 @@ from typing import TypeVar
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge import notation
-from cardsearch.formats.bridge.notation import parse_card
 from cardsearch.formats.records.board_parts import (
     as_far_as_right,
-    auction_outcome,
     checked_result,
     dealt_hands,
     legal_play,
+    read_auction,
 )
 from cardsearch.formats.records.boards import Board, check_count, tell_apart
 from cardsearch.formats.records.pbn_tags import Game, Tag, read_games
 from cardsearch.formats.text import quoted
-from cardsearch.tricks.cards import RANKS, SUIT_BITS, WHOLE_SUIT, Card, Hand, Seat
-from cardsearch.tricks.rules import FULL_HAND, Play, winning_turn
+from cardsearch.tricks.cards import RANKS, SUIT_BITS, WHOLE_SUIT, Card, Hand, Seat, Suit
+from cardsearch.tricks.rules import FULL_HAND, TRICK, Play
 from cardsearch.tricks.scoring import strain_name
 from cardsearch.tricks.view import Stakes
 
@@ -29,6 +28,9 @@ Value = TypeVar("Value")
 _SAME_AT_BOTH_TABLES = ("board", "deal", "dealer", "vulnerable")
 _TAGS = {*_SAME_AT_BOTH_TABLES, "room", "contract", "trump", "declarer", "leader", "auction", "play", "result"}
 _ROOMS = {"open": "o", "closed": "c"}
+_ANNOTATION = re.compile(r"=\d+=|\$\d+|[!?]|\^[RLI]")
+_NOT_MADE = ("-", "--", "+")
+_CALLS = {"PASS": "P", **dict.fromkeys((*_NOT_MADE, "^S"), "-")}  # ^S is a turn that was skipped
 _FOUR_HANDS = " ".join(["%s.%s.%s.%s"] * 4)
 
 
@@ -68,7 +70,7 @@ def write_deals(deals: Iterable[Sequence[Hand]], stakes: Stakes | None, play: Pl
     before = f'[Dealer "N"]\n[Vulnerable "{vulnerable}"]\n'
     after = _terms(stakes, play) if stakes else ""
     holdings = _holdings()
-    shifts = range(0, 4 * SUIT_BITS, SUIT_BITS)
+    shifts = [SUIT_BITS * suit for suit in Suit]
     yield "% PBN 2.1\n"
     for number, deal in enumerate(deals, 1):
         suits = tuple([holdings[hand >> shift & WHOLE_SUIT] for hand in map(int, deal) for shift in shifts])
@@ -99,7 +101,7 @@ def _readings(board: Board, game: Game) -> Iterator[Board]:
     yield (board := replace(board, dealer=_read(game, "dealer", _seat)))
     yield (board := _with_contract(board, game))
     if board.play is not None and (column := _read(game, "play", _seat)) is not None:
-        for played in legal_play(board, board.play, cards_played(game["play"], column, board.play)):
+        for played in legal_play(board, board.play, _cards(game["play"], column, board.play)):
             yield (board := played)
     yield replace(board, result=_read(game, "result", partial(_result, board)))
 
@@ -143,7 +145,7 @@ def _with_contract(board: Board, game: Game) -> Board:
     contract = None if trumps_only else _read(game, "contract", notation.parse_contract)
     declarer = _read(game, "declarer", _seat)
     if (not written or declarer is None) and (opener := _read(game, "auction", _seat)) is not None:
-        finished, bid, bidder = auction_outcome(calls_made(game["auction"]), opener)
+        finished, bid, bidder = read_auction(_calls(game["auction"]), opener)
         if finished and not written:
             board, contract = replace(board, passed_out=bid is None), bid
         if finished and declarer is None and bid == contract:
@@ -173,34 +175,29 @@ def _result(board: Board, text: str) -> int | None:
     return tricks if ruled else checked_result(board, tricks)  # ^ marks a director's ruling, which may defy the play
 
 
-_ANNOTATION = re.compile(r"=\d+=|\$\d+|[!?]|\^[RLI]")
-_NOT_MADE = ("-", "--", "+")
-_CALLS = {"PASS": "P", **dict.fromkeys((*_NOT_MADE, "^S"), "-")}  # ^S is a turn that was skipped
-
-
-def calls_made(tag: Tag) -> Iterator[tuple[str, str]]:
+def _calls(tag: Tag) -> Iterator[tuple[str, str]]:
     """Each call, after its place in the file."""
     for line, call in _entries(tag):
         yield f"line {line}, Auction", _CALLS.get(call, call)
 
 
-def cards_played(tag: Tag, first: Seat, start: Play) -> Iterator[tuple[str, Card]]:
+def _cards(tag: Tag, first: Seat, start: Play) -> Iterator[tuple[str, Card]]:
     """Each card in the order played, after its place in the file. `first` has the first column.
 
     A row is a trick and a column is a seat, so each row is read from the winner of the row before.
     """
-    entries = list(_entries(tag))
-    leader = start.first_leader
-    for row in (entries[index : index + 4] for index in range(0, len(entries), 4)):
+    entries, leader = _entries(tag), start.first_leader
+    columns = [first.after(column) for column in range(TRICK)]
+    while row := dict(zip(columns, entries, strict=False)):
         trick = []
-        for column in ((leader - first + turn) % 4 for turn in range(4)):
-            if column >= len(row) or row[column][1] in _NOT_MADE:
+        for seat in map(leader.after, range(TRICK)):
+            if seat not in row or row[seat][1] in _NOT_MADE:
                 return
-            line, word = row[column]
+            line, word = row[seat]
             with located(place := f"line {line}, Play"):
-                trick.append(parse_card(word))
+                trick.append(notation.parse_card(word))
             yield place, trick[-1]
-        leader = leader.after(winning_turn(trick, start.trump))
+        leader = Play(start.trump, leader, tuple(trick)).leader
 
 
 def _entries(tag: Tag) -> Iterator[tuple[int, str]]:

@@ -94,7 +94,7 @@ class Dealer:
         return filter(len, (self._draw(np.random.default_rng([seed, block]), tries) for block in count()))
 
     def tally(self) -> Tally | None:
-        """Of every deal, where they can be counted or listed."""
+        """The tally of every deal, where they can be counted or listed."""
         if self._listed:
             tally = Tally()
             tally.add(*self._listed)
@@ -191,8 +191,7 @@ def likelihood(layout: Layout, deals: Ints) -> Floats:
     where = layout.evidence.where
     fits = where.holds(deals) if where else np.ones(len(deals), np.bool_)
     for seat in layout.hidden:
-        gone = sum(suit.cards for suit in layout.play.voids(seat)) & ~layout.play.played_by(seat)
-        fits = fits & (deals[:, seat] & gone == 0)
+        fits = fits & (deals[:, seat] & layout.missing & ~layout.may_hold(seat) == 0)
         if (constraint := layout.evidence.constraints[seat]) != Constraint():
             fits &= np.array([constraint.allows(hand) for hand in deals[:, seat].tolist()], np.bool_)
     logs = log_weights(weights_of(layout), deals)
@@ -201,5 +200,5 @@ def likelihood(layout: Layout, deals: Ints) -> Floats:
 
 
 def _rounded(number: float) -> str:
-    """To two figures."""
+    """The number to two figures."""
     return f"{float(f'{number:.2g}'):,.0f}"

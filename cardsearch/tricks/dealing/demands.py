@@ -36,14 +36,20 @@ LENGTH = RANKS_HELD.sum(axis=1)
 POINTS = RANKS_HELD[:, :4] @ (4, 3, 2, 1)
 
 
-def holdings_of(hands: Ints) -> Ints:
-    """With a new first axis, for the suit."""
-    return np.array([hands >> SUIT_BITS * suit & WHOLE_SUIT for suit in Suit])
+class Fact(NamedTuple):
+    """One thing that is known of one hand, and how to say it."""
+
+    seat: Seat
+    words: str
+    constraint: Constraint
+
+    def __str__(self) -> str:
+        return f"{self.seat.word} {self.words}"
 
 
 @dataclass(frozen=True, eq=False)
 class Demand:
-    """Unlike a `Constraint`, it can leave gaps: any points but 12 to 14."""
+    """What one hand must be like. Unlike a `Constraint`, it can leave gaps: any points but 12 to 14."""
 
     shapes: Bools
     """Indexed by the four suit lengths. The shapes allowed all have the same number of cards."""
@@ -54,7 +60,7 @@ class Demand:
 
     @classmethod
     def of(cls, constraint: Constraint, size: int) -> "Demand":
-        """For a hand of `size` cards."""
+        """The constraint's demand on a hand of `size` cards."""
         shapes, points = _shapes(size), np.ones(PACK_POINTS + 1, np.bool_)
         if constraint.points != ANY_POINTS:
             points = np.isin(np.arange(len(points)), constraint.points)
@@ -88,7 +94,7 @@ class Demand:
             yield replace(free, shapes=self.shapes), replace(free, shapes=others)
 
     def __and__(self, other: "Demand") -> "Demand":
-        """Both, of one hand."""
+        """Both demands, made of one hand."""
         shapes, points = self.shapes & other.shapes, self.points & other.points
         return Demand(shapes, points, self.has | other.has, self.lacks | other.lacks)
 
@@ -101,21 +107,9 @@ class Demand:
         return Demand(shapes, points, self.has | other.has, self.lacks & other.lacks)
 
 
-@cache
-def _shapes(size: int) -> Bools:
-    """Which four suit lengths add up to `size`."""
-    return np.asarray(np.indices((len(ANY_LENGTH),) * 4).sum(axis=0) == size)
-
-
-class Fact(NamedTuple):
-    """One thing that is known of one hand, and how to say it."""
-
-    seat: Seat
-    words: str
-    constraint: Constraint
-
-    def __str__(self) -> str:
-        return f"{self.seat.word} {self.words}"
+def holdings_of(hands: Ints) -> Ints:
+    """The holdings of the hands, along a new first axis for the suit."""
+    return np.array([hands >> SUIT_BITS * suit & WHOLE_SUIT for suit in Suit])
 
 
 def stated_facts(constraints: Sequence[Constraint], origin: str = "") -> Iterator[Fact]:
@@ -125,14 +119,12 @@ def stated_facts(constraints: Sequence[Constraint], origin: str = "") -> Iterato
 
 
 def played_facts(play: Play) -> Iterator[Fact]:
-    played = [0] * 4
-    for turn, (seat, card) in enumerate(zip(play.seats, play.cards, strict=True)):
-        played[seat] |= 1 << card
-        yield Fact(seat, f"played {card_symbol(card)}", Constraint(has=1 << card))
-        led = suit_of(play.cards[turn // 4 * 4])
-        if suit_of(card) is not led:
-            words = f"showed out of {led.word} at trick {turn // 4 + 1}"
-            yield Fact(seat, words, Constraint(lacks=led.cards & ~played[seat]))
+    for turn in play.turns:
+        yield Fact(turn.seat, f"played {card_symbol(turn.card)}", Constraint(has=1 << turn.card))
+        if turn.shows_out:
+            led, earlier = suit_of(turn.led), play.first(turn.number).played_by(turn.seat)
+            words = f"showed out of {led.word} at trick {turn.trick}"
+            yield Fact(turn.seat, words, Constraint(lacks=led.cards & ~earlier))
 
 
 def demands_of(layout: Layout, facts: Sequence[Fact]) -> tuple[Demand, ...]:
@@ -161,3 +153,9 @@ def no_deal(layout: Layout, claims: Sequence[object]) -> str:
     cards = "" if len(layout.hidden) == 4 and layout.size == 13 else "with the cards shown, "
     cure = "Correct that, or drop it." if len(claims) == 1 else "Correct or drop one of these."
     return f"{cards}there is no deal in which {listed(map(str, claims))}. {cure}"
+
+
+@cache
+def _shapes(size: int) -> Bools:
+    """Which four suit lengths add up to `size`."""
+    return np.asarray(np.indices((len(ANY_LENGTH),) * 4).sum(axis=0) == size)

@@ -25,7 +25,7 @@ class Pooled:
     """
 
     def __init__(self, pack: Hand, demands: Sequence[Demand]) -> None:
-        size = pack.bit_count() // 4
+        size = pack.bit_count() // len(Seat)
         anything, others = Demand.of(Constraint(), size), Demand.of(Constraint(), 3 * size)
         choices = [Census(pack, [demand, others]).count for demand in demands]
         # Named cards are placed before the cut, so they alone cause no rejection.

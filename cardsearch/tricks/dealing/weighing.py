@@ -45,20 +45,17 @@ class Run:
 
 
 def weights_of(layout: Layout) -> tuple[Weight, ...]:
-    """All that make one deal count more than another."""
+    """All the weights that make one deal count more than another."""
     return (*(weight for weight in layout.evidence.weights if weight.factor != 1), *restricted_choice(layout))
 
 
 def restricted_choice(layout: Layout) -> Iterator[Weight]:
     """A hidden player with n touching honours would have played the one seen only once in n times."""
-    play = layout.play
-    for turn, (seat, card) in enumerate(zip(play.seats, play.cards, strict=True)):
-        chosen = turn % 4 and layout.hands[seat] is None and place_of(card) <= LOWEST_HONOUR
-        if chosen and layout.evidence.restricted_choice:
-            live = layout.pack & suit_of(card).cards & ~hand_of(play.cards[: turn // 4 * 4])
-            possible = layout.unseen & ~hand_of(play.cards) | play.played_by(seat)
-            for has, lacks in _runs(card, live, possible):
-                yield Weight(Run(seat, has, lacks), 1 / has.bit_count())
+    for turn in layout.play.turns if layout.evidence.restricted_choice else ():
+        if turn.place and turn.seat in layout.hidden and place_of(turn.card) <= LOWEST_HONOUR:
+            live = layout.at(layout.play.first(turn.number)).live & suit_of(turn.card).cards
+            for has, lacks in _runs(turn.card, live, layout.missing | layout.play.played_by(turn.seat)):
+                yield Weight(Run(turn.seat, has, lacks), 1 / has.bit_count())
 
 
 def evidence_sentences(layout: Layout) -> list[str]:

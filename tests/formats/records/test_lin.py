@@ -82,6 +82,7 @@ def test_a_lin_board_is_the_same_however_it_was_saved(read, encoding):
         LINK.replace("1sp3sp4sdppp", "-4ssx"),
         f'<iframe height="350px" src="{LINK.removeprefix("https:")}" width="200px"/>',
         f"{VIEWER}lin={BOARD}",
+        f"{VIEWER}lin={BOARD.replace('a,b', 'Ann & Bob,#2')}",
         f"{VIEWER}bbo=y&lin={quote(BOARD)}&sn=Me",
         f"{VIEWER}lin={quote_plus(BOARD)}",
         f"{VIEWER}lin={quote(quote(BOARD))}",
