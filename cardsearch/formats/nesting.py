@@ -1,5 +1,8 @@
 """Limits on the lists and tables of TOML and JSON, so that no later step meets a value that it cannot even quote."""
 
+from collections.abc import Callable
+from typing import Any
+
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.text import brief
 
@@ -9,7 +12,15 @@ _LONGEST_NUMBER = 300
 _TOO_LARGE = 10**_LONGEST_NUMBER
 
 
-def check_values(root: object) -> None:
+def within_limits(parse: Callable[[str], Any], text: str) -> Any:
+    """What `parse` makes of the text. Its errors of syntax are left to the caller."""
+    try:
+        root = parse(text)
+    except RecursionError:
+        raise too_deep() from None
+    except ValueError as error:
+        # Errors of syntax are subclasses. A plain one is Python's refusal to read a number of thousands of digits.
+        raise (too_long() if type(error) is ValueError else error) from None
     level = [("the value", root)]
     for _ in range(DEEPEST + 1):
         below: list[tuple[str, object]] = []
@@ -21,7 +32,7 @@ def check_values(root: object) -> None:
             elif isinstance(value, int) and abs(value) >= _TOO_LARGE:
                 raise CardsearchError(f"{brief(key, 80)}: {too_long()}")
         if not (level := below):
-            return
+            return root
     raise too_deep()
 
 

@@ -5,7 +5,7 @@ import tomllib
 from typing import Any
 
 from cardsearch.core.errors import CardsearchError
-from cardsearch.formats.nesting import DEEPEST, check_values, too_deep, too_long
+from cardsearch.formats.nesting import DEEPEST, too_deep, within_limits
 from cardsearch.formats.text import brief, plain, unfenced
 
 LONGEST_TEXT = 5_000_000
@@ -46,13 +46,4 @@ def is_toml(text: str) -> bool:
 def _table(text: str) -> dict[str, Any]:
     if _DEEP_KEY.search(text):
         raise too_deep()
-    try:
-        mapping = tomllib.loads(text)
-    except RecursionError:
-        raise too_deep() from None
-    except tomllib.TOMLDecodeError:
-        raise
-    except ValueError:  # Python refuses to read a number of thousands of digits
-        raise too_long() from None
-    check_values(mapping)
-    return mapping
+    return dict(within_limits(tomllib.loads, text))

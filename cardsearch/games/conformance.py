@@ -1,6 +1,7 @@
-"""Random playouts that check a game against the protocol."""
+"""Random playouts that check a game against the protocol: in full for `check`, and briefly before any other run."""
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -17,6 +18,8 @@ from cardsearch.search.limits import PATIENCE
 
 LONGEST_PLAYOUT = 1000
 MOST_MOVES = 100_000
+_STARTS, _MOVES = 8, 40
+"""For `check_repeatable`. A small pack often deals the same cards twice running, so one start is too few."""
 _SHOWN = 30
 
 
@@ -54,6 +57,15 @@ def check_game(scenario: GameScenario, playouts: int, rng: Generator) -> Tally:
     return checker.tally
 
 
+def check_repeatable(game: WholeGame[Any, Any]) -> None:
+    """Raises where the game shuffles for itself, or its states change in place or do not compare by value."""
+    if isinstance(game, Guarded) and (method := _unrepeatable(game)):
+        raise CardsearchError(
+            f"{method}() gave two states that are not equal. Build each state anew as a tuple or a frozen dataclass, "
+            "and leave shuffles and dice to moves of CHANCE."
+        )
+
+
 class _Checker:
     def __init__(self, scenario: GameScenario, rng: Generator) -> None:
         self.scenario, self.rng, self.tally = scenario, rng, Tally()
@@ -75,7 +87,11 @@ class _Checker:
             self.check_moves(state, mover, actions)
             self.check_extras(state, mover)
             action = actions[int(self.rng.integers(len(actions)))]
-            state = self.result(state, action)
+            if (state := _repeated_result(game, state, action)) is None:
+                raise CardsearchError(
+                    f"result() gave two states that are not equal for the action {action}. It must build a new state "
+                    "that compares by value, such as a tuple, and leave all randomness to chance's moves."
+                )
             history.append(action)
             for player in self.viewers:
                 own[player] += [action] if player == mover and len(actions) > 1 else []
@@ -92,15 +108,6 @@ class _Checker:
             self.tally.totals.add(round(sum(game.utilities(state)), 9))
         else:
             self.tally.unfinished += 1
-
-    def result(self, state: Any, action: Any) -> Any:
-        before, after = hash(state), self.game.result(state, action)
-        if hash(state) != before or self.game.result(state, action) != after:
-            raise CardsearchError(
-                f"result() gave two states that are not equal for the action {action}. It must build a new state "
-                "that compares by value, such as a tuple, and leave all randomness to chance's moves."
-            )
-        return after
 
     def check_moves(self, state: Any, mover: int, actions: Sequence[Any]) -> None:
         if len(set(map(str, actions))) < len(actions):
@@ -149,33 +156,21 @@ def _shown(view: Hashable) -> str:
     return repr(str(view)[:100])
 
 
-STARTS, MOVES = 8, 40
-"""A small pack often deals the same cards twice running, so one comparison of starts is too few."""
-
-
-def check_repeatable(game: WholeGame[Any, Any]) -> None:
-    """Raises where the game shuffles for itself, or its states change in place or do not compare by value."""
-    if isinstance(game, Guarded) and (method := _unrepeatable(game)):
-        raise CardsearchError(
-            f"{method}() gave two states that are not equal. Build each state anew as a tuple or a frozen dataclass, "
-            "and leave shuffles and dice to moves of CHANCE."
-        )
-
-
 def _unrepeatable(game: Guarded) -> str | None:
     rng, state = np.random.default_rng(0), game.start()
-    if any(game.start() != state for _ in range(STARTS)):
+    if any(game.start() != state for _ in range(_STARTS)):
         return "start"
-    try:
-        for _ in range(MOVES):
+    with suppress(CardsearchError):  # Any other fault is reported by the run that meets it, if one comes this way.
+        for _ in range(_MOVES):
             if game.is_over(state):
                 break
             actions = game.actions(state)
-            before, action = hash(state), actions[int(rng.integers(len(actions)))]
-            after = game.result(state, action)
-            if hash(state) != before or game.result(state, action) != after:
+            if (state := _repeated_result(game, state, actions[int(rng.integers(len(actions)))])) is None:
                 return "result"
-            state = after
-    except CardsearchError:  # Any other fault is reported by the run that meets it, which may never come this way.
-        pass
     return None
+
+
+def _repeated_result(game: Guarded, state: Any, action: Any) -> Any:
+    """The next state; or None, which no guarded game returns, if playing the action twice gives two results."""
+    before, after = hash(state), game.result(state, action)
+    return None if hash(state) != before or game.result(state, action) != after else after

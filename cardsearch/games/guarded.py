@@ -37,7 +37,7 @@ def guard(game: Any) -> WholeGame[Any, Any]:
 def failure(name: str, error: BaseException, function: object = None) -> CardsearchError:
     """Names the last line of the user's own that ran; or else where `function` begins."""
     frames = [(frame.filename, frame.lineno) for frame in extract_tb(error.__traceback__)]
-    frames = [frame for frame in frames if Path(frame[0]).name not in ("guarded.py", "python_file.py")]
+    frames = [frame for frame in frames if Path(frame[0]).name not in ("guarded.py", "named_games.py")]
     frames = [frame for frame in frames if not frame[0].startswith((*_LIBRARIES, "<frozen", "<string"))] or frames
     if not frames and (code := getattr(function, "__code__", None)):
         frames = [(code.co_filename, code.co_firstlineno)]

@@ -15,6 +15,12 @@ from numpy.random import Generator
 from cardsearch.core.errors import CardsearchError, missing_extra, suggest
 from cardsearch.core.game import CHANCE
 
+MOST_TRIES = 50_000
+
+_RESAMPLED = ("hearts", "kuhn_poker", "leduc_poker")
+_REDEALT = ("euchre", "oh_hell")
+_NO_PASS, _PASS_ENDS = 0, 1 + 52 + 12
+"""A history of Hearts opens with the direction of the pass, the deal, and the cards passed."""
 _FAILURES = (RuntimeError, TypeError, IndexError, OverflowError, MemoryError, ValueError)
 """What OpenSpiel's own checks, and the C++ library's, become in Python."""
 
@@ -35,7 +41,7 @@ class SpielState:
         return isinstance(other, SpielState) and self.history == other.history
 
     def __reduce__(self) -> tuple[type["SpielState"], tuple[Any, tuple[int, ...]]]:
-        """Without the cached moves, so that a checkpoint knows it whether or not it has been searched."""
+        """Leave out the cached moves, so that a checkpoint knows the state whether or not it has been searched."""
         return SpielState, (self.raw, self.history)
 
     def __str__(self) -> str:
@@ -56,7 +62,7 @@ class SpielState:
         return self._moves
 
     def label_of(self, number: object) -> str | None:
-        """None unless this is the number of a legal action."""
+        """The label of the legal action with this number, if there is one."""
         return next((label for label, each in self.moves.items() if type(number) is int and each == number), None)
 
 
@@ -122,13 +128,58 @@ class OpenSpielGame:
             raise CardsearchError(f"OpenSpiel gives no view of {self.name} here: {_cause(error)}.") from None
 
     def replay(self, history: Sequence[int]) -> SpielState | None:
-        """None if an action is illegal, which OpenSpiel itself does not check."""
+        """The state after these actions, or None if one is illegal, which OpenSpiel itself does not check."""
         raw = self.raw.new_initial_state()
         for number in history:
             if number not in raw.legal_actions():
                 return None
             raw.apply_action(number)
         return SpielState(raw, tuple(history))
+
+
+class OpenSpielSampler:
+    def __init__(self, game: OpenSpielGame) -> None:
+        self._game = game
+
+    def __call__(self, state: SpielState, player: int, rng: Generator) -> SpielState:
+        game = self._game
+        if game.open:
+            return state
+        if game.name not in (*_RESAMPLED, *_REDEALT):
+            raise CardsearchError(
+                f"too many states of {game.name} fit the view to list them, and there is no sound way to draw them. "
+                f"There is for {', '.join(sorted((*_RESAMPLED, *_REDEALT)))}. `cardsearch search` needs none."
+            )
+        if game.name == "hearts" and state.history[0] != _NO_PASS and len(state.history) < _PASS_ENDS:
+            raise CardsearchError("during the pass, OpenSpiel gives away the cards on their way. Try a later position.")
+        histories = self._redealt(state, player, rng) if game.name in _REDEALT else _resampled(state, player, rng)
+        view = game.view(state, player)
+        for history in islice(histories, MOST_TRIES):
+            if (drawn := game.replay(history)) and game.view(drawn, player) == view:
+                return drawn
+        raise CardsearchError(f"none of {MOST_TRIES:,} random deals fits the play so far. Try a later position.")
+
+    def _redealt(self, state: SpielState, player: int, rng: Generator) -> Iterator[Sequence[int]]:
+        """The same history, with the cards that the player has not seen shuffled among themselves.
+
+        Both games choose a dealer, deal a card at a time and turn one up. A card is one number, dealt or played.
+        """
+        raw, history, players = state.raw, state.history, self._game.players
+        if self._game.name == "euchre":
+            first, pack, size, first_served, discard = 1, 24, 5, history[0], raw.discard()
+        else:
+            rules = self._game.raw.get_parameters()
+            pack = rules["num_suits"] * rules["num_cards_per_suit"]
+            first, size, first_served, discard = 2, history[0], 0, -1
+        turned_up = first + size * players
+        holders = {card: (first_served + turn) % players for turn, card in enumerate(history[first:turned_up])}
+        seen = {card for card, holder in holders.items() if holder == player} | set(history[turned_up:]) - {discard}
+        unseen = [card for card in range(pack) if card not in seen]
+        # In this order, a seed gives each player the same cards whatever they really hold.
+        hidden = sorted(holders.keys() - seen, key=lambda card: (card == discard, holders[card]))
+        while True:
+            stand_ins = dict(zip(hidden, rng.permutation(unseen).tolist(), strict=False))
+            yield [*history[:first], *(stand_ins.get(action, action) for action in history[first:])]
 
 
 def pyspiel() -> Any:
@@ -176,59 +227,6 @@ def _cannot(task: str, error: Exception) -> CardsearchError:
 
 def _cause(error: Exception) -> str:
     return " ".join(str(error).split())[:200].rstrip(".")
-
-
-RESAMPLED = ("hearts", "kuhn_poker", "leduc_poker")
-REDEALT = ("euchre", "oh_hell")
-MOST_TRIES = 50_000
-
-_NO_PASS, _PASS_ENDS = 0, 1 + 52 + 12
-"""A history of Hearts opens with the direction of the pass, the deal, and the cards passed."""
-
-
-class OpenSpielSampler:
-    def __init__(self, game: OpenSpielGame) -> None:
-        self._game = game
-
-    def __call__(self, state: SpielState, player: int, rng: Generator) -> SpielState:
-        game = self._game
-        if game.open:
-            return state
-        if game.name not in (*RESAMPLED, *REDEALT):
-            raise CardsearchError(
-                f"too many states of {game.name} fit the view to list them, and there is no sound way to draw them. "
-                f"There is for {', '.join(sorted((*RESAMPLED, *REDEALT)))}. `cardsearch search` needs none."
-            )
-        if game.name == "hearts" and state.history[0] != _NO_PASS and len(state.history) < _PASS_ENDS:
-            raise CardsearchError("during the pass, OpenSpiel gives away the cards on their way. Try a later position.")
-        histories = self._redealt(state, player, rng) if game.name in REDEALT else _resampled(state, player, rng)
-        view = game.view(state, player)
-        for history in islice(histories, MOST_TRIES):
-            if (drawn := game.replay(history)) and game.view(drawn, player) == view:
-                return drawn
-        raise CardsearchError(f"none of {MOST_TRIES:,} random deals fits the play so far. Try a later position.")
-
-    def _redealt(self, state: SpielState, player: int, rng: Generator) -> Iterator[Sequence[int]]:
-        """The same history, with the cards that the player has not seen shuffled among themselves.
-
-        Both games choose a dealer, deal a card at a time and turn one up. A card is one number, dealt or played.
-        """
-        raw, history, players = state.raw, state.history, self._game.players
-        if self._game.name == "euchre":
-            first, pack, size, first_served, discard = 1, 24, 5, history[0], raw.discard()
-        else:
-            rules = self._game.raw.get_parameters()
-            pack = rules["num_suits"] * rules["num_cards_per_suit"]
-            first, size, first_served, discard = 2, history[0], 0, -1
-        turned_up = first + size * players
-        holders = {card: (first_served + turn) % players for turn, card in enumerate(history[first:turned_up])}
-        seen = {card for card, holder in holders.items() if holder == player} | set(history[turned_up:]) - {discard}
-        unseen = [card for card in range(pack) if card not in seen]
-        # In this order, a seed gives each player the same cards whatever they really hold.
-        hidden = sorted(holders.keys() - seen, key=lambda card: (card == discard, holders[card]))
-        while True:
-            stand_ins = dict(zip(hidden, rng.permutation(unseen).tolist(), strict=False))
-            yield [*history[:first], *(stand_ins.get(action, action) for action in history[first:])]
 
 
 def _resampled(state: SpielState, player: int, rng: Generator) -> Iterator[Sequence[int]]:

@@ -1,7 +1,7 @@
-"""What the built-in trick games share: each seat plays for itself, follows suit if it can, and leads if it wins.
+"""The built-in trick games, two-handed whist and Hearts, in which each seat plays for itself.
 
-Everyone knows the cards that are given for a hand. Chance fills the hands from the unseen cards, one move a hand,
-and any that are left over stay out of play.
+A player follows suit if they can, and leads if they win. Everyone knows the cards that are given for a hand.
+Chance fills the hands from the unseen cards, one move a hand, and any that are left over stay out of play.
 """
 
 from abc import ABC, abstractmethod
@@ -21,12 +21,14 @@ from cardsearch.tricks.rules import legal_cards, winning_turn
 MOST_HANDS = 200_000
 """The most ways to fill one hand, since they are all actions of one chance move."""
 
+_HEARTS = Suit.H.cards
+_QUEEN_OF_SPADES = card_of(Suit.S, "Q")
 _CARDS = {card_name(card): card for card in cards_in(PACK)}
 _remembered = lru_cache(maxsize=1 << 16)
 _legal_cards, _winning_turn = _remembered(legal_cards), _remembered(winning_turn)
 
 
-class Table(NamedTuple):
+class TrickState(NamedTuple):
     deal: tuple[Hand, ...]
     """The hands before play."""
     mover: int
@@ -34,6 +36,10 @@ class Table(NamedTuple):
     gone: Hand
     """The same cards, as a set."""
     points: tuple[int, ...]
+
+    def __str__(self) -> str:
+        """The label by which a report's tables know the state."""
+        return repr(self).replace("TrickState", "Table", 1)
 
 
 class TrickTaking(ABC):
@@ -49,24 +55,24 @@ class TrickTaking(ABC):
         """What the winner of a trick takes."""
 
     @abstractmethod
-    def utilities(self, state: Table) -> Sequence[float]: ...
+    def utilities(self, state: TrickState) -> Sequence[float]: ...
 
     def leads(self, hand: Hand, gone: Hand) -> Hand:
         """The cards that may be led."""
         return hand
 
-    def start(self) -> Table:
+    def start(self) -> TrickState:
         return self._dealt(self._known)
 
-    def mover(self, state: Table) -> int:
+    def mover(self, state: TrickState) -> int:
         return state.mover
 
-    def actions(self, state: Table) -> Sequence[str]:
+    def actions(self, state: TrickState) -> Sequence[str]:
         if state.mover == CHANCE:
             return _deals(self._unseen & ~sum(state.deal), self.size - state.deal[self._short(state)].bit_count())
         return _names(self._legal(state, state.deal[state.mover] & ~state.gone))
 
-    def result(self, state: Table, action: str) -> Table:
+    def result(self, state: TrickState, action: str) -> TrickState:
         deal, mover, played, gone, points = state
         if mover == CHANCE:
             seat, cards = self._short(state), hand_of(_CARDS[name] for name in action.split()[1:])
@@ -77,21 +83,21 @@ class TrickTaking(ABC):
             trick = played[-self.players :]
             mover = (mover + _winning_turn(trick, self._trump)) % self.players
             points = (*points[:mover], points[mover] + self.points(trick), *points[mover + 1 :])
-        return Table(deal, mover, played, gone | 1 << card, points)
+        return TrickState(deal, mover, played, gone | 1 << card, points)
 
-    def probabilities(self, state: Table) -> Sequence[float]:
+    def probabilities(self, state: TrickState) -> Sequence[float]:
         deals = len(self.actions(state))
         return [1 / deals] * deals
 
-    def is_over(self, state: Table) -> bool:
+    def is_over(self, state: TrickState) -> bool:
         return len(state.played) == self.size * self.players
 
-    def view(self, state: Table, player: int) -> str:
+    def view(self, state: TrickState, player: int) -> str:
         """The player's hand as it was dealt, and the cards played: `H6 D6 C8 C7: H6 H4`."""
         hand = " ".join(_names(state.deal[player]))
         return f"{hand}: {_in_order(state.played)}" if state.played else hand
 
-    def sample(self, state: Table, player: int, rng: np.random.Generator) -> Table:
+    def sample(self, state: TrickState, player: int, rng: np.random.Generator) -> TrickState:
         """Any deal that fits the player's hand and the play, each as likely as the next."""
         if state.mover == CHANCE:
             raise CardsearchError("the cards are not all dealt. Finish the deal in `history`, or leave it out.")
@@ -108,14 +114,14 @@ class TrickTaking(ABC):
             raise CardsearchError(f"player {state.mover + 1} is to move, so `hands` must give the whole of that hand.")
         return [_deal_name(hand & ~known) for hand, known in zip(deal, self._known, strict=True) if hand != known]
 
-    def _dealt(self, deal: tuple[Hand, ...]) -> Table:
+    def _dealt(self, deal: tuple[Hand, ...]) -> TrickState:
         complete = all(hand.bit_count() == self.size for hand in deal)
-        return Table(deal, self._leader if complete else CHANCE, (), 0, (0,) * self.players)
+        return TrickState(deal, self._leader if complete else CHANCE, (), 0, (0,) * self.players)
 
-    def _short(self, state: Table) -> int:
+    def _short(self, state: TrickState) -> int:
         return next(seat for seat, hand in enumerate(state.deal) if hand.bit_count() < self.size)
 
-    def _legal(self, state: Table, hand: Hand) -> Hand:
+    def _legal(self, state: TrickState, hand: Hand) -> Hand:
         so_far = len(state.played) % self.players
         return _legal_cards(hand, state.played[-so_far:]) if so_far else self.leads(hand, state.gone)
 
@@ -168,6 +174,41 @@ class TrickTaking(ABC):
             raise CardsearchError(f"one hand could be dealt in more than {MOST_HANDS:,} ways. Use a smaller ending.")
 
 
+class TwoHanded(TrickTaking):
+    """More tricks win 1, fewer lose 1, and a tie is 0. With `by_tricks`, the payoff is the difference in tricks."""
+
+    def __init__(
+        self, hands: Sequence[Hand], unseen: Hand, leader: int = 0, trump: Suit | None = None, by_tricks: bool = False
+    ) -> None:
+        super().__init__(hands, unseen, leader, trump)
+        self._by_tricks = by_tricks
+
+    def points(self, trick: Sequence[Card]) -> int:
+        return 1
+
+    def utilities(self, state: TrickState) -> Sequence[float]:
+        lead = state.points[0] - state.points[1]
+        payoff = lead if self._by_tricks else (lead > 0) - (lead < 0)
+        return float(payoff), float(-payoff)
+
+
+class Hearts(TrickTaking):
+    """Each heart taken costs 1, and the queen of spades 13. `broken` says that a heart has been played already."""
+
+    def __init__(self, hands: Sequence[Hand], unseen: Hand, leader: int = 0, broken: bool = True) -> None:
+        super().__init__(hands, unseen, leader, trump=None)
+        self._broken = broken
+
+    def leads(self, hand: Hand, gone: Hand) -> Hand:
+        return hand if self._broken or gone & _HEARTS else hand & ~_HEARTS or hand
+
+    def points(self, trick: Sequence[Card]) -> int:
+        return (hand_of(trick) & _HEARTS).bit_count() + 13 * (_QUEEN_OF_SPADES in trick)
+
+    def utilities(self, state: TrickState) -> Sequence[float]:
+        return [float(-points) for points in state.points]
+
+
 def _share_out(
     cards: tuple[Card, ...], room: tuple[int, ...], barred: tuple[Hand, ...], rng: np.random.Generator
 ) -> list[Hand]:
@@ -211,42 +252,3 @@ def _deal_name(cards: Hand) -> str:
 @lru_cache(maxsize=64)
 def _deals(cards: Hand, wanted: int) -> tuple[str, ...]:
     return tuple(" ".join(("deal", *hand)) for hand in combinations(_names(cards), wanted))
-
-
-class TwoHanded(TrickTaking):
-    """More tricks win 1, fewer lose 1, and a tie is 0. With `by_tricks`, the payoff is the difference in tricks."""
-
-    def __init__(
-        self, hands: Sequence[Hand], unseen: Hand, leader: int = 0, trump: Suit | None = None, by_tricks: bool = False
-    ) -> None:
-        super().__init__(hands, unseen, leader, trump)
-        self._by_tricks = by_tricks
-
-    def points(self, trick: Sequence[Card]) -> int:
-        return 1
-
-    def utilities(self, state: Table) -> Sequence[float]:
-        lead = state.points[0] - state.points[1]
-        payoff = lead if self._by_tricks else (lead > 0) - (lead < 0)
-        return float(payoff), float(-payoff)
-
-
-HEARTS = Suit.H.cards
-QUEEN_OF_SPADES = card_of(Suit.S, "Q")
-
-
-class Hearts(TrickTaking):
-    """Each heart taken costs 1, and the queen of spades 13. `broken` says that a heart has been played already."""
-
-    def __init__(self, hands: Sequence[Hand], unseen: Hand, leader: int = 0, broken: bool = True) -> None:
-        super().__init__(hands, unseen, leader, trump=None)
-        self._broken = broken
-
-    def leads(self, hand: Hand, gone: Hand) -> Hand:
-        return hand if self._broken or gone & HEARTS else hand & ~HEARTS or hand
-
-    def points(self, trick: Sequence[Card]) -> int:
-        return (hand_of(trick) & HEARTS).bit_count() + 13 * (QUEEN_OF_SPADES in trick)
-
-    def utilities(self, state: Table) -> Sequence[float]:
-        return [float(-points) for points in state.points]

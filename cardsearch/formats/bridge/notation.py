@@ -1,4 +1,4 @@
-"""Cards, hands, seats and contracts, in the ways that players type them.
+"""Cards, holdings, hands, seats and contracts, in the ways that players type them.
 
 An `x` cannot be named until every other card is placed. So text is first read as a *sketch*: a list of cards
 in which an `x` is the rank below the two. `fill` then turns a sketch into a hand.
@@ -29,6 +29,7 @@ from cardsearch.tricks.scoring import Contract
 _PLACES = {rank: place for place, rank in enumerate(RANKS + "X")}
 _RANK = f"[{RANKS}X]"
 _SYMBOLS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC")
+_VOIDS = ("", "-", "VOID")
 
 _CARDS = {card_name(card): card for card in cards_in(PACK)}
 _SEATS = {name: seat for seat in Seat for name in (seat.name, seat.word.upper())}
@@ -85,10 +86,20 @@ def parse_cards(text: str) -> list[Card]:
     """Named cards, in the order written."""
     if text.upper() in _CARDS:  # as nearly every card of a hand record is
         return [_CARDS[text.upper()]]
-    cards = sketch_cards(text)
-    if any(map(is_small, cards)):
-        raise CardsearchError(f"an x in {quoted(text)} could be any small card. Name the card.")
-    return cards
+    return without_small(sketch_cards(text), text)
+
+
+def parse_holdings(north: object, south: object) -> tuple[Hand, Hand]:
+    """The two holdings of a suit combination, both as spades. Each `x` is the lowest card not otherwise placed."""
+    holdings = _ranks("North", north), _ranks("South", south)
+    both = "".join(holdings)
+    if twice := next((rank for rank in RANKS if both.count(rank) > 1), None):
+        raise CardsearchError(f"the {twice} is given twice. Remove one, or write x for a small card.")
+    if len(both) > len(RANKS):
+        raise CardsearchError(f"North and South have {len(both)} cards, but a suit has only 13. Remove an x.")
+    free = list(cards_in(WHOLE_SUIT & ~hand_of(RANKS.index(rank) for rank in both if rank != "X")))
+    first, second = (hand_of(free.pop() if rank == "X" else RANKS.index(rank) for rank in each) for each in holdings)
+    return first, second
 
 
 def sketch_cards(text: str) -> list[Card]:
@@ -124,6 +135,13 @@ def sketch_hand(text: str) -> list[Card]:
 def is_small(card: Card) -> bool:
     """Whether a sketch has an `x` here."""
     return place_of(card) == _PLACES["X"]
+
+
+def without_small(sketch: list[Card], text: str) -> list[Card]:
+    """The sketch of `text`, where an `x` is not allowed."""
+    if any(map(is_small, sketch)):
+        raise CardsearchError(f"an x in {quoted(text)} could be any small card. Name the card.")
+    return sketch
 
 
 def named(sketch: Sequence[Card]) -> Hand:
@@ -166,22 +184,6 @@ def _holding(suit: Suit, ranks: str) -> list[Card]:
 def _labelled(text: str) -> list[Card]:
     holdings = re.findall("([SHDC])([^SHDC]*)", text)
     return [card for suit, ranks in holdings for card in _holding(Suit[suit], ranks)]
-
-
-_VOIDS = ("", "-", "VOID")
-
-
-def parse_holdings(north: object, south: object) -> tuple[Hand, Hand]:
-    """Both as spades. Each `x` is the lowest card not otherwise placed."""
-    holdings = _ranks("North", north), _ranks("South", south)
-    both = "".join(holdings)
-    if twice := next((rank for rank in RANKS if both.count(rank) > 1), None):
-        raise CardsearchError(f"the {twice} is given twice. Remove one, or write x for a small card.")
-    if len(both) > len(RANKS):
-        raise CardsearchError(f"North and South have {len(both)} cards, but a suit has only 13. Remove an x.")
-    free = list(cards_in(WHOLE_SUIT & ~hand_of(RANKS.index(rank) for rank in both if rank != "X")))
-    first, second = (hand_of(free.pop() if rank == "X" else RANKS.index(rank) for rank in each) for each in holdings)
-    return first, second
 
 
 def _ranks(seat: str, text: object) -> str:

@@ -1,4 +1,4 @@
-"""The keys of a scenario file and the type of each. What their values mean is read in `scenario`."""
+"""The keys of a scenario file and the type of each. What their values mean is read in `scenario_file`."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar

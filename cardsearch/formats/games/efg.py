@@ -28,18 +28,13 @@ def is_efg(text: str) -> bool:
 def read_efg(text: str) -> tuple[str, Tree]:
     """The game's title, and its tree."""
     text = unfenced(text if '"' in text else plain(text))
-    if _too_many_nodes(text):
+    if any(islice(_NODE.finditer(text), MOST_NODES, None)):  # ahead of the reading, which takes far longer
         raise CardsearchError(f"the game has more than {MOST_NODES:,} nodes. Make it smaller, or write it in Python.")
     tokens = _Tokens(text)
     try:
         return _Reader(tokens).read()
     except CardsearchError as error:
         raise CardsearchError(f"line {tokens.line}: {error}") from None
-
-
-def _too_many_nodes(text: str) -> bool:
-    """Counted ahead of the reading, which takes far longer."""
-    return any(islice(_NODE.finditer(text), MOST_NODES, None))
 
 
 class _Tokens:
@@ -49,7 +44,7 @@ class _Tokens:
 
     @property
     def line(self) -> int:
-        """Of the token last taken."""
+        """The line of the token last taken."""
         return self._text.count("\n", 0, self._place) + 1
 
     @property
@@ -181,7 +176,7 @@ class _Reader:
         return known or described
 
     def outcome(self) -> tuple[float, ...]:
-        """Empty for outcome 0, which is none."""
+        """The outcome's payoffs: empty for outcome 0, which is none."""
         tokens = self.tokens
         number = tokens.integer("the outcome's number")
         tokens.optional_string()

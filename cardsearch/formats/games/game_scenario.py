@@ -21,6 +21,7 @@ from cardsearch.tricks.cards import card_name
 _FUNCTIONS = ("evaluation", "ordering", "sampler", "policy")
 _TREE_KEYS = ("tree", "players")
 _KEYS = ("title", "game", "history", "options", *_FUNCTIONS, "bounds", "algorithm", "depth", *_TREE_KEYS)
+_MOST_LISTED = 12
 _DEEPEST = 10_000
 
 
@@ -53,7 +54,7 @@ def build_game_scenario(
             title=str(keys.get("title", title)),
             source=source,
             game=game,
-            history=read_history(game, keys.get("history", ()), after),
+            history=_read_history(game, keys.get("history", ()), after),
             evaluation=guarded.guard_evaluation(evaluation, game) if evaluation else None,
             ordering=guarded.guard_ordering(ordering, game) if ordering else None,
             sampler=guarded.guard_sampler(sampler, game) if sampler else _own_sampler(game),
@@ -124,9 +125,9 @@ def _own_sampler(game: WholeGame[Any, Any]) -> Sampler | None:
 
 def _policy(value: object, game: WholeGame[Any, Any], owners: Sequence[object]) -> Policy | None:
     if isinstance(value, Mapping):
-        return table_policy(value, game)
+        return _table_policy(value, game)
     if isinstance(value, str) and value.strip().lower() == "uniform":
-        return uniform_policy(game)
+        return _uniform_policy(game)
     function = _function("policy", value, owners)
     return guarded.guard_policy(function, game) if function else None
 
@@ -140,10 +141,7 @@ def _bounds(value: object) -> tuple[float, float]:
         raise CardsearchError("give the least utility and then the most: [-1, 1].")
 
 
-_MOST_LISTED = 12
-
-
-def read_history(game: WholeGame[Any, Any], written: object, after: int | None = None) -> tuple[Any, ...]:
+def _read_history(game: WholeGame[Any, Any], written: object, after: int | None = None) -> tuple[Any, ...]:
     """The actions that the labels name, or the first `after` of them."""
     labels = re.findall(r"[^\s,]+", written) if isinstance(written, str) else written
     if not isinstance(labels, list | tuple):
@@ -161,12 +159,12 @@ def read_history(game: WholeGame[Any, Any], written: object, after: int | None =
             if game.is_over(state):
                 raise CardsearchError(f"the game is over before {quoted(str(label))}. End the history sooner.")
             by_number = state.label_of(label) if isinstance(game, OpenSpielGame) else None
-            history.append(by_number or action_labelled(label, game.actions(state)))
+            history.append(by_number or _action_labelled(label, game.actions(state)))
         state = game.result(state, history[-1])
     return tuple(history)
 
 
-def action_labelled(label: object, actions: Sequence[Any]) -> Any:
+def _action_labelled(label: object, actions: Sequence[Any]) -> Any:
     """Case and spaces matter only where they tell two actions apart."""
     for spelling in (str, _unspaced):
         wanted = spelling(label)
@@ -187,7 +185,7 @@ def _unspaced(label: object) -> str:
     return "".join(plain(str(label)).split()).casefold()
 
 
-def uniform_policy(game: WholeGame[Any, Any]) -> Policy:
+def _uniform_policy(game: WholeGame[Any, Any]) -> Policy:
     def policy(state: Any) -> Mapping[Any, float]:
         actions = game.actions(state)
         return dict.fromkeys(actions, 1 / len(actions))
@@ -195,7 +193,7 @@ def uniform_policy(game: WholeGame[Any, Any]) -> Policy:
     return policy
 
 
-def table_policy(table: Mapping[Any, Any], game: WholeGame[Any, Any]) -> Policy:
+def _table_policy(table: Mapping[Any, Any], game: WholeGame[Any, Any]) -> Policy:
     """Chances by information set and action, each given by its label.
 
     A set that is left out is an error once it is needed: a default would hide a misspelt label.
@@ -216,6 +214,6 @@ def table_policy(table: Mapping[Any, Any], game: WholeGame[Any, Any]) -> Policy:
                 raise CardsearchError(
                     f"this information set is missing. Give its chances of {', '.join(map(str, actions))}."
                 )
-            return {action_labelled(action, actions): chance for action, chance in rows[label].items()}
+            return {_action_labelled(action, actions): chance for action, chance in rows[label].items()}
 
     return policy

@@ -24,6 +24,7 @@ from cardsearch.tricks.cards import Hand
 
 _OPENSPIEL = re.compile(r"open_?spiel:\s*(.*)", re.IGNORECASE | re.DOTALL)
 _PYTHON = re.compile(r"(.+\.py):(\w+)", re.IGNORECASE)
+_module_numbers = count()
 
 
 def _two_handed(
@@ -73,7 +74,7 @@ def named_game(name: str, options: Mapping[str, Any], folder: Path, allow_code: 
         spiel = OpenSpielGame(match[1], options)
         return spiel, spiel.title, []
     if match := _PYTHON.fullmatch(name):
-        module = run_file(folder / match[1], allow_code)
+        module = _run_file(folder / match[1], allow_code)
         if not callable(maker := getattr(module, match[2], None)):
             classes = [
                 key for key, value in vars(module).items() if isinstance(value, type) and hasattr(value, "start")
@@ -90,7 +91,7 @@ def named_game(name: str, options: Mapping[str, Any], folder: Path, allow_code: 
 
 
 def construct(maker: Callable[..., Any], options: Mapping[str, Any], name: str) -> Any:
-    """Call it with the options, once they are known to be the ones that it takes."""
+    """Call `maker` with the options, once they are known to be the ones that it takes."""
     try:
         parameters = inspect.signature(maker).parameters
     except ValueError:  # a class written in C has none
@@ -126,16 +127,10 @@ def _hand(key: str, text: object) -> Hand:
     with located(key):
         if not isinstance(text, str):
             raise CardsearchError('write cards in quotes: "SA H6 H2".')
-        sketch = notation.sketch_hand(text) if text.strip(" -?") else []
-        if any(map(notation.is_small, sketch)):
-            raise CardsearchError(f"an x in {quoted(text)} could be any small card. Name the card.")
-        return notation.named(sketch)
+        return notation.named(notation.without_small(notation.sketch_hand(text), text)) if text.strip(" -?") else 0
 
 
-_numbers = count()
-
-
-def run_file(path: Path, allow_code: bool) -> ModuleType:
+def _run_file(path: Path, allow_code: bool) -> ModuleType:
     """The file as a new module. It can import the files beside it as it loads."""
     if not allow_code:
         raise CardsearchError(
@@ -143,10 +138,10 @@ def run_file(path: Path, allow_code: bool) -> ModuleType:
             "If you trust it, add --allow-code (in Python, allow_code=True)."
         )
     with located(brief(path)):
-        bundled = examples_folder() / path.name
-        cure = f"Copy it from {bundled}." if path.name and _is_bundled(path.name) else "Check the name and the folder."
+        bundled = next((each for each in examples_folder().glob("*.py") if each.name == path.name), None)
+        cure = f"Copy it from {bundled}." if bundled else "Check the name and the folder."
         text = read_text(path, f"no such file. {cure}")
-    module = ModuleType(f"cardsearch_game_{next(_numbers)}")
+    module = ModuleType(f"cardsearch_game_{next(_module_numbers)}")
     module.__file__, folder = str(path), str(path.resolve().parent)
     sys.modules[module.__name__] = module  # dataclasses and pickle look a class's module up by name
     cloudpickle.register_pickle_by_value(module)  # another process could not import it
@@ -161,7 +156,3 @@ def run_file(path: Path, allow_code: bool) -> ModuleType:
         if folder in sys.path:
             sys.path.remove(folder)
     return module
-
-
-def _is_bundled(name: str) -> bool:
-    return any(path.name == name for path in examples_folder().glob("*.py"))

@@ -27,23 +27,11 @@ SCALES: dict[str, tuple[int, ...]] = {
 LENGTH = "length"
 LOSERS = "losers"
 
-
-@cache
-def count_table(name: str) -> NDArray[np.int32]:
-    holdings = np.arange(WHOLE_SUIT + 1)
-    if name == LOSERS:
-        # Each of the first three rounds that the suit lasts is lost, but for the honours guarded that long.
-        rounds = np.minimum(count_table(LENGTH), 3)
-        return np.asarray(rounds - np.bitwise_count(holdings & (1 << rounds) - 1), np.int32)
-    scale = (1,) * len(RANKS) if name == LENGTH else SCALES[name]
-    return np.asarray(sum(worth * (holdings >> place & 1) for place, worth in enumerate(scale)), np.int32)
-
-
 Values: TypeAlias = Any
 """A term's value for each deal, as 32-bit integers or booleans; or one number, where it is the same for all."""
 
 _Step: TypeAlias = Callable[[NDArray[np.uint16], list[Values]], Values]
-"""From the holdings, indexed by seat, suit and deal, and from the values of the terms before."""
+"""Gives a term's values from the holdings, indexed by seat, suit and deal, and the values of the terms before."""
 
 _LENGTHS = len(RANKS) + 1
 _BATCH = 8192
@@ -56,7 +44,7 @@ def _remainder(dividend: Values, divisor: Values) -> Values:
 
 
 def _quotient(dividend: Values, divisor: Values) -> Values:
-    """Rounded towards zero, as in C. Both this and the remainder are 0 where the divisor is."""
+    """The quotient is rounded towards zero, as in C. Both it and the remainder are 0 where the divisor is."""
     return np.where(divisor, (dividend - _remainder(dividend, divisor)) // np.where(divisor, divisor, 1), 0)
 
 
@@ -80,14 +68,14 @@ OPERATIONS: dict[str, Callable[..., Values]] = {
 
 
 class Program:
-    """Deals are rows of four hands, North first."""
+    """A compiled condition. The deals that it takes are rows of four hands, North first."""
 
     def __init__(self, tree: Tree) -> None:
         self._steps = [_compile(term) for term in tree]
         self._batch = min(_BATCH, _MOST_VALUES // len(tree))
 
     def values(self, deals: NDArray[np.int64]) -> list[Values]:
-        """Of every term."""
+        """The values of every term."""
         holdings = np.ascontiguousarray(deals, "<i8").view("<u2").T.reshape(4, 4, len(deals))
         values: list[Values] = []
         for step in self._steps:
@@ -108,21 +96,33 @@ def _compile(term: Term) -> _Step:
             number = np.int32(value)
             return lambda holdings, values: number
         case Count(seat, name, None):
-            table = count_table(name)
+            table = _count_table(name)
             return lambda holdings, values: table.take(holdings[seat]).sum(axis=0, dtype=np.int32)
         case Count(seat, name, Suit() as suit):
-            table = count_table(name)
+            table = _count_table(name)
             return lambda holdings, values: table.take(holdings[seat, suit])
         case HasCard(seat, card):
             row, bit = (seat, suit_of(card)), 1 << place_of(card)
             return lambda holdings, values: holdings[row] & bit != 0
         case Shape(seat, patterns):
-            lengths, wanted = count_table(LENGTH), _shape_table(patterns).ravel()
+            lengths, wanted = _count_table(LENGTH), _shape_table(patterns).ravel()
             strides = _LENGTHS ** np.arange(4, dtype=np.int32)[::-1, None]
             return lambda holdings, values: wanted.take((lengths.take(holdings[seat]) * strides).sum(axis=0))
     assert isinstance(term, Operation)
     operation, operands = OPERATIONS[term.symbol], term.operands
     return lambda holdings, values: operation(*[values[operand] for operand in operands])
+
+
+@cache
+def _count_table(name: str) -> NDArray[np.int32]:
+    """What each holding counts for, indexed by its bits."""
+    holdings = np.arange(WHOLE_SUIT + 1)
+    if name == LOSERS:
+        # Each of the first three rounds that the suit lasts is lost, but for the honours guarded that long.
+        rounds = np.minimum(_count_table(LENGTH), 3)
+        return np.asarray(rounds - np.bitwise_count(holdings & (1 << rounds) - 1), np.int32)
+    scale = (1,) * len(RANKS) if name == LENGTH else SCALES[name]
+    return np.asarray(sum(worth * (holdings >> place & 1) for place, worth in enumerate(scale)), np.int32)
 
 
 def _shape_table(patterns: tuple[Pattern, ...]) -> NDArray[np.bool_]:

@@ -11,11 +11,18 @@ from cardsearch.tricks.evidence import Condition, Constraint, splitting
 from cardsearch.tricks.evidence.evaluation import LENGTH, Program
 from cardsearch.tricks.evidence.terms import Count, HasCard, Number, Operation, Shape, Term, Tree, all_of
 
+_LEVELS = ("?", "or", "and", "== !=", "< <= > >=", "+ -", "* / %", "not")
+_BINDING = {symbol: level for level, symbols in enumerate(_LEVELS) for symbol in symbols.split()}
+_TIGHTEST = len(_LEVELS)
+_COMPARING = (_BINDING["=="], _BINDING["<"])
+_LONGEST_PHRASE = 200
+"""A longer phrase is given a name, so that a term which is used many times is not written out each time."""
+
 
 @dataclass(frozen=True)
 class Formula:
     text: str
-    """Without its comments, and with a semicolon between statements, so that it can be quoted on one line."""
+    """The source without its comments, and with a semicolon between statements, to be quoted on one line."""
     tree: Tree = field(compare=False, repr=False)
     """What the text says."""
 
@@ -30,7 +37,7 @@ class Formula:
         return self._split
 
     def __and__(self, other: Condition) -> "Formula":
-        """Written afresh, since the two texts may define the same names."""
+        """Both conditions, written afresh, since the two texts may define the same names."""
         assert isinstance(other, Formula)
         both = all_of(*((tree, [len(tree) - 1]) for tree in (self.tree, other.tree)))
         return Formula(write(both), both)
@@ -49,14 +56,6 @@ class Formula:
         if rest is None:
             return constraints, None
         return constraints, Formula(self.text if rest is splitting.NEVER else write(rest), rest)
-
-
-_LEVELS = ("?", "or", "and", "== !=", "< <= > >=", "+ -", "* / %", "not")
-_BINDING = {symbol: level for level, symbols in enumerate(_LEVELS) for symbol in symbols.split()}
-_TIGHTEST = len(_LEVELS)
-_COMPARING = (_BINDING["=="], _BINDING["<"])
-_LONGEST_PHRASE = 200
-"""A longer one is given a name, so that a term which is used many times is not written out each time."""
 
 
 def write(tree: Tree) -> str:

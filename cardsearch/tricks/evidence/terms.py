@@ -18,7 +18,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Count:
-    """One of `counts`, in a suit or summed over the hand."""
+    """A length, losers or one of `evaluation.SCALES`, in a suit or summed over the hand."""
 
     seat: Seat
     name: str
