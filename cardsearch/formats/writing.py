@@ -17,7 +17,7 @@ from cardsearch.formats.text import brief
 def write_files(texts: Mapping[Path, str]) -> None:
     """Write all the texts beside their files, and only then put them in place. A full disk so changes no file."""
     with ExitStack() as staged:
-        for path, text in texts.items():
+        for path, text in reversed(list(texts.items())):  # The stack then puts them in place in order.
             staged.enter_context(_reported(path))
             path.parent.mkdir(parents=True, exist_ok=True)
             part = _target(path).with_name(f".{uuid.uuid4().hex}.part")  # safer's own choice would ignore the umask

@@ -39,7 +39,7 @@ class Seat(IntEnum):
 
     def after(self, turns: int = 1) -> "Seat":
         """The seat so many places clockwise: `after(1)` is the left-hand opponent."""
-        return Seat((self + turns) % 4)
+        return _SEATS[(self + turns) % 4]
 
 
 class Suit(IntEnum):
@@ -63,12 +63,15 @@ class Suit(IntEnum):
         return WHOLE_SUIT << SUIT_BITS * self
 
 
+_SEATS, _SUITS = tuple(Seat), tuple(Suit)  # indexing is several times quicker than calling an enum
+
+
 def card_of(suit: Suit, rank: str) -> Card:
     return SUIT_BITS * suit + RANKS.index(rank)
 
 
 def suit_of(card: Card) -> Suit:
-    return Suit(card // SUIT_BITS)
+    return _SUITS[card // SUIT_BITS]
 
 
 def place_of(card: Card) -> int:

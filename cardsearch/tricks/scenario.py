@@ -191,16 +191,18 @@ def check_hands(hands: Sequence[Hand | None], unseen: Hand) -> None:
 
 def misplays(hands: Sequence[Hand | None], unseen: Hand, play: Play) -> Iterator[tuple[int, str]]:
     """Each card of `play` that breaks the rules: how many cards came before it, and what is wrong."""
+    gone = 0  # kept here, since a long record is checked card by card
     for turn in play.turns:
-        before, hand, card = play.first(turn.number), hands[turn.seat], turn.card
-        if card in before.cards:
+        hand, card = hands[turn.seat], turn.card
+        before, gone = gone, gone | 1 << card
+        if before >> card & 1:
             fault = "it has already been played. A card cannot be played twice"
         elif not (unseen if hand is None else hand) >> card & 1:
             holders = [other.word for other in Seat if (hands[other] or 0) >> card & 1]
             fault = f"{holders[0]} holds it" if holders else "that hand does not hold it"
-        elif turn.shows_out and (hand or 0) & suit_of(turn.led).cards & ~before.played:
+        elif turn.shows_out and (hand or 0) & suit_of(turn.led).cards & ~before:
             fault = f"that is a revoke: the hand still holds {suit_of(turn.led).word}"
-        elif hand is None and suit_of(card) in before.voids(turn.seat):
+        elif hand is None and suit_of(card) in play.first(turn.number).voids(turn.seat):
             fault = f"that shows a revoke: the hand showed out of {suit_of(card).word} earlier"
         else:
             continue
