@@ -72,12 +72,12 @@ def ranked(findings: Findings) -> list[int]:
 
 
 def featured(findings: Findings) -> list[int]:
-    """As many actions as one plot can compare."""
+    """The leading actions, as many as one plot can compare."""
     return ranked(findings)[:MOST_FEATURED]
 
 
 def mean_of(values: Floats, weights: Floats, step: float, enumerated: bool) -> tuple[float, float]:
-    """With its standard error, which is 0 over every deal."""
+    """The weighted mean and its standard error, which is 0 over every deal."""
     return float(np.average(values, weights=weights)), 0.0 if enumerated else standard_error(values, weights, step)
 
 

@@ -92,7 +92,7 @@ class Findings:
 
     @property
     def best_in_belief(self) -> list[int] | None:
-        """None until the contenders are known to tie, being equal by the rules or exactly valued."""
+        """The contenders, once they are known to tie, being equal by the rules or exactly valued; or None."""
         if self.floor == -math.inf:
             return None
         contenders = self.contenders
@@ -101,7 +101,7 @@ class Findings:
 
     @property
     def plan(self) -> Plan | None:
-        """For an action that is best in belief, and if possible on average too. None unless its value is exact."""
+        """The plan of an action that is best in belief, and if possible on average too, if its value is exact."""
         if self.belief is None or self.averages is None:
             return None
         exact = [action for action in self.best_in_belief or () if action in self.belief.plans]

@@ -59,12 +59,12 @@ class Judgement:
 
     @property
     def cost(self) -> Cost:
-        """By the measure that decides. The average can favour the wrong card, so belief comes first."""
+        """The cost by the measure that decides. The average can favour the wrong card, so belief comes first."""
         return self.in_belief or self.on_average
 
 
 def judge(findings: Findings, played: int) -> Judgement:
-    """At least one deal must have been solved."""
+    """Judge the action `played`. At least one deal must have been solved."""
     position, solved, averages = findings.position, findings.solved, findings.averages
     assert solved is not None
     assert averages is not None

@@ -43,7 +43,7 @@ class Mistake:
 
 
 def worst_mistakes(replay: Replay, seed: int, runner: Runner) -> Iterator[Mistake]:
-    """In the order played. Each is solved again on the deals that judged it."""
+    """The worst mistakes, in the order played. Each is solved again on the deals that judged it."""
     mistakes = sorted((card for card in replay.cards if card.choice is Choice.MISTAKE), key=lambda card: card.gravity)
     for card in sorted(mistakes[-MOST_EXPLAINED:], key=lambda card: card.after):
         judgement, view = card.judgement, replay.record.view(card.after)

@@ -1,4 +1,4 @@
-"""The main job, for any position: deal, solve in parallel, average, and set the belief values beside."""
+"""The main job, for any position: deal, solve and average (PIMC), and set the belief values beside the averages."""
 
 import math
 from dataclasses import replace

@@ -61,7 +61,7 @@ class Record:
         return [turn for turn, seat in enumerate(self.play.seats) if seat in self.seats]
 
     def open_view(self, turn: int) -> View:
-        """With all four hands in view."""
+        """The decision with all four hands in view."""
         return View(Layout(self.start.deal(), 0, self.play.first(turn), Evidence()), self.stakes, self.start.objective)
 
     def view(self, turn: int) -> View:

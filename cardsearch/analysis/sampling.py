@@ -67,7 +67,7 @@ class Sampling:
 
     @property
     def solved(self) -> Solved | None:
-        """None before the first deal."""
+        """The deals solved so far, or None before the first deal."""
         return self._table.first(self._done) if self._table and self._done else None
 
     @property
@@ -96,7 +96,7 @@ class Sampling:
         return False
 
     def _batches(self, skip: int, wanted: tuple[int, ...]) -> Iterator[Batch]:
-        """None reaches across a look."""
+        """The batches after the first `skip` deals. None reaches across a look."""
         position = self._position
         most = position.batch_size * len(position.actions) // len(wanted)
 

@@ -138,7 +138,7 @@ def position(
 
 
 def _save(text: str, path: Path) -> None:
-    """Never over a file, which may be the hand record or hold the user's edits."""
+    """Write a new file, and never over one, which may be the hand record or hold the user's edits."""
     from cardsearch.formats.writing import write_files
 
     if os.path.lexists(path):

@@ -92,7 +92,7 @@ def _discard(stream: TextIO) -> None:
 
 
 def legible(words: str, stream: TextIO | None = None) -> str:
-    """As the stream, or else standard output, will write it, so that columns can be measured."""
+    """The words as the stream, or else standard output, will write it, so that columns can be measured."""
     encoding = (stream or sys.stdout).encoding or "utf-8"
     return printable(words).encode(encoding, _LEGIBLE).decode(encoding)
 

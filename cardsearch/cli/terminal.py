@@ -66,7 +66,7 @@ def _text(words: str, style: str = "") -> Text:
 
 
 def _compass(diagram: Diagram) -> Grid:
-    """As a bridge column prints the hands."""
+    """The hands, as a bridge column prints them."""
     hands = {
         seat: Group(_text(name, "bold"), *([_text(str(each)) for each in suits] or [_text("(hidden)", "dim")]))
         for seat, (name, suits) in diagram.hands.items()

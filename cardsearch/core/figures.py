@@ -14,7 +14,7 @@ class Figure:
 
     @classmethod
     def measured(cls, value: float, stderr: float) -> "Figure":
-        """From statistics in which an error of 0 means that every case was counted."""
+        """A figure from statistics in which an error of 0 means that every case was counted."""
         return cls(float(value), float(stderr) or None)
 
     @property

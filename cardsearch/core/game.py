@@ -25,12 +25,12 @@ class Game(Protocol[State, Action]):
     def result(self, state: State, action: Action) -> State: ...
 
     def probabilities(self, state: State) -> Sequence[float]:
-        """Where chance moves: one for each of `actions(state)`, in that order."""
+        """Where chance moves, a probability for each of `actions(state)`, in that order."""
 
     def is_over(self, state: State) -> bool: ...
 
     def utilities(self, state: State) -> Sequence[float]:
-        """Where the game is over: one for each player."""
+        """Where the game is over, a utility for each player."""
 
     def view(self, state: State, player: int) -> Hashable:
         """All that `player` has seen and done so far. It is equal in states that they cannot tell apart.

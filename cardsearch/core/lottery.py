@@ -84,7 +84,7 @@ def numeral(number: Number) -> str:
 
 
 def money(amount: Number, unit: str) -> str:
-    """With its unit: a sign such as $ goes in front, and a word behind."""
+    """An amount with its unit: a sign such as $ goes in front, and a word behind."""
     if not unit or unit[0].isalpha():
         return f"{numeral(amount)} {unit}".rstrip()
     return f"{'-' * (amount < 0)}{unit}{numeral(-amount if amount < 0 else amount)}"

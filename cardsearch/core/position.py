@@ -38,7 +38,7 @@ class Scale:
         return 1e-9 * min(1.0, self.step)
 
     def in_utility(self, utility: Utility, least: float, most: float) -> "Scale":
-        """For payoffs that run from `least` to `most`."""
+        """The scale of the utilities of payoffs that run from `least` to `most`."""
         most = max(most, least + self.step)
         # The flatter half of the range sets the precision.
         middle = (least + most) / 2
@@ -173,7 +173,7 @@ class Position(DealSource, Protocol):
 
     @property
     def actions(self) -> Sequence[str]:
-        """As scripts read them."""
+        """The actions as scripts read them."""
 
     @property
     def labels(self) -> Sequence[str]:
@@ -223,7 +223,7 @@ class Position(DealSource, Protocol):
 
     @property
     def recount(self) -> Recount | None:
-        """None where the game has no tricks to count."""
+        """The way to count tricks, or None where the game has none."""
 
     def whereabouts(self, deals: Deals) -> Iterator[tuple[int, Mapping[str, NDArray[np.bool_]]]]:
         """Each hidden card, and by each player who may hold it, the deals in which they do."""

@@ -54,7 +54,7 @@ def average(solved: Solved, scale: Scale, equals: Sequence[Sequence[int]]) -> Av
 
 
 def standard_error(values: Floats, weights: Floats, step: float) -> float:
-    """Of a sample's weighted mean.
+    """The standard error of a sample's weighted mean.
 
     A sample without spread proves nothing, so the error is never less than the shift that one more deal,
     different by `step`, would cause.

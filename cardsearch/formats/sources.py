@@ -104,7 +104,7 @@ def load_game(source: Source, allow_code: bool = False) -> GameScenario:
 def load_deals(
     source: Source | Scenario, board: str | int | None = None, after: int | None = None, refusal: str | None = None
 ) -> dict[str, Board | Scenario]:
-    """By label: every board of a hand record, or the one named; or else a scenario, with its play cut at `after`.
+    """Every board of a hand record by its label, or the one named; or else a scenario, its play cut at `after`.
 
     `refusal` replaces the usual messages for a source that holds no hand of bridge or whist.
     """

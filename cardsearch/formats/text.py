@@ -65,7 +65,7 @@ def plain(text: str) -> str:
 
 
 def unfenced(text: str) -> str:
-    """Without the Markdown fence that comes along when an example is pasted."""
+    """The text without the Markdown fence that comes along when an example is pasted."""
     return re.sub(r"(?m)^```\w*$", "", text)
 
 

@@ -42,7 +42,7 @@ class GameScenario:
 
     @property
     def states(self) -> list[Any]:
-        """From the start to the position itself."""
+        """The states from the start to the position itself."""
         states = [self.game.start()]
         for action in self.history:
             states.append(self.game.result(states[-1], action))

@@ -54,7 +54,7 @@ class _StyledFigure(Figure):
 
 
 class Figures(dict[str, Figure]):
-    """By name. A notebook shows them all, each as an image of its own, since their SVG ids may clash."""
+    """Figures by name. A notebook shows each as an image of its own, since their SVG ids may clash."""
 
     def _repr_html_(self) -> str:
         images = {name: b64encode(_svg(figure).encode()).decode() for name, figure in self.items()}

@@ -54,7 +54,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def rounded(value: float, scale: Scale, rounding: Callable[[float], int] = round, shun: tuple[int, ...] = ()) -> str:
-    """As fine as the scale's margin, or finer where that would turn nearly certain into certain."""
+    """A number as fine as the scale's margin, or finer where that would turn nearly certain into certain."""
     unit = 100 if scale.percent else 1
     shunned = [end for end in ((0, 100) if scale.percent else shun) if abs(value - end / unit) > scale.tolerance]
     for digits in count(max(0, -math.floor(math.log10(scale.margin * unit)))):

@@ -50,7 +50,7 @@ def is_best(cell: str | Cell) -> bool:
 
 
 def shown(cell: str | Cell) -> str:
-    """As a table shows it."""
+    """A cell as a table shows it."""
     return f"{cell}{' *' * is_best(cell)}"
 
 
@@ -148,7 +148,7 @@ Frames: TypeAlias = "dict[str, DataFrame]"
 
 @dataclass(frozen=True)
 class Page:
-    """Only a report shows more of it than its sections."""
+    """A result laid out. A terminal and a prompt show only its sections."""
 
     sections: Sequence[Section]
     title: str = ""

@@ -96,7 +96,7 @@ def cards_above(card: Card) -> Hand:
 
 
 def low_first(cards: Iterable[Card]) -> list[Card]:
-    """By rank, and then clubs first."""
+    """The cards from the lowest up: by rank, and then clubs first."""
     return sorted(cards, key=lambda card: (place_of(card), card), reverse=True)
 
 
@@ -111,12 +111,12 @@ def points_of(hand: Hand) -> int:
 
 
 def card_name(card: Card) -> str:
-    """As scripts read it: `DT`."""
+    """A card as scripts read it: `DT`."""
     return suit_of(card).name + RANKS[place_of(card)]
 
 
 def card_symbol(card: Card) -> str:
-    """As people read it: `♦10`."""
+    """A card as people read it: `♦10`."""
     return suit_of(card).symbol + RANKS[place_of(card)].replace("T", "10")
 
 

@@ -60,7 +60,7 @@ class Turn(NamedTuple):
 
     @property
     def place(self) -> int:
-        """In its trick: 0 is the lead."""
+        """The card's place in its trick: 0 is the lead."""
         return self.number % TRICK
 
     @property
@@ -80,7 +80,7 @@ class Play:
         return Play(self.trump, self.first_leader, self.cards + cards)
 
     def first(self, count: int) -> "Play":
-        """As it was after so many cards."""
+        """The play as it was after so many cards."""
         return Play(self.trump, self.first_leader, self.cards[:count])
 
     def undo(self) -> "Play":
@@ -98,7 +98,7 @@ class Play:
 
     @property
     def trick_number(self) -> int:
-        """Of the trick under way or about to start, counted from 1."""
+        """The number of the trick under way or about to start, counted from 1."""
         return len(self.cards) // TRICK + 1
 
     @cached_property
@@ -175,7 +175,7 @@ class CardTable:
 
     @staticmethod
     def face_up(deal: Iterable[SupportsInt], play: Play) -> "CardTable":
-        """With all four hands in view."""
+        """A table with all four hands in view."""
         return CardTable(tuple(map(int, deal)), 0, play)
 
     def then(self, card: Card) -> Self:
@@ -196,7 +196,7 @@ class CardTable:
         return (seat,) if dummy is None or before_the_lead else (seat, dummy)
 
     def seen_by(self, seat: Seat, dummy: Seat | None) -> Self:
-        """With only the hands that are `in_view`. Those must be known."""
+        """The table with only the hands that are `in_view`. Those must be known."""
         seen = self.in_view(seat, dummy)
         hands = tuple(self.hands[each] if each in seen else None for each in Seat)
         return replace(self, hands=hands, unseen=self.pack & ~sum(filter(None, hands)))

@@ -51,7 +51,7 @@ def build_scenario(mapping: Mapping[str, Any], source: str = "scenario", after: 
 def build_evidence(
     mapping: Mapping[str, Any], source: str = "evidence", size: int = FULL_HAND, pack: Hand = PACK
 ) -> Evidence:
-    """From the evidence keys alone, for hands of `size` cards that are dealt from `pack`."""
+    """Evidence from its keys alone, for hands of `size` cards that are dealt from `pack`."""
     with located(source):
         return _evidence(read_evidence_keys(mapping), size, pack)
 

@@ -51,7 +51,7 @@ def load_decision(source: Source, utility: object = None, wealth: object = None)
 def build_decision(
     mapping: Mapping[str, Any], source: str = "decision", utility: object = None, wealth: object = None
 ) -> Decision:
-    """From the keys and values that a file would hold. A `utility` or a `wealth` given here replaces the file's."""
+    """A decision from the keys that a file would hold. A `utility` or a `wealth` given here replaces the file's."""
     with located(source):
         keys = _keys(mapping)
         title, unit = _text(keys, "title"), _text(keys, "unit").strip()

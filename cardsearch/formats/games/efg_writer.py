@@ -49,6 +49,6 @@ def write_efg(game: WholeGame[Any, Any], title: str = "") -> str:
 
 
 def _string(label: object) -> str:
-    """On one line, with nothing that could move a terminal's cursor."""
+    """A quoted string on one line, with nothing that could move a terminal's cursor."""
     words = "".join(letter if letter.isprintable() else " " for letter in str(label)).split()
     return '"' + " ".join(words).replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -47,7 +47,7 @@ class _Reader:
         return number
 
     def payoffs(self, written: Any) -> tuple[float, ...] | None:
-        """None for a node that is not a leaf."""
+        """A leaf's payoffs, or None for a node that is not a leaf."""
         if isinstance(written, Mapping):
             if "payoffs" not in written:
                 return None

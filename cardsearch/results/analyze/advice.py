@@ -137,7 +137,7 @@ def _names(findings: Findings, actions: Iterable[int]) -> str:
 
 
 def _exact(value: float, findings: Findings) -> str:
-    """With the count of deals won, where every deal is simply won or lost and all weigh the same."""
+    """An exact value, with the count of deals won, where every deal is simply won or lost and all weigh the same."""
     scale, solved = findings.position.scale, findings.solved
     countable = (
         scale.percent

@@ -29,7 +29,7 @@ _EQUILIBRIUM_LEGEND = "Equilibrium: what it is worth if both sides play best, ea
 
 
 def group_name(position: Position, action: int) -> str:
-    """With the actions that are equal to it."""
+    """An action's label, with those of the actions that are equal to it."""
     return " ".join(position.labels[each] for group in position.equals if action in group for each in group)
 
 

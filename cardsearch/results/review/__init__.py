@@ -119,7 +119,7 @@ class Review(Result):
         return f"Found {mistakes} in the {judged} judged, on {counted(len(self.boards), 'board')}."
 
     def _legend(self) -> Iterator[str]:
-        """Only what the terminal's tables have used."""
+        """The small print, on only what the terminal's tables have used."""
         shown = [(each.record, card) for each in self.boards for card in each.cards if card.matters]
         for_contract = [card for record, card in shown if record.start.objective is Objective.CONTRACT]
         if any(card.judgement and card.judgement.cost.amount for card in for_contract):

@@ -71,7 +71,7 @@ def verdict(card: PlayedCard) -> str:
 
 
 def rows(replay: Replay) -> list[Row]:
-    """Under `HEADER`, one for each card that matters."""
+    """The rows under `HEADER`: one for each card that matters."""
     record = replay.record
     return [
         [

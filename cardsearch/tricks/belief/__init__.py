@@ -55,7 +55,7 @@ def _can_be_sampled(view: View) -> bool:
 
 
 def _in_ending(view: View, position: Position, solved: Solved, runner: Runner) -> Belief | None:
-    """None where the ending is too large for the search, or there is no time to solve all its deals."""
+    """Belief in an ending, or None where it is too large to search or there is no time to solve all its deals."""
     from cardsearch.tricks.belief.endings.cards import search_ending
     from cardsearch.tricks.belief.endings.reason import explain_ending
 

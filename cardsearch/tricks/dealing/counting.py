@@ -51,7 +51,7 @@ class Census:
             yield self.honours.find(kind, honours) | self.spots.find(kind, spots)
 
     def draw(self, rng: np.random.Generator, block: int) -> Ints:
-        """So many ways, uniformly and with replacement."""
+        """Draw so many ways, uniformly and with replacement."""
         sizes = self.honours.counts.astype(np.float64) * self.spots.counts
         kind = rng.choice(len(sizes), block, p=sizes / sizes.sum())
         honours, spots = rng.integers(self.honours.counts[kind]), rng.integers(self.spots.counts[kind])

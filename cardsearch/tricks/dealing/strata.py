@@ -89,7 +89,7 @@ class Strata:
 
     @property
     def count(self) -> int:
-        """Before any rejection."""
+        """The number of deals before any rejection."""
         return sum(stratum.ways.count for stratum in self._strata)
 
     @property
@@ -112,7 +112,7 @@ class Strata:
                 break
 
     def tally(self) -> Tally | None:
-        """By counting alone. None where cuts cannot part the deals into strata of one weight each."""
+        """The tally by counting alone, or None where cuts cannot part the deals into strata of one weight each."""
         if len(self._layout.hidden) == 4 or not all(term.counted for each in self._strata for term in each.doubts):
             return None
         while self._cut(self._strata):

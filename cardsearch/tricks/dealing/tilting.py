@@ -20,7 +20,7 @@ class Tilted:
         self.mass = math.fsum(self._kinds)
 
     def draw(self, rng: np.random.Generator, block: int) -> Ints:
-        """So many deals, in proportion to their weights."""
+        """Draw so many deals, in proportion to their weights."""
         kind = rng.choice(len(self._kinds), block, p=self._kinds / self.mass)
         return self._honours.draw(rng, kind) | self._spots.draw(rng, kind)
 

@@ -74,14 +74,14 @@ class Claim(Protocol):
 
     @property
     def text(self) -> str:
-        """As the user wrote it."""
+        """The claim as the user wrote it."""
 
     @property
     def seats(self) -> frozenset[Seat]:
         """The hands that it is about."""
 
     def holds(self, deals: NDArray[np.int64]) -> NDArray[np.bool_]:
-        """For each row of four hands, North first."""
+        """Whether it holds, for each row of four hands, North first."""
 
     def split(self) -> tuple[tuple[Constraint, ...], "Condition | None"]:
         """A constraint for each seat that it implies, and what must still be checked once those are met."""
@@ -95,7 +95,7 @@ class Condition(Claim, Protocol):
 
 
 def quote(claim: Claim) -> str:
-    """On one line, for a sentence."""
+    """A claim on one line, for a sentence."""
     return f"`{' '.join(claim.text.split())}`"
 
 
@@ -139,7 +139,7 @@ def _overlap(one: range, other: range) -> range:
 
 
 def _amount(allowed: range, widest: range, things: str) -> str:
-    """As a scenario writes it: `7`, `5-11` or `12+`."""
+    """A range as a scenario writes it: `7`, `5-11` or `12+`."""
     least, most = allowed.start, allowed.stop - 1
     if not allowed:
         return f"at least {least} but at most {most} {things}"

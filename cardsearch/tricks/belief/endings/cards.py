@@ -106,7 +106,7 @@ def card_bounds(ending: Ending, card: Card, values: Floats, steps: int, stop: St
 
 
 def search_ending(ending: Ending, values: Floats, runner: Runner) -> dict[Card, CardBelief]:
-    """For each legal card. `values` are the double-dummy payoffs: a row a deal, a column a legal card.
+    """Search after each legal card. `values` are the double-dummy payoffs: a row a deal, a column a card.
 
     The runner hears of all the cards after each turn of one.
     """

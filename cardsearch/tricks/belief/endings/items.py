@@ -65,7 +65,7 @@ class Ending:
 
     @cached_property
     def payoffs(self) -> Floats:
-        """For taking 0, 1, ... of the tricks left."""
+        """The payoffs for taking 0, 1, ... of the tricks left."""
         layout = self.view.layout
         return payoffs(self.view)[layout.play.won_by(self.view.mover.side) :][: layout.tricks_left + 1]
 
@@ -90,7 +90,7 @@ class Items:
 
     @classmethod
     def of(cls, ending: Ending, values: Floats) -> "Items":
-        """From each deal's double-dummy payoff after the card."""
+        """The items, from each deal's double-dummy payoff after the card."""
         gains = np.diff(ending.payoffs)
         at_stake = (values[:, None] >= ending.payoffs[1:]) & (gains > 0) & (ending.weights[:, None] > 0)
         deal, earlier = np.nonzero(at_stake)

@@ -17,7 +17,7 @@ from cardsearch.tricks.rules import equal_cards, legal_cards, winning_turn
 
 
 class LocalSearch:
-    """For declarer, who plays for the contract. Of cards that are locally as good, it takes the lowest."""
+    """A search for declarer's contract. Of cards that are locally as good, it takes the lowest."""
 
     def __init__(self, ending: Ending, stop: object = False) -> None:
         view = ending.view

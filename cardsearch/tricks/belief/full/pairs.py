@@ -73,7 +73,7 @@ class Neighbourhood:
         return np.asarray(deal ^ swaps[:, None] * self._hidden)
 
     def loss(self, state: State, deal: Deals, luck: float) -> Loss:
-        """For a deal that makes double dummy. `luck`, from 0 to 1, picks the conflict that stands for them all."""
+        """The loss of a deal that makes double dummy. `luck`, from 0 to 1, picks the conflict that stands for all."""
         swaps, outcomes = self._possible_conflicts(state, deal)
         picked = int(luck * len(swaps))
         if not len(swaps) or outcomes[picked] != CONFLICT:
