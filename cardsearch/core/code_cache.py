@@ -3,6 +3,8 @@
 Numba's sees a change only in the function's own file, trusts a damaged file, fails on a full disk, and cannot read a
 folder that it cannot write. It also numbers its files through an index, so that two kinds of processor that share a
 folder can be handed each other's code. Here a function is one checksummed file, named for all that it depends on.
+
+Numba has no public way to do this. Only this module imports its private parts, and pyproject.toml caps its version.
 """
 
 import os
@@ -19,10 +21,13 @@ from uuid import uuid4
 
 import llvmlite
 import numba
+import safer
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
+from numba.core.typeinfer import register_dispatcher
 
 _PACKAGE = Path(__file__).parent.parent
 _OWN_FOLDER = _PACKAGE / "__pycache__" / "numba"
@@ -30,8 +35,19 @@ _IMPORT = re.compile(rb"^from cardsearch\.([\w.]+) import", re.MULTILINE)
 _CHECKSUM_BYTES = sha256().digest_size
 
 
-class CodeCache(NullCache):  # type: ignore[misc]
-    """For a function with one signature. Numba calls it with its compiler's lock held."""
+def load_or_compile(dispatcher: Any, signature: object) -> Any:
+    """Give a Numba dispatcher the code for its one signature, and return it."""
+    dispatcher._cache = _CodeCache(dispatcher.py_func)  # as `enable_caching` does
+    # As `numba.njit(signature)` does: the function's name is not yet bound, so its calls find it here.
+    # That register is by bare name and shared by all threads, hence the lock.
+    with global_compiler_lock, register_dispatcher(dispatcher):
+        dispatcher.compile(signature)
+    dispatcher.disable_compile()
+    return dispatcher
+
+
+class _CodeCache(NullCache):  # type: ignore[misc]
+    """The cache of a function with one signature. Numba calls it with its compiler's lock held."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         module = Path(function.__code__.co_filename)
@@ -95,14 +111,9 @@ def _folders() -> Iterator[Path]:
 
 
 def _write(path: Path, content: bytes) -> None:
-    """Whole or not at all, whoever else is writing it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    part = path.with_name(f".{uuid4().hex}.part")
-    try:
-        part.write_bytes(content)
-        part.replace(path)
-    finally:
-        part.unlink(missing_ok=True)
+    """The file is written whole or not at all, whoever else is writing it."""
+    with safer.open(path, "wb", make_parents=True, temp_file=path.with_name(f".{uuid4().hex}.part")) as file:
+        file.write(content)
 
 
 def _digest(content: bytes) -> str:
@@ -111,7 +122,7 @@ def _digest(content: bytes) -> str:
 
 @cache
 def _sources_digest(module: Path) -> str:
-    """By content alone, so that an install can be moved or copied with its cache."""
+    """The digest is of content alone, so that an install can be moved or copied with its cache."""
     return _digest(b"".join(sorted(source.read_bytes() for source in _sources(module, set()))))
 
 

@@ -6,10 +6,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.typeinfer import register_dispatcher
 
-from cardsearch.core.code_cache import CodeCache
+from cardsearch.core.code_cache import load_or_compile
 from cardsearch.core.errors import CardsearchError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -25,23 +23,12 @@ def spliced(function: Function) -> Function:
     return cast(Function, _dispatcher(function, inline="always"))
 
 
-def typed(signature: object) -> Callable[[Function], Function]:
+def compiled(signature: object) -> Callable[[Function], Function]:
     """Compile a function as its module is imported, and keep it on disk.
 
     With one signature there is one copy, and it may call itself: Numba cannot cache recursion otherwise.
     """
-
-    def decorate(function: Function) -> Function:
-        dispatcher = _dispatcher(function)
-        dispatcher._cache = CodeCache(function)  # as `enable_caching` does
-        # As `numba.njit(signature)` does: the function's name is not yet bound, so its calls find it here.
-        # That register is by bare name and shared by all threads, hence the lock.
-        with global_compiler_lock, register_dispatcher(dispatcher):
-            dispatcher.compile(signature)
-        dispatcher.disable_compile()
-        return cast(Function, dispatcher)
-
-    return decorate
+    return lambda function: load_or_compile(_dispatcher(function), signature)
 
 
 @contextmanager

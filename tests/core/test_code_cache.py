@@ -10,7 +10,7 @@ import pytest
 import cardsearch
 from cardsearch.core import code_cache
 from cardsearch.core.errors import CardsearchError
-from cardsearch.core.jit import announcing, typed
+from cardsearch.core.jit import announcing, compiled
 
 
 def tricks_left(cards):
@@ -19,10 +19,10 @@ def tricks_left(cards):
 
 def compiles():
     """Load the function as a new process would. Returns whether it had to be compiled."""
-    compiled = []
-    with announcing(lambda: compiled.append(True)):
-        assert typed(numba.int64(numba.int64))(tricks_left)(52) == 13
-    return bool(compiled)
+    announced = []
+    with announcing(lambda: announced.append(True)):
+        assert compiled(numba.int64(numba.int64))(tricks_left)(52) == 13
+    return bool(announced)
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def test_code_is_read_from_any_folder_and_written_to_the_first_that_takes_it(tmp
 
 def test_threads_that_come_together_compile_once(folder):
     with ThreadPoolExecutor(4) as pool:
-        loaded = list(pool.map(typed(numba.int64(numba.int64)), [tricks_left] * 4))
+        loaded = list(pool.map(compiled(numba.int64(numba.int64)), [tricks_left] * 4))
     assert [function(8) for function in loaded] == [2] * 4
     assert sum(len(function.stats.cache_misses) for function in loaded) == 1
 
@@ -89,9 +89,11 @@ def test_a_change_in_an_imported_module_replaces_the_code(tmp_path, monkeypatch)
 
 def test_compiled_modules_import_each_other_only_in_the_way_that_the_cache_follows():
     package = Path(cardsearch.__file__).parent
-    compiled = [path for path in package.rglob("*.py") if re.search("^@(typed|inlined)", path.read_text("utf-8"), re.M)]
-    assert len(compiled) > 10
-    for path in compiled:
+    kernel = [
+        path for path in package.rglob("*.py") if re.search("^@(compiled|inlined)", path.read_text("utf-8"), re.M)
+    ]
+    assert len(kernel) > 10
+    for path in kernel:
         for how, name in re.findall(r"^(from|import) (cardsearch[\w.]*)", path.read_text("utf-8"), re.M):
             assert how == "from"
             assert package.parent.joinpath(*name.split(".")).with_suffix(".py").is_file()
@@ -101,3 +103,10 @@ def test_turning_the_compiler_off_is_refused_in_a_sentence(monkeypatch):
     monkeypatch.setattr(numba.config, "DISABLE_JIT", 1)
     with pytest.raises(CardsearchError, match="NUMBA_DISABLE_JIT"):
         compiles()
+
+
+def test_only_the_cache_imports_numbas_private_parts():
+    """Numba's manual documents `event`, and uses `cgutils` in its examples of extensions."""
+    private = re.compile(r"^\s*(from|import) numba\.core(?! import (event|cgutils)$)", re.M)
+    sources = Path(cardsearch.__file__).parent.rglob("*.py")
+    assert [path.name for path in sources if private.search(path.read_text("utf-8"))] == ["code_cache.py"]

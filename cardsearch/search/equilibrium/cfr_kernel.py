@@ -2,7 +2,7 @@
 
 from numba import float64, int64
 
-from cardsearch.core.jit import inlined, typed
+from cardsearch.core.jit import compiled, inlined
 from cardsearch.search.equilibrium.sequence_form import Floats, Integers
 
 REGRET, BEHAVIOUR, PLAN, AVERAGE, WORTH = range(5)
@@ -43,7 +43,7 @@ def learn(table: Floats, parents: Integers, starts: Integers, iteration: int) ->
 _SIDE = (float64[:, ::1], int64[::1], int64[::1])
 
 
-@typed((*_SIDE, *_SIDE, int64[::1], int64[::1], float64[::1], int64, int64))
+@compiled((*_SIDE, *_SIDE, int64[::1], int64[::1], float64[::1], int64, int64))
 def iterate(
     first: Floats,
     first_parents: Integers,

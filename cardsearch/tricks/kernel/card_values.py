@@ -5,7 +5,7 @@ from numba import int64
 from numba.types import UniTuple
 from numpy.typing import NDArray
 
-from cardsearch.core.jit import inlined, typed
+from cardsearch.core.jit import compiled, inlined
 from cardsearch.tricks.cards import PACK
 from cardsearch.tricks.kernel.bits import WON, Hands, gone_from, lengths_of, packed, rotated, without
 from cardsearch.tricks.kernel.double_dummy import search
@@ -18,14 +18,14 @@ SHARED_TABLE_TRICKS = 7
 """Deals this small meet the same positions often enough to share one table. Larger ones only clog it."""
 
 
-@typed((STATE_TYPE,))
+@compiled((STATE_TYPE,))
 def forget(state: State) -> None:
     """Empty the table and drop the habits, so that the next search's node count depends on that search alone."""
     clear(state)
     state.habits[:] = 0
 
 
-@typed((int64[:, ::1], int64, int64))
+@compiled((int64[:, ::1], int64, int64))
 def arrange(deals: NDArray[np.int64], leader: int, finished: int) -> bool:
     """Put the leader's hand first in each deal, and take out the cards `finished`.
 
@@ -50,7 +50,7 @@ def takes(state: State, hands: Hands, forced: int, side: int, tricks: int) -> bo
     return won != bool(side)
 
 
-@typed((STATE_TYPE, UniTuple(int64, 4), int64, int64, int64, int64, int64))
+@compiled((STATE_TYPE, UniTuple(int64, 4), int64, int64, int64, int64, int64))
 def most_tricks(state: State, hands: Hands, forced: int, side: int, low: int, high: int, guess: int) -> int:
     """The tricks that a side takes, held between `low` and `high`. A good guess settles it in two searches."""
     while low < high:
@@ -62,7 +62,7 @@ def most_tricks(state: State, hands: Hands, forced: int, side: int, low: int, hi
     return low
 
 
-@typed((STATE_TYPE, int64[:, ::1], int64, int64, int64, int64, int64, int64[:, ::1]))
+@compiled((STATE_TYPE, int64[:, ::1], int64, int64, int64, int64, int64, int64[:, ::1]))
 def value_cards(
     state: State,
     deals: NDArray[np.int64],
@@ -99,14 +99,14 @@ def value_cards(
     return len(deals)
 
 
-@typed((STATE_TYPE, int64[::1], int64, int64))
+@compiled((STATE_TYPE, int64[::1], int64, int64))
 def side_takes(state: State, deal: NDArray[np.int64], trick: int, tricks: int) -> bool:
     """Whether the mover's side takes so many tricks, with the deal and trick as `value_cards` has them."""
     whole = (deal[0], deal[1], deal[2], deal[3])
     return takes(state, packed(whole), without(trick, gone_from(whole)), count(trick) & 1, tricks)
 
 
-@typed((STATE_TYPE, int64[::1], int64[::1]))
+@compiled((STATE_TYPE, int64[::1], int64[::1]))
 def value_declarers(state: State, deal: NDArray[np.int64], tricks: NDArray[np.int64]) -> None:
     """Fill `tricks` with what each of the four seats takes when the next one leads."""
     hands = packed((deal[0], deal[1], deal[2], deal[3]))
@@ -117,7 +117,7 @@ def value_declarers(state: State, deal: NDArray[np.int64], tricks: NDArray[np.in
         guess = left - tricks[declarer]
 
 
-@typed((STATE_TYPE, int64, int64))
+@compiled((STATE_TYPE, int64, int64))
 def reset(state: State, trumps: int, stop_address: int) -> None:
     """Ready the state for new searches. Its table stays, if that holds small deals with the same trumps."""
     if state.era == 0 or trumps != state.trumps or state.entries_used > SHARED_TABLE_ENTRIES:

@@ -6,7 +6,7 @@ It is alpha-beta with a window of width zero. One call plays a whole trick, in f
 from numba import int64
 from numba.types import UniTuple
 
-from cardsearch.core.jit import inlined, typed
+from cardsearch.core.jit import compiled, inlined
 from cardsearch.tricks.kernel.bits import (
     WON,
     Hands,
@@ -72,7 +72,7 @@ def _take_in(
     return so_far, cards, tried | 1 << card
 
 
-@typed(int64(STATE_TYPE, int64, int64, int64, int64, int64, int64, int64))
+@compiled(int64(STATE_TYPE, int64, int64, int64, int64, int64, int64, int64))
 def _play_trick(state: State, h0: int, h1: int, h2: int, h3: int, lengths: int, target: int, forced: int) -> int:
     hands = (h0, h1, h2, h3)
     trumps, left = state.trumps, count(h0)
@@ -123,7 +123,7 @@ def _play_trick(state: State, h0: int, h1: int, h2: int, h3: int, lengths: int, 
     return verdict0
 
 
-@typed(int64(STATE_TYPE, UniTuple(int64, 4), int64, int64, int64))
+@compiled(int64(STATE_TYPE, UniTuple(int64, 4), int64, int64, int64))
 def search(state: State, hands: Hands, lengths: int, target: int, forced: int) -> int:
     """The verdict on the leader's side taking `target` tricks, where 0 < `target` <= the tricks left.
 

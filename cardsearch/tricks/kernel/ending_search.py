@@ -9,7 +9,7 @@ import numpy as np
 from numba import boolean, int64
 from numpy.typing import NDArray
 
-from cardsearch.core.jit import inlined, spliced, typed
+from cardsearch.core.jit import compiled, inlined, spliced
 from cardsearch.tricks.kernel.bits import lane, playable, run_ends
 from cardsearch.tricks.kernel.ending_memory import (
     ANY,
@@ -190,7 +190,7 @@ def _new_trick(
     return strategy
 
 
-@typed(int64(ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64, int64, int64, int64, boolean))
+@compiled(int64(ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64, int64, int64, int64, boolean))
 def search(ending: Ending, state: State, spot: Spot, asked: int, answer: int, stack: int, hint: int, deep: bool) -> int:
     """A strategy that wins the set `asked`, with its losses in `answer`; or `LOST`, with a conflict there.
 
@@ -223,7 +223,7 @@ def search(ending: Ending, state: State, spot: Spot, asked: int, answer: int, st
     return strategy
 
 
-@typed((ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64[::1], boolean[::1], int64))
+@compiled((ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64[::1], boolean[::1], int64))
 def ask(
     ending: Ending, state: State, spot: Spot, items: NDArray[np.int64], chosen: NDArray[np.bool_], hint: int
 ) -> tuple[int, NDArray[np.bool_]]:
@@ -244,7 +244,7 @@ def ask(
     return strategy, marked
 
 
-@typed((ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64[::1], int64))
+@compiled((ENDING_TYPE, STATE_TYPE, SPOT_TYPE, int64[::1], int64))
 def shrink(ending: Ending, state: State, spot: Spot, conflict: NDArray[np.int64], hint: int) -> NDArray[np.bool_]:
     """Mark a part of a conflict from which no item can be spared. Each item alone must be winnable."""
     needed = np.ones(len(conflict), np.bool_)

@@ -10,7 +10,7 @@ from numba import int64
 from numba.types import UniTuple
 from numpy.typing import NDArray
 
-from cardsearch.core.jit import inlined, typed
+from cardsearch.core.jit import compiled, inlined
 from cardsearch.tricks.kernel.bits import (
     LANE_START,
     WON,
@@ -98,7 +98,7 @@ def _known_verdict(state: State, hands: Hands, lengths: int, swap: int, target: 
     return UNKNOWN
 
 
-@typed(int64(STATE_TYPE, UniTuple(int64, 4), int64, int64, int64, int64, int64, int64, int64))
+@compiled(int64(STATE_TYPE, UniTuple(int64, 4), int64, int64, int64, int64, int64, int64, int64))
 def search_pair(
     state: State, hands: Hands, lengths: int, swap: int, target: int, trick: int, order: int, led: int, best: int
 ) -> int:
@@ -163,7 +163,7 @@ def search_pair(
     return so_far
 
 
-@typed((STATE_TYPE, int64[::1], int64[::1], int64, int64[::1], int64))
+@compiled((STATE_TYPE, int64[::1], int64[::1], int64, int64[::1], int64))
 def find_conflicts(
     state: State, deal: NDArray[np.int64], trick: NDArray[np.int64], target: int, swaps: NDArray[np.int64], effort: int
 ) -> NDArray[np.int64]:
