@@ -20,7 +20,7 @@ SAMPLE = Path(__file__).with_name("format-1.checkpoint")
 KILLED = """
 import os, signal
 import cardsearch
-from cardsearch.core import checkpoint
+from cardsearch.core.running import checkpoint
 
 def kill_part_way(stage, done, total):
     if stage == "solving" and done >= 48:

@@ -62,9 +62,11 @@ def running(
         if cluster is not None:
             runner = replace(runner, cluster=stack.enter_context(_connected(cluster)))
         if checkpoint is not None:
+            from cardsearch.api.keys import FORMS, names_of
             from cardsearch.core.running.checkpoint import Checkpoint
 
-            runner = replace(runner, checkpoint=stack.enter_context(closing(Checkpoint(Path(checkpoint), subject))))
+            opened = Checkpoint(Path(checkpoint), subject, FORMS, names_of)
+            runner = replace(runner, checkpoint=stack.enter_context(closing(opened)))
         if runner.cluster:
             runner.progress("Preparing the cluster", 0, None)
             runner.cluster.prepare(load)

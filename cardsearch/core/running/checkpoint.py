@@ -5,7 +5,7 @@ import math
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from zlib import crc32
 import numpy as np
 
 from cardsearch.core.errors import CardsearchError, located
-from cardsearch.core.running.fingerprint import fingerprint
+from cardsearch.core.running.fingerprint import Forms, fingerprint
 
 FORMAT = 1
 """Raise it when a release that reads this format would misread the new files; and keep reading the old ones."""
@@ -35,13 +35,17 @@ class Checkpoint:
     """Outcomes by name. Any thread may use it, and no other run may while it is open.
 
     `subject` is all that tells this run from another, each part under the word that a refusal will use for it.
+    `forms` spell the subject and the tasks. `names_of` gives the names of a key's work, the present one first.
     """
 
-    def __init__(self, path: Path, subject: Mapping[str, object]) -> None:
+    def __init__(
+        self, path: Path, subject: Mapping[str, object], forms: Forms, names_of: Callable[[object], Sequence[str]]
+    ) -> None:
         self._path, self._lock = path, threading.Lock()
+        self._forms, self.names_of = forms, names_of
         self._unsaved: dict[str, str] = {}
         self._saved_at = -math.inf
-        run = {name: fingerprint(value) for name, value in subject.items()}
+        run = {name: fingerprint(value, forms) for name, value in subject.items()}
         with self._explaining():
             _check_header(path)
             self._file = sqlite3.connect(path.absolute(), timeout=1, isolation_level=None, check_same_thread=False)
@@ -54,6 +58,11 @@ class Checkpoint:
     def close(self) -> None:
         with self._explaining(), closing(self._file):
             self._save()
+
+    def look_up(self, work: Sequence[str], task: object) -> tuple[str, list[Any]]:
+        """The name to remember a task by, and what `recall` finds for it under any of its work's names."""
+        names = [fingerprint((each, task), self._forms) for each in work]
+        return names[0], next(filter(None, map(self.recall, names)), [])
 
     def recall(self, name: str) -> list[Any]:
         """The saved outcome in a list, or an empty list."""
@@ -72,7 +81,7 @@ class Checkpoint:
                 self._save()
 
     def _save(self) -> None:
-        """All or nothing. With a write-ahead log, a kill would leave the work in a second file."""
+        """A save is all or nothing. With a write-ahead log, a kill would leave the work in a second file."""
         unsaved, self._unsaved = self._unsaved, {}
         with self._file:
             self._file.execute("BEGIN")
@@ -157,7 +166,7 @@ def _checksum(name: object, value: object) -> int:
 
 
 def _packed(value: object) -> object:
-    """As JSON, in which an object stands for what JSON lacks."""
+    """The value as JSON, in which an object stands for what JSON lacks."""
     if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
         return {"array": value.ravel().tolist(), "dtype": value.dtype.name, "shape": value.shape}
     if isinstance(value, np.generic):

@@ -11,7 +11,6 @@ from itertools import chain
 from threading import Event
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias
 
-from cardsearch.core.running.fingerprint import fingerprint
 from cardsearch.core.running.pools import in_processes, in_threads
 from cardsearch.core.running.stop import Cause, Deadline as Deadline, Outcome, StopFlag as StopFlag, Task, Work
 
@@ -28,7 +27,7 @@ class Update(NamedTuple):
     stage: str
     done: int
     total: int | None
-    """None where it is not known."""
+    """The total is None where it is not known."""
     result: Any = None
     """What is known so far, in the form that the run will return. None where there is nothing new to show."""
 
@@ -40,7 +39,7 @@ class _Entry(NamedTuple, Generic[Task, Outcome]):
     task: Task
     name: str
     recalled: list[Outcome]
-    """Its outcome, if the checkpoint has it."""
+    """The task's outcome, if the checkpoint has it."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ class Runner:
 
     @property
     def workers(self) -> int:
-        """On this computer."""
+        """The number of workers on this computer."""
         from joblib import cpu_count
 
         return self.jobs or int(cpu_count())
@@ -125,6 +124,7 @@ class Runner:
 
         An outcome must depend on `key` and its task alone, and be made of numbers, text, None, lists, tuples, dicts
         and numeric arrays. One that was returned after `stop` was set comes last, and is not remembered.
+        The first word in `key` names the algorithm, whose version is in `api/keys.py`.
         `compiled` work releases the GIL, so that on this computer threads can share it.
         """
         entries: Iterator[_Entry[Task, Outcome]] = self._entries(key, tasks)
@@ -162,10 +162,10 @@ class Runner:
         yield from known()
 
     def _entries(self, key: object, tasks: Iterable[Task]) -> Iterator[_Entry[Task, Outcome]]:
-        work = fingerprint(key) if self.checkpoint else ""
+        work = self.checkpoint.names_of(key) if self.checkpoint else ()
         for task in tasks:
-            name = work and fingerprint((work, task))
-            yield _Entry(task, name, self.checkpoint.recall(name) if self.checkpoint else [])
+            name, recalled = self.checkpoint.look_up(work, task) if self.checkpoint else ("", [])
+            yield _Entry(task, name, recalled)
 
     def _spread(
         self, work: Work[Task, Outcome], tasks: Iterable[Task], compiled: bool

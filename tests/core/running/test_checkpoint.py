@@ -3,6 +3,7 @@
 import itertools
 import shutil
 import sqlite3
+import threading
 import time
 from contextlib import closing
 from pathlib import Path
@@ -22,6 +23,10 @@ def path(tmp_path):
     return tmp_path / "run.checkpoint"
 
 
+def opened(path, subject):
+    return Checkpoint(path, subject, {}, lambda key: [key])
+
+
 def squares(path, tasks, key="squares", subject=SUBJECT):
     """The outcomes, and the tasks that had to be done for them."""
     done = []
@@ -30,7 +35,7 @@ def squares(path, tasks, key="squares", subject=SUBJECT):
         done.append(task)
         return task * task
 
-    with closing(Checkpoint(path, subject)) as checkpoint:
+    with closing(opened(path, subject)) as checkpoint:
         outcomes = list(Runner(2, checkpoint=checkpoint).map_anywhere(square, tasks, key=key, compiled=True))
     return outcomes, sorted(done)
 
@@ -38,7 +43,7 @@ def squares(path, tasks, key="squares", subject=SUBJECT):
 def refusal(path, subject=SUBJECT):
     before = path.read_bytes()
     with pytest.raises(CardsearchError) as raised:
-        Checkpoint(path, subject)
+        opened(path, subject)
     assert path.read_bytes() == before
     assert list(path.parent.iterdir()) == [path]
     assert str(raised.value).startswith(f"{path}: ")
@@ -62,18 +67,36 @@ def test_a_task_that_was_cut_short_is_not_remembered(path):
             time.sleep(0.001)
         return 0
 
-    with closing(Checkpoint(path, SUBJECT)) as checkpoint:
+    with closing(opened(path, SUBJECT)) as checkpoint:
         runner = Runner(1, checkpoint=checkpoint).within(0.1)
         list(runner.map_anywhere(give_up, itertools.count(), key="squares", compiled=True))
     assert squares(path, [1, 2]) == ([(1, 1), (2, 4)], [1, 2])
 
 
+@pytest.mark.parametrize("compiled", [False, True])
+def test_a_task_that_a_cancel_cut_short_comes_last_and_is_not_remembered(path, compiled):
+    cancel = threading.Event()
+
+    def give_up(task, stop):
+        if task == 2:
+            cancel.set()
+            while not stop:
+                time.sleep(0.001)
+        return -1 if stop else task * task
+
+    with closing(opened(path, SUBJECT)) as checkpoint:
+        runner = Runner(1, cancel=cancel, checkpoint=checkpoint)
+        outcomes = list(runner.map_anywhere(give_up, range(3), key="squares", compiled=compiled))
+    assert outcomes == [(0, 0), (1, 1), (2, -1)][: len(outcomes)]
+    assert 2 in squares(path, range(3))[1]
+
+
 def test_an_outcome_comes_back_exactly(path):
     table = np.array([[0.1 + 0.2, np.nan], [-np.inf, 5e-324]])
     plain = {"text": "♠", (1, 2): [None, True, 2**70, (0.1,)]}
-    with closing(Checkpoint(path, SUBJECT)) as checkpoint:
+    with closing(opened(path, SUBJECT)) as checkpoint:
         checkpoint.remember("all", (table, np.zeros((0, 3), np.int8), plain))
-    with closing(Checkpoint(path, SUBJECT)) as checkpoint:
+    with closing(opened(path, SUBJECT)) as checkpoint:
         [(full, empty, rest)] = checkpoint.recall("all")
     np.testing.assert_array_equal(full, table, strict=True)
     assert (empty.shape, empty.dtype, rest) == ((0, 3), np.int8, plain)
@@ -130,19 +153,19 @@ def test_a_newer_format_asks_for_an_upgrade(path):
 
 
 def test_two_runs_cannot_share_a_checkpoint(path):
-    with closing(Checkpoint(path, SUBJECT)), pytest.raises(CardsearchError, match="another run is using"):
-        Checkpoint(path, SUBJECT)
+    with closing(opened(path, SUBJECT)), pytest.raises(CardsearchError, match="another run is using"):
+        opened(path, SUBJECT)
 
 
 @pytest.mark.parametrize(("name", "why"), [(".", "not an ordinary file"), ("missing/run", "Check the folder")])
 def test_a_place_that_cannot_hold_a_checkpoint_is_refused(tmp_path, name, why):
     with pytest.raises(CardsearchError, match=why):
-        Checkpoint(tmp_path / name, SUBJECT)
+        opened(tmp_path / name, SUBJECT)
 
 
 def test_a_copy_taken_during_a_run_has_what_was_saved(path):
-    with closing(Checkpoint(path, SUBJECT)) as checkpoint:
+    with closing(opened(path, SUBJECT)) as checkpoint:
         checkpoint.remember("first", 1)
         copy = Path(shutil.copy(path, path.with_name("copy")))
-    with closing(Checkpoint(copy, SUBJECT)) as checkpoint:
+    with closing(opened(copy, SUBJECT)) as checkpoint:
         assert checkpoint.recall("first") == [1]

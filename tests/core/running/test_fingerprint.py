@@ -1,11 +1,13 @@
 import os
 import subprocess
 import sys
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from cardsearch.core.running.fingerprint import fingerprint
+from cardsearch.core.running import fingerprint as spelling
+
+fingerprint = partial(spelling.fingerprint, forms={})
 
 GAME = """
 class Game:
@@ -36,7 +38,7 @@ def test_a_users_game_counts_by_its_options_and_by_the_code_that_it_calls():
 
 
 def test_every_process_agrees_whatever_its_order_of_sets():
-    program = GAME.format(stake=1) + "from cardsearch.core.fingerprint import *\nprint(fingerprint(Game('abcdef')))"
+    program = GAME.format(stake=1) + f"from {spelling.__name__} import *\nprint(fingerprint(Game('abcdef'), {{}}))"
     printed = {
         subprocess.check_output([sys.executable, "-c", program], env=os.environ | {"PYTHONHASHSEED": seed})
         for seed in "12"
