@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import sys
+import warnings
 
 from cardsearch.core.errors import CardsearchError
 
@@ -15,20 +16,19 @@ def main() -> None:
     # Loading Numba makes many objects and little garbage. Searching them for cycles, on the way in and again on the
     # way out, would take a fifth of a short run.
     gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    # Dask would print a table of versions. A cluster is checked for those that matter.
+    warnings.filterwarnings("ignore", "Mismatched versions found")
+    interrupted = False
+    # The first function to be registered is the last to run, so joblib's processes and semaphores are gone by then.
+    # After Ctrl-C a worker may still be compiling, and the interpreter cannot safely shut down under it.
+    atexit.register(lambda: os._exit(INTERRUPTED) if interrupted else gc.freeze())
     try:
         _run()
     except (KeyboardInterrupt, SystemExit) as ending:
         if isinstance(ending, SystemExit) and ending.code != INTERRUPTED:
             raise
-        from multiprocessing import active_children, util
-
-        if active_children():  # Only an orderly exit ends joblib's processes, which would hold the output open.
-            sys.exit(INTERRUPTED)
-        # A pool's semaphores have names on macOS and from Python 3.14, and any left behind bring a warning.
-        util._exit_function()  # type: ignore[attr-defined]
-        # A worker may still be compiling, and the interpreter cannot safely shut down under it.
-        os._exit(INTERRUPTED)
+        interrupted = True
+        sys.exit(INTERRUPTED)
 
 
 def _run() -> None:

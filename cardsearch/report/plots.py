@@ -1,7 +1,7 @@
 """Plots as matplotlib figures and as SVG, all in one style. No window opens, and no global setting changes."""
 
 import io
-import warnings
+import threading
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,13 +28,25 @@ _STYLE: Any = {
     "svg.hashsalt": "cardsearch",
 }
 
+_LAST_RESORT = "Last Resort High-Efficiency"
+"""matplotlib's font of placeholders. It warns of each letter that it takes from there, unless the font is asked for."""
+
+_drawing = threading.RLock()
+"""matplotlib's settings are shared by all threads, so one thread draws at a time."""
+
 
 @contextmanager
 def _styled() -> Iterator[None]:
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        # An SVG keeps its text, which the reader's own fonts then draw.
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        yield
+    """Unlike `rc_context`, this restores only our own settings, and leaves the warning filters alone."""
+    with _drawing:
+        fonts = list(dict.fromkeys([*matplotlib.rcParams["font.family"], _LAST_RESORT]))
+        style = _STYLE | {"font.family": fonts}
+        before = {name: matplotlib.rcParams[name] for name in style}
+        try:
+            matplotlib.rcParams.update(style)
+            yield
+        finally:
+            matplotlib.rcParams.update(before)
 
 
 class _StyledFigure(Figure):
@@ -79,4 +91,5 @@ def svg_of(plot: Plot) -> str:
 def _svg(figure: Figure) -> str:
     text = io.StringIO()
     figure.savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
-    return text.getvalue()
+    # An SVG keeps its text, which the reader's own fonts then draw.
+    return text.getvalue().replace(f", '{_LAST_RESORT}'", "")

@@ -31,6 +31,7 @@ def test_analyze_imports_neither_pandas_nor_what_long_runs_need():
     assert not imported("analyze", "spade-or-diamond", "--format", "csv") & {
         "pandas",
         "sqlite3",
+        "cardsearch.api.keys",
         "cardsearch.core.running.cluster",
     }
 
@@ -96,7 +97,7 @@ def read(screen):
 def test_ctrl_c_leaves_no_worker_process_holding_the_output_open():
     program = """
 from cardsearch import cli
-from cardsearch.core import runner
+from cardsearch.core.running import runner
 
 def interrupted_run():
     runner.SECONDS_BEFORE_PROCESSES = 0
@@ -124,7 +125,7 @@ def test_ctrl_c_leaves_no_semaphore_behind_where_processes_are_spawned():
     program = """
 import multiprocessing, os, signal, time
 from cardsearch import cli
-from cardsearch.core.runner import Runner
+from cardsearch.core.running.runner import Runner
 
 def interrupt(task, stop):
     time.sleep(0.2)

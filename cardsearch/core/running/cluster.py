@@ -1,28 +1,29 @@
-"""A Dask cluster's workers, through joblib. It needs the `cluster` extra."""
+"""A Dask cluster's workers. This module needs the `cluster` extra."""
 
+import asyncio
 import logging
+import math
+import pickle
 import pkgutil
 import platform
 import re
 import threading
 import time
-import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import CancelledError, Future
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sized
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import contextmanager, suppress
-from itertools import takewhile
-from typing import Any
+from functools import lru_cache
+from itertools import islice, takewhile
+from traceback import format_exc
+from typing import Any, TypeAlias
 from uuid import uuid4
 
 import cloudpickle
 from distributed import Client, KilledWorker
-from joblib import Parallel, delayed
 
 from cardsearch.core.errors import CardsearchError, StoppedError
-from cardsearch.core.running import remote
-from cardsearch.core.running.dask_backend import Backend, ClusterError
-from cardsearch.core.running.pools import abandon
-from cardsearch.core.running.stop import Deadline, Outcome, Task, Work
+from cardsearch.core.running.stop import Cause, Deadline, Outcome, StopFlag, Task, Work
 from cardsearch.core.version import VERSION
 
 ANSWER_SECONDS = 4.0
@@ -31,23 +32,32 @@ ANSWER_SECONDS = 4.0
 GRACE_SECONDS = 1.0
 """How long after the deadline to wait for what the tasks under way have found."""
 
+CANCEL_SECONDS = 0.15
+"""How long to wait for the same after a cancel."""
+
+BUNDLE_SECONDS = 0.3
+"""Quick tasks go in bundles that take about this long, since the scheduler spends a millisecond on each message."""
+
 ABSENCE_SECONDS = 60.0
 """How long a run waits once every worker has gone."""
 
 LARGE_WORK = 50_000
 """Work that takes so many bytes, such as a big game tree, goes to each worker once and not with each task."""
 
-_TICK = 0.1
+_TICK = 0.05
 _CAUSES = {
     KilledWorker: "one task killed every worker that tried it",
     CancelledError: "the scheduler is gone, or it cancelled the work",
 }
 _ADDRESS = re.compile(r"([a-z]+://)?([\w.-]+|\[[\da-fA-F:.]+\]):(?P<port>\d{1,5})", re.ASCII)
 
+_Report: TypeAlias = tuple[list[Any], float, Exception | None]
+"""A bundle's outcomes, the seconds that they took, and what ended it early, if anything did."""
+
 
 @contextmanager
 def connected(cluster: object) -> Iterator["Cluster"]:
-    """Given an address, or a `Client`, which is left open."""
+    """The cluster at an address, or that of a `Client`, which is left open."""
     if isinstance(cluster, Client) and not cluster.asynchronous:
         yield Cluster(cluster)
         return
@@ -84,10 +94,8 @@ def _dial(address: str) -> Client:
         except Exception as error:
             answer.set_exception(error)
 
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # a table of versions: `Cluster` checks those that matter
-        threading.Thread(target=call, daemon=True).start()
-        return answer.result(ANSWER_SECONDS + GRACE_SECONDS)
+    threading.Thread(target=call, daemon=True).start()
+    return answer.result(ANSWER_SECONDS + GRACE_SECONDS)
 
 
 class Cluster:
@@ -109,61 +117,79 @@ class Cluster:
     def prepare(self, load: Callable[[], None]) -> None:
         """Call `load` in every worker. One that fails will say so when it is given a task."""
         with self._explaining():
-            self._client.run(remote.prepare, _pickled(load), on_error="ignore")
+            self._client.run(_prepare, _pickled(load), on_error="ignore")
 
     def map(self, work: Work[Task, Outcome], tasks: Iterable[Task], due: Deadline) -> Generator[Outcome, None, None]:
         """As `Runner.map`. Dask gives the tasks of a worker that dies to another."""
         if due:
             return
-        job, ended, attempts, finished = uuid4().hex, threading.Event(), None, False
+        job = uuid4().hex
         with self._explaining():
-            backend, threads = Backend(self._client), max(1, sum(self._client.nthreads().values()))
-            # All goes as bytes. joblib would scatter an array, and what is scattered is lost with its worker.
+            executor, threads = self._client.get_executor(pure=False), max(1, sum(self._client.nthreads().values()))
+            # Large work is made a task's result. If it were scattered, it would be lost with its worker.
             parcel = _pickled(work)
             sent = self._client.submit(bytes, parcel, pure=False) if len(parcel) > LARGE_WORK else parcel
-        calls = (
-            delayed(remote.attempt)(VERSION, job, sent, _pickled(task)) for task in takewhile(lambda _: not due, tasks)
-        )
-        pool = Parallel(threads, backend=backend, pre_dispatch=4 * threads, return_as="generator")
-        threading.Thread(target=self._watch, args=(job, backend, due, ended), daemon=True).start()
+        parcels, size, due_at = map(_pickled, takewhile(lambda _: not due, tasks)), 1, math.inf
+        busy: set[Future[_Report]] = set()
+        waiting: deque[Future[_Report]] = deque()
+        with self._watching(job, due, waiting) as faults:
+            while True:
+                busy = {future for future in busy if not future.done()}
+                while len(busy) < 4 * threads and (bundle := tuple(islice(parcels, size))):
+                    with self._explaining():
+                        waiting.append(executor.submit(_attempt, VERSION, job, sent, bundle))
+                    busy.add(waiting[-1])
+                if not waiting:
+                    return
+                if not waiting[0].done():
+                    due_at = min(due_at, time.monotonic()) if due else math.inf
+                    if time.monotonic() - due_at > _grace(due):
+                        return
+                    if faults:
+                        raise self._failure(faults[0])
+                    wait(busy, _TICK, FIRST_COMPLETED)
+                    continue
+                with self._explaining():
+                    outcomes, seconds, error = waiting.popleft().result()
+                yield from outcomes
+                if isinstance(error, StoppedError) and due:
+                    return
+                if error:
+                    raise error
+                size = max(1, int(min(2 * size, BUNDLE_SECONDS * len(outcomes) / (seconds or 1e-9))))
+
+    @contextmanager
+    def _watching(self, job: str, due: Deadline, waiting: Sized) -> Iterator[list[Exception]]:
+        """Tell the workers when the job is due or abandoned. The list gains the faults that Dask would not report."""
+        faults: list[Exception] = []
+        ended = threading.Event()
+
+        def watch() -> None:
+            staffed = time.monotonic()
+            while not (due or faults or ended.wait(_TICK)):
+                if self._client.status != "running":
+                    faults.append(ConnectionError("the scheduler is gone"))
+                elif time.monotonic() - staffed > ABSENCE_SECONDS / 10:
+                    with suppress(Exception):
+                        if self._client.nthreads(callback_timeout=GRACE_SECONDS):
+                            staffed = time.monotonic()
+                    if time.monotonic() - staffed > ABSENCE_SECONDS:
+                        faults.append(ConnectionError(f"no worker has answered for {ABSENCE_SECONDS:.0f} seconds"))
+            if due or waiting:
+                with suppress(Exception):  # Workers that cannot be told will finish the little that they have.
+                    self._client.run(_stop, job, on_error="ignore", callback_timeout=GRACE_SECONDS)
+
+        watcher = threading.Thread(target=watch, daemon=True)
         try:
-            attempts = pool(calls)
-            for outcome in takewhile(bool, attempts):
-                yield from outcome
-            finished = not due
-        except ClusterError as error:
-            if not isinstance(cause := error.args[0], StoppedError):
-                raise self._failure(cause) from None
+            watcher.start()
+            yield faults
         finally:
             ended.set()
-            abandon(attempts)
-            if not finished:
-                self._stop(job)
-
-    def _watch(self, job: str, backend: Backend, due: Deadline, ended: threading.Event) -> None:
-        """Tell the workers of the deadline, and end any wait that nothing else would."""
-        staffed, overdue = time.monotonic(), None
-        while not ended.wait(_TICK):
-            if due and overdue is None:
-                overdue = Deadline.after(GRACE_SECONDS)
-                self._stop(job)
-            if overdue:
-                backend.give_up(StoppedError())
-            elif self._client.status != "running":
-                backend.give_up(ConnectionError("the scheduler is gone"))
-            elif time.monotonic() - staffed > ABSENCE_SECONDS / 10:
-                with suppress(Exception):
-                    if self._client.nthreads(callback_timeout=GRACE_SECONDS):
-                        staffed = time.monotonic()
-                if time.monotonic() - staffed > ABSENCE_SECONDS:
-                    backend.give_up(ConnectionError(f"no worker has answered for {ABSENCE_SECONDS:.0f} seconds"))
-
-    def _stop(self, job: str) -> None:
-        with suppress(Exception):  # Workers that cannot be told will finish the little that they have.
-            self._client.run(remote.stop, job, on_error="ignore", callback_timeout=GRACE_SECONDS)
+            if watcher.is_alive():
+                watcher.join(_grace(due))
 
     def _require(self, name: str, own: str, ask: Callable[..., Any], *arguments: str) -> None:
-        """The scheduler needs it too, since it unpacks the tasks."""
+        """Refuse another version of `name`. The scheduler needs the same too, since it unpacks the tasks."""
         found = self._client.run(ask, *arguments, on_error="return", callback_timeout=5 * ANSWER_SECONDS)
         versions = {f"the worker {address}": version for address, version in found.items()}
         try:
@@ -196,6 +222,10 @@ class Cluster:
         )
 
 
+def _grace(due: Deadline) -> float:
+    return CANCEL_SECONDS if due.cause is Cause.CANCEL else GRACE_SECONDS
+
+
 def _pickled(value: object) -> bytes:
     try:
         return bytes(cloudpickle.dumps(value))
@@ -207,3 +237,50 @@ def _pickled(value: object) -> bytes:
 
 def _brief(error: BaseException) -> str:
     return " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
+
+
+# The rest runs in the workers. They keep nothing that matters, so any of them may die or join.
+
+_lock = threading.Lock()
+_loaded = lru_cache(maxsize=4)(pickle.loads)
+
+
+@lru_cache(maxsize=1024)
+def _flag(job: str) -> StopFlag:
+    """This process's own flag for a job. The caller sets it by a message, so no clocks need agree."""
+    return StopFlag()
+
+
+def _stop(job: str) -> None:
+    with _lock:
+        _flag(job).set()
+
+
+def _attempt(version: str, job: str, work: bytes, tasks: Iterable[bytes]) -> _Report:
+    """A task's error is returned, so that the caller can tell it from a failure of the cluster."""
+    if version != VERSION:
+        stranger = f"a worker that joined the cluster has cardsearch {VERSION}. Install {version} there."
+        return [], 0, CardsearchError(stranger)
+    with _lock:
+        flag = _flag(job)
+    outcomes: list[object] = []
+    start = time.monotonic()
+    for task in tasks:
+        if flag:
+            return outcomes, 0, StoppedError()
+        try:
+            loaded = _loaded(work), pickle.loads(task)
+        except Exception as error:
+            lack = f"the cluster's workers cannot load this game ({error}). Install there all that it imports."
+            return outcomes, 0, CardsearchError(lack)
+        try:
+            outcomes.append(loaded[0](loaded[1], flag))
+        except Exception as error:
+            error.add_note(f"In the worker: {format_exc()}")
+            return outcomes, 0, error
+    return outcomes, time.monotonic() - start, None
+
+
+async def _prepare(load: bytes) -> None:
+    """The code loads in a thread, so that a worker that is compiling still answers its scheduler."""
+    await asyncio.to_thread(pickle.loads(load))

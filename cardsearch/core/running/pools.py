@@ -2,24 +2,26 @@
 
 import threading
 import time
-import warnings
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import count, takewhile, tee
 from pickle import PicklingError
 from queue import Empty, SimpleQueue
 from typing import Generic
 
-from cardsearch.core.running.stop import Deadline, Outcome, StopFlag, Task, Work
+from cardsearch.core.running.stop import Cause, Deadline, Outcome, StopFlag, Task, Work
 
 _TICK = 0.05
 """The seconds between looks at whether a run was cancelled."""
 
 _LAG = 64
 """joblib's own list of results is emptied so far behind that it has long had each."""
+
+_processes = threading.Lock()
+"""Held by the run that uses joblib's processes. All threads share those, and a run that ends early kills them."""
 
 
 class _Inbox(Generic[Outcome]):
@@ -52,12 +54,33 @@ class _Inbox(Generic[Outcome]):
             yield from early.pop(number)
 
 
-def abandon(outcomes: Generator[object, None, None] | None) -> None:
-    """Close joblib's generator, if it got as far as making one."""
+class _AbandonedError(Exception):
+    """The caller wants no more outcomes."""
+
+
+def _abandon(outcomes: Generator[object, None, None] | None) -> None:
+    """End joblib's generator, if there is one. An error does so quietly, whereas `close` warns of unfinished tasks."""
     if outcomes is not None:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # joblib warns of the tasks that we chose not to wait for
-            outcomes.close()
+        with suppress(_AbandonedError):
+            outcomes.throw(_AbandonedError())
+
+
+@contextmanager
+def _alarm(due: Deadline, ring: Callable[[], None]) -> Iterator[None]:
+    """Call `ring` from another thread as soon as the run is due to end, and at every tick from then on."""
+    ended = threading.Event()
+
+    def watch() -> None:
+        while not ended.is_set():
+            if due:
+                ring()
+            ended.wait(min(due.seconds_left, _TICK) or _TICK)
+
+    try:
+        threading.Thread(target=watch, daemon=True).start()
+        yield
+    finally:
+        ended.set()
 
 
 @cache
@@ -76,14 +99,7 @@ def in_threads(
 
     if due:
         return
-    stop, ended = StopFlag(), threading.Event()
-
-    def relay() -> None:
-        while not (due or ended.wait(min(due.seconds_left, _TICK))):
-            pass
-        stop.set()
-
-    alarm = threading.Thread(target=relay, daemon=True)
+    stop = StopFlag()
     # With n_jobs=1 joblib would work in this thread, which then could not hear Ctrl-C. So the pool has
     # at least two threads, and a task runs only while it holds one of `workers` permits.
     permits = threading.Semaphore(workers)
@@ -116,22 +132,21 @@ def in_threads(
     attempts = None
     interrupted = False
     try:
-        alarm.start()
-        attempts = pool(calls())
-        if not _has_threads():  # joblib then does each task in whichever thread asks for its result.
-            threading.Thread(target=deque, args=(attempts, 0), daemon=True).start()
-            attempts = None
-        for number, outcome in enumerate(inbox):
-            yield outcome
-            if attempts and number >= _LAG:
-                next(attempts)
+        with _alarm(due, stop.set):
+            attempts = pool(calls())
+            if not _has_threads():  # joblib then does each task in whichever thread asks for its result.
+                threading.Thread(target=deque, args=(attempts, 0), daemon=True).start()
+                attempts = None
+            for number, outcome in enumerate(inbox):
+                yield outcome
+                if attempts and number >= _LAG:
+                    next(attempts)
     except KeyboardInterrupt:
         interrupted = True
         raise
     finally:
         stop.set()
-        ended.set()
-        abandon(attempts)
+        _abandon(attempts)
         # joblib leaves abandoned threads running, so wait for them. Ctrl-C does not wait: a task that
         # is compiling cannot look at `stop`.
         if not interrupted:
@@ -143,27 +158,44 @@ def in_threads(
 def in_processes(
     work: Work[Task, Outcome], tasks: Iterable[Task], workers: int, stop: Deadline, patience: float
 ) -> Generator[Outcome, None, None]:
-    """The first `patience` seconds are spent in this process, so that a short job starts no other."""
+    """Work stays in this process for `patience` seconds, so that a short job starts no other.
+
+    It also stays for as long as another thread's run has the processes. They see the deadline for themselves, but
+    not a cancel, which therefore kills them.
+    """
+    import multiprocessing
+
     from joblib import Parallel, delayed
+
+    # Without `max_nbytes`, a large array in a user's game would arrive read-only.
+    pool = Parallel(n_jobs=workers, batch_size=1, return_as="generator", max_nbytes=None)
+
+    def ring() -> None:
+        stop.set()  # for compiled code, which polls only the word
+        if stop.cause is Cause.CANCEL:
+            pool.timeout = 0  # joblib gives up the task that it is waiting for, and kills its processes.
 
     start = time.monotonic()
     tasks = takewhile(lambda _: not stop, tasks)
-    for task in tasks:
-        yield work(task, stop)
-        if workers > 1 and time.monotonic() - start > patience:
-            break
-    else:
-        return
-    sent, tasks = tee(tasks)
-    outcomes = None
-    try:
-        # Without `max_nbytes`, a large array in a user's game would arrive read-only.
-        pool = Parallel(n_jobs=workers, batch_size=1, return_as="generator", max_nbytes=None)
-        outcomes = pool(delayed(work)(task, stop) for task in sent)
-        for outcome in outcomes:
-            next(tasks)
-            yield outcome
-    except (PicklingError, BrokenExecutor):  # Not every user's game can be sent to another process.
-        yield from (work(task, stop) for task in tasks)
-    finally:
-        abandon(outcomes)
+    with _alarm(stop, ring):
+        for task in tasks:
+            yield work(task, stop)
+            if workers > 1 and time.monotonic() - start > patience and _processes.acquire(blocking=False):
+                break
+        else:
+            return
+        outcomes = None
+        try:
+            sent, tasks = tee(tasks)
+            outcomes = pool(delayed(work)(task, stop) for task in sent)
+            for outcome in outcomes:
+                next(tasks)
+                yield outcome
+        except (PicklingError, BrokenExecutor):  # Not every user's game can be sent to another process.
+            yield from (work(task, stop) for task in tasks if not stop)
+        except multiprocessing.TimeoutError:
+            if not stop:
+                raise
+        finally:
+            _abandon(outcomes)
+            _processes.release()

@@ -1,9 +1,12 @@
+import ctypes
 import itertools
+import multiprocessing
 import os
 import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import joblib
 import pytest
@@ -95,6 +98,57 @@ def test_threads_run_whatever_back_end_the_caller_has_chosen_for_joblib():
 
 
 def test_tasks_are_done_where_joblib_has_no_threads():
-    program = "from cardsearch.core.runner import Runner; print(sum(Runner(2).map(lambda n, stop: n, range(100))))"
+    program = f"from {Runner.__module__} import Runner; print(sum(Runner(2).map(lambda n, stop: n, range(100))))"
     without = os.environ | {"JOBLIB_MULTIPROCESSING": "0"}
     assert subprocess.check_output([sys.executable, "-c", program], env=without, text=True, timeout=600) == "4950\n"
+
+
+@pytest.fixture
+def eager(monkeypatch):
+    """Only the first task of `map_python` is done in this process."""
+    monkeypatch.setattr("cardsearch.core.running.runner.SECONDS_BEFORE_PROCESSES", -1)
+
+
+@pytest.mark.parametrize("method", [Runner.map, Runner.map_python])
+def test_a_cancel_reaches_the_word_that_compiled_code_polls(method):
+    started, cancel = threading.Event(), threading.Event()
+
+    def search(task, stop):
+        started.set()
+        while not ctypes.c_int64.from_address(stop.address).value:
+            time.sleep(0.001)
+        return "cut off"
+
+    with ThreadPoolExecutor(1) as host:
+        run = host.submit(list, method(Runner(1, cancel=cancel), search, itertools.count()))
+        started.wait()
+        cancel.set()
+        assert run.result() == ["cut off"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_cancel_keeps_the_finished_outcomes_and_leaves_no_process_busy(eager, tmp_path):
+    def work(task, stop):
+        if task >= 3:
+            (tmp_path / str(os.getpid())).touch()
+            threading.Event().wait()
+        return task
+
+    cancel = threading.Event()
+    with ThreadPoolExecutor(1) as host:
+        run = host.submit(list, Runner(2, cancel=cancel).map_python(work, itertools.count()))
+        while len(busy := {int(path.name) for path in tmp_path.iterdir()}) < 2 and not run.done():
+            time.sleep(0.01)
+        cancel.set()
+        assert run.result() == [0, 1, 2]
+    assert not busy & {child.pid for child in multiprocessing.active_children()}
+    assert list(Runner(2).map_python(lambda task, stop: task, range(4))) == [0, 1, 2, 3]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_run_that_ends_early_does_not_kill_the_processes_under_another(eager):
+    first, second = (Runner(2).map_python(lambda task, stop: task, itertools.count()) for _ in range(2))
+    assert [next(run) for run in (first, first, second, second)] == [0, 1, 0, 1]
+    first.close()
+    assert list(itertools.islice(second, 30)) == list(range(2, 32))
+    second.close()

@@ -5,6 +5,7 @@ import os
 import socket
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -16,7 +17,7 @@ from cardsearch.core.running.runner import Runner
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 
-from cardsearch.core.running import cluster as clusters, remote  # noqa: E402
+from cardsearch.core.running import cluster as clusters  # noqa: E402
 
 HANDS = {"N": "AQ...", "S": "32...", "W": "K4...", "E": ".32.."}
 
@@ -73,9 +74,9 @@ def test_a_default_run_by_address_is_the_local_run(client, name, monkeypatch):
 
 def test_a_review_is_solved_by_the_cluster_and_leaves_the_client_open(client):
     finesse = cardsearch.scenario(trump="NT", need=2, leader="S", hands=HANDS, play="S2 S4 SQ")
-    remote._loaded.cache_clear()
+    clusters._loaded.cache_clear()
     assert cardsearch.review(finesse, cluster=client).to_dict() == cardsearch.review(finesse).to_dict()
-    assert remote._loaded.cache_info().currsize
+    assert clusters._loaded.cache_info().currsize
     assert client.status == "running"
 
 
@@ -100,6 +101,44 @@ def test_the_deadline_and_a_closed_map_both_free_the_workers(client):
     with closing(on(client, linger, itertools.count())) as outcomes:
         assert next(outcomes) == (0, 0)
     assert list(on(client, linger, [0])) == [(0, 0)]
+
+
+@pytest.mark.parametrize("heeds", [True, False], ids=["a task that stops", "a task that does not"])
+def test_a_cancel_keeps_the_finished_outcomes_and_frees_the_workers(client, tmp_path, heeds):
+    def linger(task, stop):
+        if task:
+            (tmp_path / "started").touch()
+            while not (stop and (heeds or (tmp_path / "returned").exists())):
+                time.sleep(0.001)
+        return task
+
+    cancel = threading.Event()
+    outcomes = Runner(cancel=cancel, cluster=clusters.Cluster(client)).map_anywhere(linger, range(2), key=None)
+    assert next(outcomes) == (0, 0)
+    with ThreadPoolExecutor(1) as host:
+        rest = host.submit(list, outcomes)
+        while not (tmp_path / "started").exists():
+            time.sleep(0.001)
+        cancel.set()
+        assert rest.result() in ([], [(1, 1)] * heeds)
+    (tmp_path / "returned").touch()
+    assert list(on(client, linger, [0])) == [(0, 0)]
+
+
+def test_quick_tasks_go_in_bundles_and_come_back_in_order(client):
+    with distributed.get_task_stream(client) as stream:
+        assert list(on(client, lambda task, stop: -task, range(2000))) == [(task, -task) for task in range(2000)]
+    assert len(stream.data) < 500
+
+
+def test_a_cluster_whose_workers_have_all_gone_ends_the_run_with_a_message(monkeypatch):
+    monkeypatch.setattr(clusters, "ABSENCE_SECONDS", 0.2)
+    with local_cluster(1) as cluster, distributed.Client(cluster, set_as_default=False) as client:
+        outcomes = on(client, lambda task, stop: task, itertools.count())
+        next(outcomes)
+        cluster.scale(0)
+        with pytest.raises(CardsearchError, match="no worker has answered"):
+            list(outcomes)
 
 
 def test_an_error_in_a_task_reaches_the_caller(client):
