@@ -125,7 +125,7 @@ class Cluster:
             return
         job = uuid4().hex
         with self._explaining():
-            executor, threads = self._client.get_executor(pure=False), max(1, sum(self._client.nthreads().values()))
+            threads = max(1, sum(self._client.nthreads().values()))
             # Large work is made a task's result. If it were scattered, it would be lost with its worker.
             parcel = _pickled(work)
             sent = self._client.submit(bytes, parcel, pure=False) if len(parcel) > LARGE_WORK else parcel
@@ -136,8 +136,7 @@ class Cluster:
             while True:
                 busy = {future for future in busy if not future.done()}
                 while len(busy) < 4 * threads and (bundle := tuple(islice(parcels, size))):
-                    with self._explaining():
-                        waiting.append(executor.submit(_attempt, VERSION, job, sent, bundle))
+                    waiting.append(self._submit(job, sent, bundle))
                     busy.add(waiting[-1])
                 if not waiting:
                     return
@@ -157,6 +156,19 @@ class Cluster:
                 if error:
                     raise error
                 size = max(1, int(min(2 * size, BUNDLE_SECONDS * len(outcomes) / (seconds or 1e-9))))
+
+    def _submit(self, job: str, work: object, bundle: tuple[bytes, ...]) -> Future[_Report]:
+        """The report is fetched in Dask's own thread. Never cancel the fetch: Dask shares it with other tasks.
+
+        `Client.get_executor` does the same, but fails if the worker dies just as its result arrives.
+        """
+
+        async def fetch(future: Any) -> Any:
+            return await future
+
+        with self._explaining():
+            future = self._client.submit(_attempt, VERSION, job, work, bundle, pure=False)
+            return asyncio.run_coroutine_threadsafe(fetch(future), self._client.loop.asyncio_loop)
 
     @contextmanager
     def _watching(self, job: str, due: Deadline, waiting: Sized) -> Iterator[list[Exception]]:
