@@ -10,9 +10,10 @@ from cardsearch.analysis.sampling import Batch
 from cardsearch.core import utility
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.running.fingerprint import Form, Forms, fingerprint
-from cardsearch.formats.games.game_scenario import table_policy, uniform_policy
+from cardsearch.formats.games import game_scenario
 from cardsearch.games import guarded, kuhn, leduc, openspiel, tree, trick_taking
 from cardsearch.players import referee, roster
+from cardsearch.results.bridge.evidence_text import origins_text
 from cardsearch.tricks.evidence import Constraint, Evidence, Weight
 from cardsearch.tricks.evidence.formula import Formula
 from cardsearch.tricks.rules import Play
@@ -44,7 +45,7 @@ _SEATED = "players size _known _unseen _leader _trump"
 
 FORMS: Forms = {
     Batch: Form("Batch", "deals weights wanted"),
-    # Bridge and whist. A formula counts by its text, and the sentences on where evidence came from do not count.
+    # Bridge and whist. A formula counts by its text, and the notes on where evidence came from do not count.
     Constraint: Form("Constraint", "points lengths shapes has lacks"),
     Contract: Form("Contract", "level trump doubles"),
     Evidence: Form("Evidence", "constraints where weights restricted_choice origins", fixed={"origins": ()}),
@@ -59,7 +60,7 @@ FORMS: Forms = {
     utility.Exponential: Form("Exponential", "wealth tolerance"),
     utility.Linear: Form("Linear", "wealth"),
     utility.Logarithmic: Form("Logarithmic", "wealth base"),
-    utility.Table: Form("Table", "wealth points"),
+    utility.Tabulated: Form("Table", "wealth points"),
     # Other games, with their states, samplers and policies
     kuhn.Kuhn: Form("Kuhn"),
     leduc.Leduc: Form("Leduc"),
@@ -71,10 +72,10 @@ FORMS: Forms = {
     tree.Tree: Form("Tree", "nodes players"),
     trick_taking.Hearts: Form("Hearts", f"{_SEATED} _broken"),
     trick_taking.TwoHanded: Form("TwoHanded", f"{_SEATED} _by_tricks"),
-    trick_taking.Table: Form("Table", "deal mover played gone points"),
+    trick_taking.TrickState: Form("Table", "deal mover played gone points"),
     trick_taking.TrickTaking.sample.__code__: Form("sample"),
-    _closure(table_policy): Form("table_policy.<locals>.policy", "game rows"),
-    _closure(uniform_policy): Form("uniform_policy.<locals>.policy", "game"),
+    _closure(game_scenario.table_policy): Form("table_policy.<locals>.policy", "game rows"),
+    _closure(game_scenario.uniform_policy): Form("uniform_policy.<locals>.policy", "game"),
     # What wraps a user's own game and functions
     CardsearchError: Form("CardsearchError"),
     guarded.Guarded: Form("Guarded", "game _name players _movers"),
@@ -98,6 +99,10 @@ def names_of(key: object) -> list[str]:
     algorithm = str(first).split()[0]
     if VERSIONS[algorithm] > 1:
         return [fingerprint((VERSIONS[algorithm], key), FORMS)]
-    # Release 0.1.0 kept losses under a name in which the evidence's origins counted.
-    earlier = [{**FORMS, Evidence: FORMS[Evidence]._replace(fixed={})}] if algorithm == "losses" else []
-    return list(dict.fromkeys(fingerprint(key, forms) for forms in (FORMS, *earlier)))
+    names = [fingerprint(key, FORMS)]
+    match key:
+        case ("losses", View(layout=Layout(evidence=evidence)), _) if evidence.origins:
+            # Release 0.1.0 kept these under a name in which the sentences on the evidence's origins counted.
+            form = FORMS[Evidence]._replace(fixed={"origins": tuple(origins_text(evidence.origins))})
+            names.append(fingerprint(key, {**FORMS, Evidence: form}))
+    return names

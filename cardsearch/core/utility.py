@@ -217,7 +217,7 @@ class Exponential(Utility):
 
 
 @dataclass(frozen=True)
-class Table(Utility):
+class Tabulated(Utility):
     """Straight lines between points, each a total of wealth and payoff with its utility. It ends where they do."""
 
     points: tuple[tuple[Fraction, Fraction], ...]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from cardsearch.core.errors import CardsearchError, located, suggest
-from cardsearch.core.utility import Exponential, Linear, Logarithmic, Table, Utility
+from cardsearch.core.utility import Exponential, Linear, Logarithmic, Tabulated, Utility
 from cardsearch.formats.decisions.amounts import described, parse_amount
 from cardsearch.formats.text import plain, quoted
 
@@ -62,7 +62,7 @@ def _build(kind: str, setting: object, wealth: Fraction) -> Utility:
             )
         return Exponential(float(parse_amount(setting)), wealth=wealth)
     if kind == "table":
-        return Table(_points(setting), wealth=wealth)
+        return Tabulated(_points(setting), wealth=wealth)
     raise CardsearchError(f"{quoted(kind)} is unknown. {suggest(kind[:80], _KINDS)}")
 
 

@@ -125,9 +125,9 @@ def _own_sampler(game: WholeGame[Any, Any]) -> Sampler | None:
 
 def _policy(value: object, game: WholeGame[Any, Any], owners: Sequence[object]) -> Policy | None:
     if isinstance(value, Mapping):
-        return _table_policy(value, game)
+        return table_policy(value, game)
     if isinstance(value, str) and value.strip().lower() == "uniform":
-        return _uniform_policy(game)
+        return uniform_policy(game)
     function = _function("policy", value, owners)
     return guarded.guard_policy(function, game) if function else None
 
@@ -185,7 +185,7 @@ def _unspaced(label: object) -> str:
     return "".join(plain(str(label)).split()).casefold()
 
 
-def _uniform_policy(game: WholeGame[Any, Any]) -> Policy:
+def uniform_policy(game: WholeGame[Any, Any]) -> Policy:
     def policy(state: Any) -> Mapping[Any, float]:
         actions = game.actions(state)
         return dict.fromkeys(actions, 1 / len(actions))
@@ -193,7 +193,7 @@ def _uniform_policy(game: WholeGame[Any, Any]) -> Policy:
     return policy
 
 
-def _table_policy(table: Mapping[Any, Any], game: WholeGame[Any, Any]) -> Policy:
+def table_policy(table: Mapping[Any, Any], game: WholeGame[Any, Any]) -> Policy:
     """Chances by information set and action, each given by its label.
 
     A set that is left out is an error once it is needed: a default would hide a misspelt label.
