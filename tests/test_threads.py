@@ -5,8 +5,6 @@ import sys
 import warnings
 from pathlib import Path
 
-import pytest
-
 import cardsearch
 from cardsearch.report import plots
 
@@ -50,7 +48,6 @@ def test_the_package_never_swaps_the_warning_filters():
     assert not [path for path in sources if "catch_warnings" in path.read_text("utf-8")]
 
 
-@pytest.mark.xfail(strict=True, reason="Analysis.actions calls DataFrame.astype, which swaps them")
 def test_libraries_swap_the_warning_filters_for_a_report_only_while_no_other_thread_can(tmp_path, monkeypatch):
     """Two threads that overlap in `catch_warnings` leave the first one's filters in force for good."""
     unlocked, enter = [], warnings.catch_warnings.__enter__

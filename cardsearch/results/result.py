@@ -5,7 +5,7 @@ import io
 import math
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from cardsearch.core.words import printable
@@ -46,10 +46,12 @@ def records(columns: Columns) -> list[dict[str, Any]]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-def frame(columns: Mapping[str, Any]) -> "DataFrame":
+def frame(columns: Mapping[str, Any], floats: Container[str] = ()) -> "DataFrame":
+    """In the columns `floats`, None becomes NaN. pandas' own conversion would swap the host's warning filters."""
+    from numpy import array
     from pandas import DataFrame  # Slow to import, and the command line never needs it.
 
-    return DataFrame(dict(columns))
+    return DataFrame({name: array(column, float) if name in floats else column for name, column in columns.items()})
 
 
 def frame_of_rows(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> "DataFrame":

@@ -68,7 +68,7 @@ def value_columns(findings: Findings) -> Columns:
 
 def value_frame(findings: Findings) -> "DataFrame":
     columns = value_columns(findings)
-    return frame(columns).astype({name: float for name in columns if name not in ("action", "deals")})
+    return frame(columns, floats=columns.keys() - {"action", "deals"})
 
 
 def value_blocks(findings: Findings) -> list[Block]:

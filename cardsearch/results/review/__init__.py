@@ -52,7 +52,7 @@ class Review(Result):
     @property
     def cards(self) -> "DataFrame":
         """One row a card, with the CSV's columns. A number that is not known is NaN."""
-        return frame(self.columns()).astype(dict.fromkeys(_NUMBERS, float))
+        return frame(self.columns(), floats=_NUMBERS)
 
     @property
     def summaries(self) -> dict[str, str]:
