@@ -77,7 +77,12 @@ class Play:
     cards: tuple[Card, ...] = ()
 
     def then(self, *cards: Card) -> "Play":
-        return Play(self.trump, self.first_leader, self.cards + cards)
+        play = Play(self.trump, self.first_leader, self.cards + cards)
+        if len(cards) == 1:  # A search plays card after card, so what is known of this play is carried on.
+            trick = self.trick + cards
+            won = (self.leader.after(winning_turn(trick, self.trump)),) if len(trick) == TRICK else ()
+            vars(play).update(leaders=self.leaders + won, played=self.played | 1 << cards[0])
+        return play
 
     def first(self, count: int) -> "Play":
         """The play as it was after so many cards."""
@@ -115,7 +120,7 @@ class Play:
 
     @property
     def mover(self) -> Seat:
-        return self.leader.after(len(self.trick))
+        return self.leaders[-1].after(len(self.cards) % TRICK)
 
     @property
     def last_to_play(self) -> bool:
@@ -150,7 +155,7 @@ class Play:
     @property
     def gone(self) -> Hand:
         """The cards of the complete tricks."""
-        return hand_of(self.cards[: len(self.cards) // TRICK * TRICK])
+        return self.played & ~hand_of(self.trick)
 
     def played_by(self, seat: Seat) -> Hand:
         return hand_of(turn.card for turn in self.turns if turn.seat == seat)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cardsearch.core.running.runner import StopFlag
 from cardsearch.tricks.cards import PACK, Card, Hand, Suit, cards_in, hand_of, low_first
-from cardsearch.tricks.rules import CardTable, Play, legal_cards
+from cardsearch.tricks.rules import Play, legal_cards
 
 if TYPE_CHECKING:
     from cardsearch.tricks.kernel.state import State
@@ -86,10 +86,9 @@ def card_makes(
 
 def best_card(deal: NDArray[np.int64], play: Play) -> Card:
     """The lowest card that takes the most tricks double dummy: what a defender's or whist player's partner plays."""
-    table = CardTable.face_up(deal.tolist(), play)
-    cards = list(cards_in(table.legal))
-    if len(table.equals) == 1:
-        return cards[-1]
+    cards = list(cards_in(legal_cards(deal.item(play.mover) & ~play.played, play.trick)))
+    if len(cards) == 1:
+        return cards[0]
     tricks = dict(zip(cards, card_tricks(deal[np.newaxis], play)[0].tolist(), strict=True))
     return max(low_first(cards), key=tricks.__getitem__)
 

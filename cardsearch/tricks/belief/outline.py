@@ -12,9 +12,9 @@ from itertools import combinations, islice
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
-from cardsearch.core.position import Deals, Floats
+from cardsearch.core.position import Deals
 from cardsearch.tricks.belief.clues import Clue, clues
-from cardsearch.tricks.belief.cursor import Cursor, History, Move, likely_plays
+from cardsearch.tricks.belief.cursor import Cursor, History, Move
 from cardsearch.tricks.cards import Card, Seat, cards_above, suit_of
 
 MOST_TRICKS = 3
@@ -51,14 +51,13 @@ Fork: TypeAlias = list[Branch]
 """The outline goes on from the last branch."""
 
 
-def outline(opening: Cursor, deals: Deals, weights: Floats) -> list[Order | Fork]:
-    """`deals` are those in which the plan wins something."""
+def outline(opening: Cursor, deals: Deals, likely: Counter[tuple[Card, ...]]) -> list[Order | Fork]:
+    """`deals` are those in which the plan wins something, and `likely` counts the plays in a sample of them."""
     histories = [History(opening, deals)]
     steps: list[Order | Fork] = [_order(histories)]
     if not len(deals):
         return steps
-    likely, forks = likely_plays(opening, deals, weights, MOST_TRICKS), 0
-    enough = WORTH_TELLING * likely[opening.play.cards]
+    enough, forks = WORTH_TELLING * likely[opening.play.cards], 0
     while True:
         since, trick = histories[0].move.turn, histories[0].cursor.play.trick_number
         histories = list(islice((after for history in histories for after in history.onwards()), MOST_HISTORIES + 1))

@@ -1,13 +1,14 @@
 """An exact strategy as something to play: a card for every history, from what the player can see alone."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 from cardsearch.core.errors import CardsearchError, located
-from cardsearch.tricks.belief.cursor import Cursor
+from cardsearch.tricks.belief.cursor import Cursor, likely_plays
 from cardsearch.tricks.belief.endings.items import Ending
-from cardsearch.tricks.belief.outline import Fork, Order, outline
+from cardsearch.tricks.belief.outline import MOST_TRICKS, Fork, Order, outline
 from cardsearch.tricks.belief.strategy import FREE, Strategy, packed_card
 from cardsearch.tricks.cards import (
     PACK,
@@ -45,12 +46,17 @@ class CardPlan:
         return card_name(low_first(cards_in(cursor.table.legal))[0] if planned is None else planned)
 
     def prepare(self) -> None:
-        _ = self.outline
+        _ = self._likely
 
     @cached_property
     def outline(self) -> list[Order | Fork]:
-        """Finding the likely defences takes double-dummy searches."""
-        return outline(self._cursor(()), self.ending.deals[self.won], self.ending.weights[self.won])
+        return outline(self._cursor(()), self.ending.deals[self.won], self._likely)
+
+    @cached_property
+    def _likely(self) -> Counter[tuple[Card, ...]]:
+        """The likely defences, which take double-dummy searches to find."""
+        deals, weights = self.ending.deals[self.won], self.ending.weights[self.won]
+        return likely_plays(self._cursor(()), deals, weights, MOST_TRICKS) if self.won else Counter()
 
     @cached_property
     def _cursor(self) -> Callable[[tuple[str, ...]], Cursor]:

@@ -13,6 +13,7 @@ and each factor, though not their product, fits in 64 bits.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -86,7 +87,8 @@ class Chain:
         self.steps = steps
         self.next: list[Ints] = []  # for each suit, [node, split]
         nodes = np.full((1, len(accepts)), _START)
-        for step, moves in zip(steps, zip(*map(_automaton, accepts), strict=True), strict=True):
+        automata = (_automaton(each.tobytes(), len(each)) for each in accepts)
+        for step, moves in zip(steps, zip(*automata, strict=True), strict=True):
             states = [move[nodes[:, [hand]], step.splits[:, hand]] for hand, move in enumerate(moves)]
             after = np.stack(states, axis=-1)
             after[(after == _DEAD).any(axis=-1)] = _DEAD
@@ -118,15 +120,18 @@ class Chain:
         return hands
 
 
-def _automaton(accepts: Bools) -> Iterator[Ints]:
+@lru_cache(maxsize=16)  # Most hands of most positions accept the same amounts.
+def _automaton(accepted: bytes, amounts: int) -> list[Ints]:
     """For each suit, a table [state, amount] of next states. A state is the set of finishes still allowed."""
+    accepts, tables = np.frombuffer(accepted, np.bool_), []
     states = np.stack([np.zeros_like(accepts), accepts])
     for _ in Suit:
-        rows = states.reshape(len(states) * len(accepts), -1)
+        rows = states.reshape(len(states) * amounts, -1)
         numbers: dict[bytes, int] = {}  # the first row is empty, so the empty set stays state `_DEAD`
         moves = np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in rows])
-        yield moves.reshape(len(states), -1)
+        tables.append(moves.reshape(len(states), -1))
         states = rows[np.unique(moves, return_index=True)[1]]
+    return tables
 
 
 def _owners(card: Card, demands: Sequence[Demand]) -> list[int]:
