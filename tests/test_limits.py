@@ -4,6 +4,7 @@ import re
 from math import log2
 from pathlib import Path
 
+from cardsearch.analysis import games as played
 from cardsearch.api import arguments, search
 from cardsearch.formats import nesting, text as files, toml
 from cardsearch.formats.bridge import conditions, conditions_syntax, scenario_keys
@@ -12,9 +13,8 @@ from cardsearch.formats.games import efg, efg_writer, numbers, tree_text as tree
 from cardsearch.formats.records import boards
 from cardsearch.games import conformance, guarded, openspiel as openspiel_sampler, position, trick_taking
 from cardsearch.players import best_defence, game_arena, referee, roster as players
-from cardsearch.results.games import play as played
-from cardsearch.search import belief, limits, method, playouts
-from cardsearch.search.equilibrium import solver, tree_walk as walk
+from cardsearch.search import belief, equilibrium as solver, limits, method, playouts
+from cardsearch.search.equilibrium import tree_walk as walk
 from cardsearch.tricks import dealing
 from cardsearch.tricks.belief import ENDING_SECONDS
 from cardsearch.tricks.belief.endings import items

@@ -1,85 +1,121 @@
-"""Double dummy with all four hands known: the tricks after each card, or in each contract."""
+"""Exact answers that need no deals: double dummy with all four hands known, and the best play of one suit.
+
+The runner hears of the answers so far. Cancelled, each function returns those.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
-from typing import TypeVar
+from contextlib import closing, suppress
+from functools import cache
+from itertools import product
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from cardsearch.core.errors import CardsearchError
+from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.formats.records.boards import Board
-from cardsearch.results.bridge.solve import CardTricks, ContractTricks
 from cardsearch.tricks import solver
-from cardsearch.tricks.cards import Hand, Seat, Suit, cards_in, hand_of
-from cardsearch.tricks.rules import legal_cards
+from cardsearch.tricks.cards import Card, Hand, Seat, Suit, cards_in
+from cardsearch.tricks.rules import CardTable
 from cardsearch.tricks.scenario import Scenario
+from cardsearch.tricks.suit.lies import Combination
+from cardsearch.tricks.suit.lines import lines_so_far
+from cardsearch.tricks.suit.outline import Outline, outline
 
-Record = TypeVar("Record", bound=Board | Scenario)
+Records: TypeAlias = Mapping[str, Board | Scenario]
+Counts: TypeAlias = tuple[int, ...]
+"""In how many deals there is at least one trick, at least two, and so on."""
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
 
 STRAINS = (None, *Suit)
 
 
-def solve_cards(records: Mapping[str, Board | Scenario], after: int | None, runner: Runner) -> CardTricks:
-    """Each legal card of each record. `after` counts cards of a board's play; a scenario has its own."""
+class Answers(NamedTuple, Generic[Answer]):
+    boards: dict[str, list[Answer]]
+    """Each solved board's answers, by its label. This grows as the run goes on."""
+    faults: dict[str, str]
+    """Why each board that cannot be solved cannot."""
+    unsolved: Sequence[str] = ()
+    """The boards that a cancelled run did not finish."""
 
-    def pose(record: Board | Scenario) -> Scenario:
+
+def solve_cards(records: Records, after: int | None, runner: Runner) -> Answers[tuple[Seat, dict[Card, int]]]:
+    """For each board, who is to move and the tricks after each legal card. `after` counts cards of a board's play."""
+
+    def pose(record: Board | Scenario) -> list[CardTable]:
         scenario = record.scenario(after or 0) if isinstance(record, Board) else record
-        scenario.deal()
+        table = CardTable.face_up(scenario.deal(), scenario.play)
         if scenario.stakes is None:
             raise CardsearchError(
                 f"{scenario.source}: there is no contract. Add one, or use `solve --table` for all 20."
             )
-        return scenario
+        return [table]
 
-    def answer(scenario: Scenario, stop: StopFlag) -> tuple[Seat, dict[int, int]]:
-        deal, play = scenario.deal(), scenario.play
-        legal = legal_cards(deal[play.mover] & ~hand_of(play.cards), play.trick)
-        tricks = solver.card_tricks(np.array([deal]), play, stop).ravel().tolist()
-        return play.mover, dict(zip(cards_in(legal), tricks, strict=False))  # None come back after Ctrl-C.
+    def answer(table: CardTable, stop: StopFlag) -> tuple[Seat, dict[Card, int]] | None:
+        tricks = solver.card_tricks(np.array([table.hands]), table.play, stop).ravel().tolist()
+        return (table.play.mover, dict(zip(cards_in(table.legal), tricks, strict=True))) if tricks else None
 
-    scenarios, skipped = _pose_each(records, pose)
-    answers = _answer_all(answer, list(scenarios.values()), runner)
-    return CardTricks(dict(zip(scenarios, answers, strict=True)), skipped)
+    return _solve_each(records, pose, answer, runner)
 
 
-def solve_contracts(records: Mapping[str, Board | Scenario], runner: Runner) -> ContractTricks:
-    """Declarer's tricks in every strain, from every seat, with the hands as they were before any play."""
+def solve_contracts(records: Records, runner: Runner) -> Answers[list[int]]:
+    """For each board and each of `STRAINS`, the tricks of each declarer with the hands as they were before any play."""
 
-    def answer(question: tuple[Sequence[Hand], Suit | None], stop: StopFlag) -> list[int]:
-        return solver.declarer_tricks(*question, stop) or []
+    def answer(question: tuple[Sequence[Hand], Suit | None], stop: StopFlag) -> list[int] | None:
+        return solver.declarer_tricks(*question, stop)
 
-    deals, skipped = _pose_each(records, lambda record: record.deal())
-    answers = iter(_answer_all(answer, [(deal, trump) for deal in deals.values() for trump in STRAINS], runner))
-    return ContractTricks({label: {trump: next(answers) for trump in STRAINS} for label in deals}, skipped)
+    return _solve_each(records, lambda record: list(product([record.deal()], STRAINS)), answer, runner)
 
 
-def _pose_each(
-    records: Mapping[str, Record], pose: Callable[[Record], Question]
-) -> tuple[dict[str, Question], dict[str, str]]:
-    """The questions, and why the other records have none. It is an error only if no record has one."""
-    questions, skipped = {}, {}
+def _solve_each(
+    records: Records,
+    pose: Callable[[Board | Scenario], list[Question]],
+    answer: Callable[[Question, StopFlag], Answer | None],
+    runner: Runner,
+) -> Answers[Answer]:
+    """A record that cannot be posed is an error only if no other can be. A search that was stopped answers None."""
+    posed, known = {}, Answers[Answer]({}, {})
     for label, record in records.items():
         try:
-            questions[label] = pose(record)
+            posed[label] = pose(record)
         except CardsearchError as error:
-            skipped[label] = str(error)
-    if not questions:
-        first, *others = skipped.values()
+            known.faults[label] = str(error)
+    if not posed:
+        first, *others = known.faults.values()
         raise CardsearchError(first + " No other board can be solved either." * bool(others))
-    return questions, skipped
-
-
-def _answer_all(
-    answer: Callable[[Question, StopFlag], Answer], questions: Sequence[Question], runner: Runner
-) -> list[Answer]:
+    labels, questions = zip(*((label, question) for label in posed for question in posed[label]), strict=True)
     runner.prepare(solver.prepare)
-    answers: list[Answer] = []
     runner.progress("solving", 0, len(questions))
+    answers: list[Answer] = []
     with closing(runner.map(answer, questions)) as outcomes:
-        for outcome in outcomes:
+        for done, (label, outcome) in enumerate(zip(labels, outcomes, strict=False), 1):
+            if outcome is None:
+                break
             answers.append(outcome)
-            runner.progress("solving", len(answers), len(questions))
-    return answers
+            if len(answers) == len(posed[label]):
+                known.boards[label], answers = answers, []
+            runner.progress("solving", done, len(questions), None if answers else known)
+    return known._replace(unsolved=[label for label in posed if label not in known.boards])
+
+
+class SuitLines(NamedTuple):
+    clairvoyant: Counts
+    outlines: dict[Counts, Outline]
+    """Each line found, by its counts. The first takes most tricks on average."""
+    best: tuple[Counts, ...]
+    """The best line's counts for one trick, for two, and so on, as far as the targets are settled."""
+
+
+def solve_suit(combination: Combination, runner: Runner) -> SuitLines | None:
+    """The answer is None if the run is cancelled before even the clairvoyant figures are known."""
+    known, outlined = None, cache(outline)
+    with suppress(StoppedError):
+        for found in lines_so_far(combination, runner.due if runner.cancel else None):
+            lines = filter(None, (found.most_tricks, *reversed(found.targets)))
+            outlines = {line.deals: outlined(line.strategy) for line in lines}
+            known = SuitLines(found.clairvoyant, outlines, tuple(line.deals for line in found.targets))
+            runner.progress("solving", len(known.best), combination.rounds, known)
+            if runner.stopped:
+                break
+    return known

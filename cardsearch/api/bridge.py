@@ -1,13 +1,15 @@
 """Bridge and whist: `deal`, `odds`, `solve`, `suit`, `boards` and `position`. Also the ways to get any scenario."""
 
 from dataclasses import dataclass
+from threading import Event
 from typing import Any
 
-from cardsearch.analysis.draw import Draw
-from cardsearch.analysis.solve import solve_cards, solve_contracts
+from cardsearch.analysis.odds import draw_deals, find_odds
+from cardsearch.analysis.solve import solve_cards, solve_contracts, solve_suit
 from cardsearch.api.request import Dealing, of_tricks, takes
 from cardsearch.api.running import Progress, runner_for
 from cardsearch.core.errors import CardsearchError, located, whole_number
+from cardsearch.core.running.runner import Watch
 from cardsearch.formats.bridge.notation import parse_holdings
 from cardsearch.formats.request import PositionRequest, Source
 from cardsearch.formats.sources import (
@@ -19,14 +21,13 @@ from cardsearch.formats.sources import (
     load_scenario,
 )
 from cardsearch.games.scenario import GameScenario
-from cardsearch.results.bridge.boards import Listing
-from cardsearch.results.bridge.deal import Dealt
+from cardsearch.results.bridge.boards import BoardsResult
+from cardsearch.results.bridge.deal import DealResult
 from cardsearch.results.bridge.evidence_text import origins_text
-from cardsearch.results.bridge.odds import Odds, find_odds
-from cardsearch.results.bridge.solve import Solutions
-from cardsearch.results.bridge.suit import SuitAnalysis, analyze_suit
+from cardsearch.results.bridge.odds import Odds
+from cardsearch.results.bridge.solve import CardTricks, ContractTricks
+from cardsearch.results.bridge.suit import SuitAnalysis
 from cardsearch.results.examples import Examples
-from cardsearch.tricks.position import TrickDeals
 from cardsearch.tricks.rules import FULL_HAND
 from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.suit.lies import Combination
@@ -79,18 +80,18 @@ def position(request: _WriteRequest) -> str:
     return write_scenario(loaded, request.all_hands, " ".join(origins_text(loaded.evidence.origins)))
 
 
-def boards(source: Source, *, board: str | int | None = None) -> Listing:
+def boards(source: Source, *, board: str | int | None = None) -> BoardsResult:
     """What a PBN file, a LIN file or a hand-viewer link holds: every board, or the one named."""
-    return Listing(load_boards(source, board))
+    return BoardsResult(load_boards(source, board))
 
 
 @takes(_DealRequest)
-def deal(request: _DealRequest) -> Dealt:
+def deal(request: _DealRequest) -> DealResult:
     """The deals that `analyze` uses with the same arguments. The source may be evidence alone."""
     loaded = of_tricks(load_scenario(request), "deal")
     layout = loaded.layout()
     with located(loaded.source):
-        return Dealt(loaded, Draw(TrickDeals(layout), request.deals, request.seed))
+        return DealResult(loaded, *draw_deals(layout, request.deals, request.seed))
 
 
 @takes(_DealRequest)
@@ -104,7 +105,7 @@ def odds(request: _DealRequest) -> Odds:
     with located(loaded.source):
         if not layout.hidden:
             raise CardsearchError("no hand is hidden. Add a contract, so that it is someone's turn, or drop two hands.")
-        return find_odds(loaded.title, layout, request.deals, request.seed)
+        return Odds(loaded.title, layout, find_odds(layout, request.deals, request.seed), request.seed)
 
 
 def solve(
@@ -115,21 +116,41 @@ def solve(
     table: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
-) -> Solutions:
-    """Double dummy, for every board or one: each legal card, or with `table` all 20 contracts."""
-    runner = runner_for(jobs, progress)
+    watch: Watch | None = None,
+    cancel: Event | None = None,
+) -> CardTricks | ContractTricks:
+    """Double dummy, for every board or one: each legal card, or with `table` all 20 contracts.
+
+    `watch` hears of the boards solved so far, and setting the event `cancel` ends the run.
+    """
+    runner, kind = runner_for(jobs, progress, watch, cancel), ContractTricks if table else CardTricks
     if table and after is not None:
         raise CardsearchError("the table is of the deal before any play. Leave out --after or --table.")
     chosen = load_deals(source, board, after := checked_after(after))
-    return solve_contracts(chosen, runner) if table else solve_cards(chosen, after, runner)
+    runner = runner.reporting(lambda so_far: kind(*so_far._replace(boards=dict(so_far.boards))) if watch else None)
+    return (
+        ContractTricks(*solve_contracts(chosen, runner)) if table else CardTricks(*solve_cards(chosen, after, runner))
+    )
 
 
-def suit(north: str, south: str, *, vacant: tuple[int, int] = (FULL_HAND, FULL_HAND)) -> SuitAnalysis:
+def suit(
+    north: str,
+    south: str,
+    *,
+    vacant: tuple[int, int] = (FULL_HAND, FULL_HAND),
+    watch: Watch | None = None,
+    cancel: Event | None = None,
+) -> SuitAnalysis:
     """The best play of one suit, such as `suit("AJ32", "K9xx")`, for each number of tricks and on average.
 
-    `vacant` is how many of West's cards, and of East's, are not known to be in other suits.
+    `vacant` is how many of West's cards, and of East's, are not known to be in other suits. `watch` hears of the
+    targets settled so far, and setting the event `cancel` ends the run.
     """
-    return analyze_suit(Combination(*parse_holdings(north, south), _vacant(vacant)))
+    combination = Combination(*parse_holdings(north, south), _vacant(vacant))
+    runner = runner_for(1, None, watch, cancel).reporting(lambda so_far: SuitAnalysis(combination, *so_far))
+    if (found := solve_suit(combination, runner)) is None:
+        raise CardsearchError("the run was cancelled before any chance was known.")
+    return SuitAnalysis(combination, *found, cancelled=runner.stopped is not None)
 
 
 def _vacant(vacant: object) -> tuple[int, int]:

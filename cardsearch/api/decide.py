@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from cardsearch.core.errors import CardsearchError
+from cardsearch.decisions.problem import analyze_decision
 from cardsearch.formats.decisions.decision_file import build_decision, load_decision
 from cardsearch.formats.request import Source
-from cardsearch.results.decide import DecisionAnalysis, analyze_decision
+from cardsearch.results.decide import DecisionAnalysis
 
 
 def decide(source: Source | Mapping[str, Any], *, utility: object = None, wealth: object = None) -> DecisionAnalysis:
@@ -17,7 +18,9 @@ def decide(source: Source | Mapping[str, Any], *, utility: object = None, wealth
     `wealth` replace the source's own.
     """
     if isinstance(source, Mapping):
-        return analyze_decision(build_decision(source, utility=utility, wealth=wealth))
-    if isinstance(source, str | os.PathLike):
-        return analyze_decision(load_decision(source, utility, wealth))
-    raise CardsearchError(f"the source is a {type(source).__name__}. Give a path, an example's name, or a dict.")
+        decision = build_decision(source, utility=utility, wealth=wealth)
+    elif isinstance(source, str | os.PathLike):
+        decision = load_decision(source, utility, wealth)
+    else:
+        raise CardsearchError(f"the source is a {type(source).__name__}. Give a path, an example's name, or a dict.")
+    return DecisionAnalysis(decision, *analyze_decision(decision))

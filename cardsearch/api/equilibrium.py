@@ -6,21 +6,27 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from numbers import Real
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from cardsearch.api.arguments import seconds_limit
-from cardsearch.api.games import GameSource, game_of
+from cardsearch.api.games import GameSource, cancellable, game_of
 from cardsearch.api.running import Progress, runner_for
 from cardsearch.core.errors import CardsearchError, StoppedError, located, suggest
-from cardsearch.core.running.runner import Deadline
+from cardsearch.core.running.runner import Deadline, Watch
+from cardsearch.core.running.stop import Cause
 from cardsearch.formats.games.strategy_file import read_strategy
 from cardsearch.formats.request import Source
 from cardsearch.formats.sources import read_source
 from cardsearch.games.scenario import Policy
 from cardsearch.players.exact import exact_play
 from cardsearch.players.roster import NAMES, SYNONYMS, Function, policy_of, takes
-from cardsearch.results.games.equilibrium import StrategyAnalysis, find_equilibrium
-from cardsearch.search.equilibrium import Method, SequenceForm, Strategy, from_policy, from_table, sequence_form
+from cardsearch.results.games.equilibrium import StrategyAnalysis
+from cardsearch.search.equilibrium import Solver, find_equilibrium
+from cardsearch.search.equilibrium.policies import from_policy, from_table
+from cardsearch.search.equilibrium.sequence_form import SequenceForm
+from cardsearch.search.equilibrium.strategy import Strategy
+from cardsearch.search.equilibrium.tree_walk import sequence_form
 
 
 def equilibrium(
@@ -32,30 +38,38 @@ def equilibrium(
     policy: Source | Function | Policy | Mapping[str, Any] | None = None,
     allow_code: bool = False,
     progress: Progress | None = None,
+    watch: Watch | None = None,
+    cancel: Event | None = None,
 ) -> StrategyAnalysis:
     """Solve a two-player zero-sum game from its start; or, given a `policy` for both players, measure that.
 
     `method` is "lp" or "cfr", by default whichever suits the size. `accuracy` is the exploitability at which CFR+
     stops, in the game's units. `time` is in seconds. `policy` is a name or a function as for `match`, a JSON file, a
-    table like the JSON's `strategy`, or a function from a state to the chance of each action.
+    table like the JSON's `strategy`, or a function from a state to the chance of each action. `watch` hears of
+    CFR+'s strategy so far, and setting the event `cancel` ends the run.
     """
     if policy is not None and (method is not None or accuracy is not None):
         raise CardsearchError("a policy is measured, not solved. Leave out --policy, or --method and --accuracy.")
     chosen, accuracy, seconds = _method(method), _accuracy(accuracy), seconds_limit(time)
-    runner, scenario = runner_for(1, progress), game_of(source, allow_code)
+    runner, scenario = runner_for(1, progress, watch, cancel), game_of(source, allow_code)
     timed = runner.within(seconds)
-    stop = Deadline(timed.deadline)
-    given = None if policy is None else _policy(policy, stop)
+    given = None if policy is None else _policy(policy, timed.due)
     title = scenario.title or scenario.source
     try:
-        runner.progress("walking the tree", 0, None)
-        with located(scenario.source):
-            form = sequence_form(scenario.game, stop)
-            if given is None:
-                found = find_equilibrium(form, runner, chosen, accuracy, seconds and timed.seconds_left)
-                return StrategyAnalysis(title, found.strategy, found)
-        name, build = given
-        return StrategyAnalysis(title, build(form), name)
+        with cancellable(runner, "the whole game had been seen"):
+            runner.progress("walking the tree", 0, None)
+            with located(scenario.source):
+                form = sequence_form(scenario.game, timed.due)
+                if given is None:
+                    watched = runner.reporting(lambda so_far: StrategyAnalysis(title, so_far.strategy, so_far))
+                    found = find_equilibrium(form, watched, chosen, accuracy, seconds and timed.seconds_left)
+                    stopped = (runner.stopped or Cause.TIME) if found.stopped and not found.converged else None
+                    return StrategyAnalysis(title, found.strategy, found, stopped)
+            name, build = given
+            strategy = build(form)
+            if runner.stopped:  # The strategy may be only part of the way to the policy.
+                raise StoppedError
+            return StrategyAnalysis(title, strategy, name)
     except StoppedError:
         raise CardsearchError(
             f"{scenario.source}: the time ran out before the whole game had been seen. Allow more --time."
@@ -63,7 +77,7 @@ def equilibrium(
 
 
 def _policy(policy: object, stop: Deadline) -> tuple[str, Callable[[SequenceForm], Strategy]]:
-    """Its name, and the way to its strategy. A file is read now, so that a wrong name costs no wait."""
+    """The policy's name, and what builds its strategy. A file is read now, so that a wrong name costs no wait."""
     named = isinstance(policy, str) and policy.partition(":")[0].strip().lower() in (*NAMES, *SYNONYMS)
     if named or (callable(policy) and not takes(policy, 1)):
         return _of_a_match(policy, stop)
@@ -99,11 +113,11 @@ def _of_a_match(given: object, stop: Deadline) -> tuple[str, Callable[[SequenceF
     return policy.name, build
 
 
-def _method(name: object) -> Method | None:
+def _method(name: object) -> Solver | None:
     try:
-        return None if name is None else Method(str(name).strip().lower().removesuffix("+"))
+        return None if name is None else Solver(str(name).strip().lower().removesuffix("+"))
     except ValueError:
-        raise CardsearchError(f"the method {name!r} is unknown. {suggest(str(name), Method)}") from None
+        raise CardsearchError(f"the method {name!r} is unknown. {suggest(str(name), Solver)}") from None
 
 
 def _accuracy(accuracy: object) -> float | None:

@@ -1,19 +1,23 @@
-"""The ways to get a game, and the functions that take a game alone: check and export."""
+"""What the functions on any game share, and the two that take a game alone: check and export."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardsearch.core.errors import CardsearchError, located, whole_number
+from cardsearch.core.errors import CardsearchError, StoppedError, located, whole_number
 from cardsearch.core.game import WholeGame
+from cardsearch.core.running.runner import Runner
+from cardsearch.core.running.stop import Cause
 from cardsearch.formats.games.efg_writer import write_efg
 from cardsearch.formats.games.game_scenario import build_game_scenario
 from cardsearch.formats.request import Source
 from cardsearch.formats.sources import load_game, repeatable
 from cardsearch.games.conformance import check_game
 from cardsearch.games.scenario import GameScenario
-from cardsearch.results.games.check import Checked
+from cardsearch.results.games.checks import CheckResult
 from cardsearch.tricks.scenario import Scenario
 
 GameSource: TypeAlias = Source | GameScenario | WholeGame[Any, Any]
@@ -34,6 +38,21 @@ def _scenario(source: GameSource, allow_code: bool) -> GameScenario:
     return build_game_scenario({"game": source}, getattr(source, "__name__", type(source).__name__))
 
 
+@contextmanager
+def cancellable(runner: Runner, goal: str) -> Iterator[None]:
+    """Turn a cancel into one error, for work that knows nothing before its `goal`.
+
+    A solver that is stopped may also take its game to be too hard, so its own errors go the same way.
+    """
+    try:
+        yield
+    except (StoppedError, CardsearchError):
+        if runner.stopped is not Cause.CANCEL:
+            raise
+        kept = " The checkpoint keeps the work that was finished." if runner.checkpoint else ""
+        raise CardsearchError(f"the run was cancelled before {goal}.{kept}") from None
+
+
 def export(source: GameSource, *, allow_code: bool = False) -> str:
     """The whole game, from its start, as the text of a Gambit EFG file."""
     scenario = game_of(source, allow_code)
@@ -41,10 +60,10 @@ def export(source: GameSource, *, allow_code: bool = False) -> str:
         return write_efg(scenario.game, scenario.title)
 
 
-def check(source: GameSource, *, playouts: int = 200, seed: int = 0, allow_code: bool = False) -> Checked:
+def check(source: GameSource, *, playouts: int = 200, seed: int = 0, allow_code: bool = False) -> CheckResult:
     """Play the game at random from its start, and raise `CardsearchError` at the first breach of the protocol."""
     playouts, seed = whole_number("playouts", playouts, 1), whole_number("seed", seed, 0)
     scenario = _scenario(source, allow_code)
     with located(scenario.source):
-        tally = check_game(scenario, playouts, np.random.default_rng(seed))
-    return Checked(scenario.title, scenario.game.players, tally)
+        coverage = check_game(scenario, playouts, np.random.default_rng(seed))
+    return CheckResult(scenario.title, scenario.game.players, coverage)

@@ -2,18 +2,22 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from itertools import takewhile
+from threading import Event
 from typing import TypeAlias
 
 from cardsearch.api.arguments import MOST_DEALS
 from cardsearch.api.bridge import load
-from cardsearch.api.games import GameSource, game_of
+from cardsearch.api.games import GameSource, cancellable, game_of
 from cardsearch.api.request import with_objective
 from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
 from cardsearch.core.errors import CardsearchError, located, whole_number
+from cardsearch.core.running.runner import Watch
 from cardsearch.games.scenario import GameScenario
 from cardsearch.players.arena import Arena
 from cardsearch.players.game_arena import GameArena
-from cardsearch.players.referee import play, referee_for
+from cardsearch.players.referee import FEWEST_DEALS, play, referee_for
 from cardsearch.players.roster import Function, Policy, policy_of
 from cardsearch.players.trick_arena import TrickArena
 from cardsearch.results.match import Match
@@ -38,32 +42,37 @@ def match(
     checkpoint: CheckpointPath | None = None,
     allow_code: bool = False,
     progress: Progress | None = None,
+    watch: Watch | None = None,
+    cancel: Event | None = None,
 ) -> Match:
     """Play each policy on the same deals, from every seat, against `against` or else against each of the others.
 
     A policy is "random", "averaging", "averaging:N", "voting", "voting:N", "belief", "equilibrium", "peeking", or a
     function from the mover's view and actions to an action or a dict of chances. A dict of policies names them.
     In bridge and whist they take the side that is to move, and `against` is "peeking" unless it is given.
+    Averaging and voting are PIMC. `watch` hears of the deals played so far, and the event `cancel` ends the run.
     """
-    deals, seed = whole_number("deals", deals, 2, MOST_DEALS), whole_number("seed", seed, 0)
-    runner, entrants = runner_for(jobs, progress), _entrants(policies)
+    deals, seed = whole_number("deals", deals, FEWEST_DEALS, MOST_DEALS), whole_number("seed", seed, 0)
+    runner, entrants = runner_for(jobs, progress, watch, cancel), _entrants(policies)
     opponent = None if against is None else _opponent(against, entrants)
     named = isinstance(source, str | os.PathLike | Scenario | GameScenario)
     loaded = load(source if named else game_of(source), board=board, after=after, allow_code=allow_code)  # type: ignore[arg-type]
     arena, prepare = _arena(with_objective(loaded, objective))
     with located(loaded.source):
         opponent = _fitted(opponent, entrants, arena)
-        dealt = list(arena.deals(seed, deals))
-    subject = {"command": "match", **arena.subject, "policies": (entrants, opponent), "seed": seed}
-    with running(runner, cluster, checkpoint, subject, prepare) as runner, located(loaded.source):
-        runner.prepare(prepare)
-        referee = referee_for(arena, entrants, opponent, seed, runner)
-        payoffs = play(referee, dealt, runner, "match")
+        dealt = list(takewhile(lambda _: not (cancel and cancel.is_set()), arena.deals(seed, deals)))
     position = {"board": board, "after": after, "objective": objective, "allow_code": allow_code}
     typed = [policy.typed for policy in entrants]
     command = command_of("match", source, *typed, against=against, deals=deals, seed=seed, **position)
     title, name = loaded.title or loaded.source, opponent.name if opponent else None
-    return Match(title, seed, name, arena.seats, referee.games, payoffs, arena.describe(dealt), arena.notes, command)
+    result = partial(Match, title, seed, name, arena.seats, dealt, arena.notes, command)
+    subject = {"command": "match", **arena.subject, "policies": (entrants, opponent), "seed": seed}
+    with running(runner, cluster, checkpoint, subject, prepare) as runner:
+        runner.prepare(prepare)
+        with cancellable(runner, "two deals had been played"), located(loaded.source):
+            referee = referee_for(arena, entrants, opponent, seed, runner.reporting(lambda _: None))
+            scores = play(referee, dealt, runner.reporting(result), "match")
+    return result(scores, cut_short=len(scores.payoffs) < deals)
 
 
 def _entrants(given: Iterable[object]) -> list[Policy]:
@@ -109,7 +118,7 @@ def _fitted(opponent: Policy | None, entrants: list[Policy], arena: Arena) -> Po
 
 
 def _arena(loaded: Scenario | GameScenario) -> tuple[Arena, Callable[[], None]]:
-    """And what compiles the code that it needs."""
+    """The arena, and the function that compiles the code that it needs."""
     if isinstance(loaded, GameScenario):
         return GameArena(loaded), _nothing
     view = loaded.view()

@@ -2,16 +2,20 @@
 
 import os
 from collections.abc import Mapping
+from functools import partial
 from numbers import Real
 from pathlib import Path
+from threading import Event
 
 from cardsearch.api.arguments import out_folder, seconds_limit
 from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
 from cardsearch.core.errors import CardsearchError, suggest, whole_number
+from cardsearch.core.running.runner import Watch
+from cardsearch.core.running.stop import Cause
 from cardsearch.formats.writing import write_files
-from cardsearch.results.mine import Mined
+from cardsearch.results.mine import MineResult
 from cardsearch.studies.endings.values import prepare
-from cardsearch.studies.mining import FEWEST_CARDS, LEADERS, MOST_CARDS, Quest, search
+from cardsearch.studies.mining import FEWEST_CARDS, LEADERS, MOST_CARDS, Criteria, search
 
 
 def mine(
@@ -29,10 +33,13 @@ def mine(
     cluster: "ClusterSource | None" = None,
     checkpoint: CheckpointPath | None = None,
     progress: Progress | None = None,
-) -> Mined:
+    watch: Watch | None = None,
+    cancel: Event | None = None,
+) -> MineResult:
     """Find `count` endings in which the best average costs at least `least_cost` of the chance of success.
 
-    Each starts with `cards` a hand, and is then shrunk. `out` is a folder for their scenario files.
+    Each starts with `cards` a hand, and is then shrunk. `out` is a folder for their scenario files. `watch` hears
+    of the endings found so far, and setting the event `cancel` ends the run.
     """
     if not isinstance(player, str) or player not in LEADERS:
         raise CardsearchError(f"player is {player!r}. {suggest(str(player), LEADERS)}")
@@ -41,12 +48,13 @@ def mine(
     cards, seed = whole_number("cards", cards, FEWEST_CARDS, MOST_CARDS), whole_number("seed", seed, 0)
     count, tries, seconds = whole_number("count", count, 1), whole_number("tries", tries, 1), seconds_limit(time)
     folder = out_folder(out)
-    quest = Quest(cards, player, float(least_cost), bool(shrink), seed)
-    subject = {"command": "mine", **quest._asdict()}
-    with running(runner_for(jobs, progress), cluster, checkpoint, subject, prepare) as runner:
+    criteria = Criteria(cards, player, float(least_cost), bool(shrink), seed)
+    result = partial(MineResult, seed, count, tries)
+    subject = {"command": "mine", **criteria._asdict()}
+    with running(runner_for(jobs, progress, watch, cancel), cluster, checkpoint, subject, prepare) as runner:
         runner.prepare(prepare)
-        finds, tried = search(quest, count, tries, runner.within(seconds))
-    mined = Mined(finds, seed, count, tried, cut_short=len(finds) < count and tried < tries)
+        finds, tried = search(criteria, count, tries, runner.within(seconds).reporting(lambda so_far: result(*so_far)))
+    mined = result(finds, tried, (runner.stopped or Cause.TIME) if len(finds) < count and tried < tries else None)
     if folder is not None:
         write_files(_unsaved(mined.texts, folder))
     return mined

@@ -1,23 +1,30 @@
-"""Perfect-information search of any game, and checks on its evaluation."""
+"""Perfect-information search of any game, and checks on its evaluation.
+
+In each function `watch` hears of the result so far, and setting the event `cancel` ends the run.
+"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
 from math import isfinite
 from numbers import Real
+from threading import Event
 
 from numpy.random import default_rng
 
+from cardsearch.analysis.games import appraise, choose_move, measure_growth, play
 from cardsearch.api.arguments import seconds_limit
-from cardsearch.api.games import GameSource, game_of
+from cardsearch.api.games import GameSource, cancellable, game_of
+from cardsearch.api.request import takes
+from cardsearch.api.running import runner_for
 from cardsearch.core.errors import CardsearchError, located, whole_number
-from cardsearch.core.running.runner import Deadline
+from cardsearch.core.running.runner import Runner, Watch
+from cardsearch.core.running.stop import Cause
 from cardsearch.formats.games.transform_text import parse_transform
 from cardsearch.games.scenario import GameScenario
-from cardsearch.results.games import evaluation
-from cardsearch.results.games.growth import Growth, measure_growth
-from cardsearch.results.games.play import Played, play
-from cardsearch.results.games.search import Searched
-from cardsearch.search.algorithms import algorithm_named
+from cardsearch.results.games.checks import EvaluationResult
+from cardsearch.results.games.search import GrowthResult, PlayResult, SearchResult
+from cardsearch.search.algorithms import MAX_N, algorithm_named
 from cardsearch.search.limits import LONGEST_LINE
 from cardsearch.search.method import Method
 from cardsearch.search.transform import Transform
@@ -26,100 +33,111 @@ DEFAULT_TRANSFORMS = ("linear:2,1", "power:3")
 MOST_GAMES = 10_000
 
 
-def search_game(
-    source: GameSource,
-    *,
-    algorithm: str | None = None,
-    depth: int | None = None,
-    time: float | None = None,
-    prune: bool = True,
-    ordering: bool = True,
-    table: bool = True,
-    bounds: tuple[float, float] | None = None,
-    trace: bool = False,
-    allow_code: bool = False,
-) -> Searched:
+@dataclass(frozen=True)
+class _Request:
+    source: GameSource
+    _: KW_ONLY
+    depth: int | None = None
+    allow_code: bool = False
+    watch: Watch | None = None
+    cancel: Event | None = None
+
+    def opened(self) -> tuple[Runner, GameScenario]:
+        return runner_for(1, None, self.watch, self.cancel), game_of(self.source, self.allow_code)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _GrowthRequest(_Request):
+    bounds: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class _SearchRequest(_GrowthRequest):
+    algorithm: str | None = None
+    time: float | None = None
+    prune: bool = True
+    ordering: bool = True
+    table: bool = True
+    trace: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class _PlayRequest(_Request):
+    algorithm: str | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class _EvaluationRequest(_PlayRequest):
+    transforms: Sequence[str | Callable[[float], float]] | str | Callable[[float], float] = DEFAULT_TRANSFORMS
+    _: KW_ONLY
+    games: int = 200
+
+
+@takes(_SearchRequest)
+def search_game(request: _SearchRequest) -> SearchResult:
     """Search a game in which everyone sees everything. With `time`, deepen for that many seconds, up to `depth`."""
-    seconds, scenario = seconds_limit(time), game_of(source, allow_code)
-    if seconds is None:
-        with located(scenario.source):
-            method = _method(scenario, algorithm, depth, bounds, prune, ordering, table)
-            method = replace(method, trace=trace)
-            return Searched(scenario.title, method, method.run(scenario.state))
-    deadline, hurry = Deadline.after(seconds), Deadline.after(seconds / 4)
+    seconds, (runner, scenario) = seconds_limit(request.time), request.opened()
+    scenario = replace(scenario, depth=None if seconds else scenario.depth)
+    timed, hurried = runner.within(seconds), runner.within(seconds and seconds / 4)
     with located(scenario.source):
-        method = _method(replace(scenario, depth=None), algorithm, depth, bounds, prune, ordering, table, hurry)
-        method = replace(method, trace=trace)
-        found = method.deepen(scenario.state, deadline)
-    return Searched(scenario.title, method, found, cut_short=found.estimated and found.depth != method.depth)
+        method = _method(scenario, request.algorithm, request.depth, hurried, request.bounds, request.prune)
+        ordering = method.ordering if request.ordering else None
+        method = replace(method, ordering=ordering, table=request.table, trace=request.trace)
+        result = partial(SearchResult, scenario.title, method)
+        found = choose_move(method, scenario.state, timed.reporting(result), deepen=seconds is not None)
+    short = not found.whole or (found.estimated and found.depth != method.depth)
+    return result(found, (runner.stopped or Cause.TIME) if short else None)
 
 
-def search_growth(
-    source: GameSource, *, depth: int | None = None, bounds: tuple[float, float] | None = None, allow_code: bool = False
-) -> Growth:
+@takes(_GrowthRequest)
+def search_growth(request: _GrowthRequest) -> GrowthResult:
     """Count nodes at each depth up to `depth`: plain, pruned, with the ordering, and with the table too."""
-    scenario = game_of(source, allow_code)
+    runner, scenario = request.opened()
     with located(scenario.source):
-        method = _method(replace(scenario, algorithm=None), None, depth, bounds)
-        return measure_growth(scenario.title, method, scenario.state)
+        method = _method(replace(scenario, algorithm=None), None, request.depth, runner, request.bounds)
+        result = partial(GrowthResult, scenario.title, method.algorithm.chance)
+        return result(*measure_growth(method, scenario.state, runner.reporting(lambda so_far: result(*so_far))))
 
 
-def play_game(
-    source: GameSource,
-    *,
-    algorithm: str | None = None,
-    depth: int | None = None,
-    seed: int = 0,
-    allow_code: bool = False,
-) -> Played:
+@takes(_PlayRequest)
+def play_game(request: _PlayRequest) -> PlayResult:
     """Play the game out, with a fresh search for each move. `seed` decides the random moves."""
-    rng, scenario = default_rng(whole_number("seed", seed, 0)), game_of(source, allow_code)
+    rng, (runner, scenario) = default_rng(whole_number("seed", request.seed, 0)), request.opened()
+    result = partial(PlayResult, scenario.title)
     with located(scenario.source):
-        return play(scenario.title, _method(scenario, algorithm, depth), scenario.state, rng)
+        method = _method(scenario, request.algorithm, request.depth, runner)
+        return result(*play(method, scenario.state, rng, runner.reporting(lambda so_far: result(*so_far))))
 
 
-def check_evaluation(
-    source: GameSource,
-    transforms: Sequence[str | Callable[[float], float]] | str | Callable[[float], float] = DEFAULT_TRANSFORMS,
-    *,
-    algorithm: str | None = None,
-    depth: int | None = None,
-    games: int = 200,
-    seed: int = 0,
-    allow_code: bool = False,
-) -> evaluation.EvaluationCheck:
+@takes(_EvaluationRequest)
+def check_evaluation(request: _EvaluationRequest) -> EvaluationResult:
     """Whether each transform of the leaves changes the choice, and how the evaluation fares in random `games`."""
-    listed = transforms if isinstance(transforms, list | tuple) else [transforms]
+    listed = request.transforms if isinstance(request.transforms, list | tuple) else [request.transforms]
     parsed = [_transform(each, number) for number, each in enumerate(listed, 1)]
-    games, rng = whole_number("games", games, 10, MOST_GAMES), default_rng(whole_number("seed", seed, 0))
-    scenario = game_of(source, allow_code)
-    with located(scenario.source):
-        method = _method(scenario, algorithm, depth, prune=False)
-        return evaluation.check_evaluation(scenario.title, method, scenario.state, parsed, games, rng)
+    games, seed = whole_number("games", request.games, 10, MOST_GAMES), whole_number("seed", request.seed, 0)
+    runner, scenario = request.opened()
+    with cancellable(runner, "the first search had finished"), located(scenario.source):
+        method = _method(scenario, request.algorithm, request.depth, runner, prune=False)
+        result = partial(EvaluationResult, scenario.title, method)
+        watched = runner.reporting(lambda so_far: result(*so_far))
+        return result(*appraise(method, scenario.state, parsed, games, default_rng(seed), watched))
 
 
 def _method(
     scenario: GameScenario,
-    algorithm: str | None,
+    name: str | None,
     depth: int | None,
-    bounds: tuple[float, float] | None = None,
+    runner: Runner,
+    bounds: object = None,
     prune: bool = True,
-    ordering: bool = True,
-    table: bool = True,
-    stop: object = None,
 ) -> Method:
     """The scenario's own settings fill in for those that are not given."""
-    name, depth = scenario.algorithm if algorithm is None else algorithm, scenario.depth if depth is None else depth
-    method = Method(
-        scenario.game,
-        depth=None if depth is None else whole_number("depth", depth, 1, LONGEST_LINE),
-        evaluation=scenario.evaluation,
-        ordering=scenario.ordering if ordering else None,
-        bounds=scenario.bounds if bounds is None else _bounds(bounds),
-        prune=prune,
-        table=table,
-    )
-    return method.fitted(scenario.state, None if name is None else algorithm_named(name), stop)
+    name, depth = scenario.algorithm if name is None else name, scenario.depth if depth is None else depth
+    depth = None if depth is None else whole_number("depth", depth, 1, LONGEST_LINE)
+    ends = scenario.bounds if bounds is None else _bounds(bounds)
+    method = Method(scenario.game, MAX_N, depth, scenario.evaluation, scenario.ordering, ends, prune)
+    return method.fitted(scenario.state, None if name is None else algorithm_named(name), runner.due)
 
 
 def _bounds(bounds: object) -> tuple[float, float]:

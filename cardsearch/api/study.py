@@ -7,16 +7,19 @@ from collections.abc import Mapping
 from dataclasses import replace
 from importlib import import_module
 from numbers import Number
+from pathlib import Path
+from threading import Event
 from typing import Any, cast, get_origin
 
 from pydantic import ValidationError
 
 from cardsearch.api.analyze import analyze
 from cardsearch.api.arguments import out_folder
+from cardsearch.api.games import cancellable
 from cardsearch.api.reports import report_of
 from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
-from cardsearch.core.errors import CardsearchError, suggest, whole_number
-from cardsearch.core.running.runner import Runner
+from cardsearch.core.errors import CardsearchError, StoppedError, suggest, whole_number
+from cardsearch.core.running.runner import Runner, Watch
 from cardsearch.formats.sources import example_text
 from cardsearch.formats.writing import write_files
 from cardsearch.report.files import files_of
@@ -38,19 +41,24 @@ def study(
     cluster: "ClusterSource | None" = None,
     checkpoint: CheckpointPath | None = None,
     progress: Progress | None = None,
+    watch: Watch | None = None,
+    cancel: Event | None = None,
     **options: Any,
 ) -> StudyResult:
-    """Run a study. `options` change its design, and `out` is a folder for its page, plots and tables."""
+    """Run a study. `options` change its design, and `out` is a folder for its page, plots and tables.
+
+    Part of a study is no fair sample, so `watch` hears only of progress, and setting the event `cancel` is an error.
+    """
     if name == "all":
         raise CardsearchError("study() runs one study. Use study_all() for all of them.")
     if name not in STUDIES:
         raise CardsearchError(f"there is no study {name!r}. {suggest(str(name), STUDIES)}")
     seed, folder, design = whole_number("seed", seed, 0), out_folder(out), _design(name)
     chosen = _chosen(design, quick, options)
-    # As they were understood: a range or an array cannot be typed again as it was given.
+    # Keep the changes as they were understood: a range or an array cannot be typed again as it was given.
     changes = {key: value for key, value in chosen.model_dump(mode="json").items() if key in options}
     subject = {"command": "study", "study": name, "seed": seed}
-    with running(runner_for(jobs, progress), cluster, checkpoint, subject, design.prepare) as runner:
+    with running(runner_for(jobs, progress, watch, cancel), cluster, checkpoint, subject, design.prepare) as runner:
         result = _run(name, chosen, seed, runner, _command(name, quick, seed, changes))
     if folder is not None:
         write_files(files_of(result.report, folder))
@@ -66,19 +74,34 @@ def study_all(
     cluster: "ClusterSource | None" = None,
     checkpoint: CheckpointPath | None = None,
     progress: Progress | None = None,
+    watch: Watch | None = None,
+    cancel: Event | None = None,
 ) -> Studies:
-    """Run every study. With `out`, each gets a folder there, beside the gallery and an index in Markdown."""
+    """Run every study. With `out`, each gets a folder there, beside the gallery and an index in Markdown.
+
+    `watch` hears of the studies finished so far. Setting the event `cancel` returns those, and writes nothing.
+    """
     seed, folder, results = whole_number("seed", seed, 0), out_folder(out), []
     subject = {"command": "study", "study": "all", "seed": seed}
-    with running(runner_for(jobs, progress), cluster, checkpoint, subject, _prepare_all) as runner:
+    with running(runner_for(jobs, progress, watch, cancel), cluster, checkpoint, subject, _prepare_all) as runner:
         for name in STUDIES:
             chosen = _chosen(_design(name), quick, {})
-            results.append(_run(name, chosen, seed, runner, _command(name, quick, seed, {})))
+            try:
+                results.append(_run(name, chosen, seed, runner, _command(name, quick, seed, {})))
+            except CardsearchError:
+                if not (results and runner.stopped):
+                    raise
+                return Studies(results, cut_short=True)
+            runner.progress("Studies", len(results), len(STUDIES), Studies(tuple(results)))
     if folder is None:
         return Studies(results)
-    reports = {example_text(name): report_of(analyze(name, jobs=jobs), runner_for(jobs, None)) for name in GALLERY}
-    pages = {result.name: result.report for result in results} | {"gallery": gallery_page(reports)}
-    files = {path: text for name, each in pages.items() for path, text in files_of(each, folder / name).items()}
+    pages, quiet = {result.name: result.report for result in results}, runner_for(jobs, cancel=cancel)
+    reports = {example_text(name): report_of(analyze(name, jobs=jobs, cancel=cancel), quiet) for name in GALLERY}
+    files: dict[Path, str] = {}
+    for name, page in (pages := pages | {"gallery": gallery_page(reports)}).items():
+        if quiet.stopped:
+            return Studies(results, cut_short=True)
+        files |= files_of(page, folder / name)
     write_files(files | {folder / "README.md": markdown_index(pages, shlex.join(_command("all", quick, seed, {})))})
     return Studies(results)
 
@@ -93,10 +116,13 @@ def _prepare_all() -> None:
 
 
 def _run(name: str, options: StudyOptions, seed: int, runner: Runner, command: Command) -> StudyResult:
-    runner.prepare(_design(name).prepare)
-    tables = _design(name).run(options, seed, runner)
+    with cancellable(runner, f"the study {name} had finished"):
+        runner.prepare(_design(name).prepare)
+        tables = _design(name).run(options, seed, runner.reporting(lambda _: None))
+        if runner.stopped:
+            raise StoppedError
     page = import_module(f"cardsearch.results.studies.{name.replace('-', '_')}").describe(tables, options)
-    return StudyResult(name, seed, options.model_dump(), replace(page, frames=tables.copy, command=command, seed=seed))
+    return StudyResult(name, seed, options.model_dump(), replace(page, command=command, seed=seed))
 
 
 def _chosen(design: Study, quick: bool, changes: Mapping[str, Any]) -> StudyOptions:

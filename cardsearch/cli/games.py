@@ -1,6 +1,6 @@
 """The commands on any game: `search`, `evaluation`, `equilibrium`, `check`, `export` and `decide`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -49,17 +49,9 @@ def search(
         result = cardsearch.play_game(source, algorithm=algorithm, depth=depth, seed=seed or 0, allow_code=allow_code)
     else:
         _refuse("without --play", {"--seed": seed is not None})
+        pruning: dict[str, Any] = {"prune": prune, "ordering": ordering, "table": table, "bounds": bounds}
         result = cardsearch.search_game(
-            source,
-            algorithm=algorithm,
-            depth=depth,
-            time=time,
-            prune=prune,
-            ordering=ordering,
-            table=table,
-            bounds=bounds,
-            trace=trace,
-            allow_code=allow_code,
+            source, algorithm=algorithm, depth=depth, time=time, trace=trace, allow_code=allow_code, **pruning
         )
     emit(result, form)
 
@@ -85,12 +77,6 @@ def evaluation(
         source, transforms, algorithm=algorithm, depth=depth, games=games, seed=seed or 0, allow_code=allow_code
     )
     emit(check, form)
-
-
-def _refuse(mode: str, options: dict[str, bool]) -> None:
-    for name, given in options.items():
-        if given:
-            raise CardsearchError(f"{name} has no effect {mode}. Leave it out.")
 
 
 def equilibrium(
@@ -150,3 +136,9 @@ def decide(
     emit(analysis, form)
     if form is Format.CSV and analysis.valuations and analysis.decision.chooser.preferences:
         warn("note: CSV holds the choices alone. --format json has the check of the preferences too.")
+
+
+def _refuse(mode: str, options: dict[str, bool]) -> None:
+    for name, given in options.items():
+        if given:
+            raise CardsearchError(f"{name} has no effect {mode}. Leave it out.")

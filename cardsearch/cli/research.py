@@ -73,21 +73,11 @@ def study(
         for key in options:
             if name == "all":
                 raise CardsearchError(f"--set {key} changes one study. Name that study, or leave it out.")
-            if key in ("name", *given):
+            if key in ("name", "watch", "cancel", *given):
                 raise CardsearchError(f"--set {key} is no part of a study's design. See `cardsearch study --help`.")
         result = cardsearch.study_all(**given) if name == "all" else cardsearch.study(name, **given, **options)
     emit(result, form)
     warn(f"wrote {folder / ('README.md' if name == 'all' else 'index.html')}")
-
-
-def _change(text: str) -> tuple[str, Any]:
-    key, equals, value = text.partition("=")
-    if not equals:
-        raise CardsearchError(f"--set {text!r} has no value. Write KEY=VALUE.")
-    try:
-        return key.strip().replace("-", "_"), literal_eval(value.strip())
-    except (ValueError, SyntaxError, RecursionError, MemoryError):
-        return key.strip().replace("-", "_"), value
 
 
 @with_running
@@ -107,20 +97,21 @@ def mine(
     """Find endings where averaging picks the wrong card, and save them."""
     from cardsearch.cli.status import Status
 
+    criteria: dict[str, Any] = {"cards": cards, "player": player, "least_cost": least_cost, "shrink": shrink}
     with Status() as status:
         result = cardsearch.mine(
-            cards=cards,
-            count=count,
-            player=player,
-            least_cost=least_cost,
-            shrink=shrink,
-            tries=tries,
-            seed=seed,
-            time=time,
-            out=out,
-            progress=status,
-            **shared,
+            count=count, tries=tries, seed=seed, time=time, out=out, progress=status, **criteria, **shared
         )
     emit(result, form)
     if result.texts:
         warn(f"saved in {out}, as NAME.toml for `cardsearch analyze`")
+
+
+def _change(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise CardsearchError(f"--set {text!r} has no value. Write KEY=VALUE.")
+    try:
+        return key.strip().replace("-", "_"), literal_eval(value.strip())
+    except (ValueError, SyntaxError, RecursionError, MemoryError):
+        return key.strip().replace("-", "_"), value

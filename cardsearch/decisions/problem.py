@@ -9,7 +9,8 @@ from functools import lru_cache
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.lottery import Number, Outcome, Series, chances
 from cardsearch.core.utility import Linear, Utility
-from cardsearch.decisions.axioms import Chooser
+from cardsearch.decisions.axioms import Breach, Chooser
+from cardsearch.decisions.fitting import Fit
 
 ROUNDING = 1e-12
 """Inexact certainty equivalents tie if they differ by less than this share of the prizes."""
@@ -20,11 +21,11 @@ class Decision:
     title: str
     lotteries: Mapping[str, Outcome]
     choices: Mapping[str, Outcome]
-    """Empty where there are only preferences to check."""
+    """It is empty where there are only preferences to check."""
     utility: Utility
     chooser: Chooser
     source: str
-    """Its name in messages."""
+    """The decision's name in messages."""
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,19 @@ class Valuation:
 
     expected_value: Number
     expected_utility: Number | None
-    """None where it is finite, but beyond the range of a float."""
+    """It is None where it is finite, but beyond the range of a float."""
     certainty_equivalent: Number
     risk_premium: Number | None
     """The expected value less the certainty equivalent. None where both are infinite."""
     best: bool
+
+
+def analyze_decision(decision: Decision) -> tuple[dict[str, Valuation], Fit | None, tuple[Breach, ...]]:
+    """Value the choices. For any stated preferences, find a utility that fits or else the breaches of the axioms."""
+    with located(decision.source):
+        valuations = value_choices(decision.choices, decision.utility)
+    found = decision.chooser.check() if decision.chooser.preferences else []
+    return (valuations, found, ()) if isinstance(found, Fit) else (valuations, None, tuple(found))
 
 
 def value_choices(choices: Mapping[str, Outcome], utility: Utility) -> dict[str, Valuation]:

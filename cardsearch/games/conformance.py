@@ -21,7 +21,7 @@ _SHOWN = 30
 
 
 @dataclass
-class Tally:
+class Coverage:
     playouts: int = 0
     unfinished: int = 0
     """Playouts that were stopped at `LONGEST_PLAYOUT` moves."""
@@ -40,7 +40,7 @@ class _Memory(NamedTuple):
     choices: tuple[Any, ...]
 
 
-def check_game(scenario: GameScenario, playouts: int, rng: Generator) -> Tally:
+def check_game(scenario: GameScenario, playouts: int, rng: Generator) -> Coverage:
     """Raises `CardsearchError` at the first fault, with the moves that lead to it. A slow game gets fewer playouts."""
     checker, late = _Checker(scenario, rng), Deadline.after(PATIENCE)
     while checker.tally.playouts < playouts and checker.tally.moves < MOST_MOVES:
@@ -56,7 +56,7 @@ def check_game(scenario: GameScenario, playouts: int, rng: Generator) -> Tally:
 
 class _Checker:
     def __init__(self, scenario: GameScenario, rng: Generator) -> None:
-        self.scenario, self.rng, self.tally = scenario, rng, Tally()
+        self.scenario, self.rng, self.tally = scenario, rng, Coverage()
         self.game = scenario.game if isinstance(scenario.game, Guarded) else Guarded(scenario.game)
         rules = self.game.game
         has_views = rules.open or rules.recalls if isinstance(rules, OpenSpielGame) else hasattr(rules, "view")

@@ -14,14 +14,14 @@ from cardsearch.search.limits import TooLargeError
 
 MOST_NODES = 100_000
 MOST_BRANCHES = 2_000
-"""Of the integer programme's own search."""
+"""The integer programme's own search may have so many."""
 TIE_BREAK = 1e-5
 """The weight of the result against random play, beside 1 for the belief value. Fixing that value first, and then
 seeking the best tie-break, is far slower."""
 
 
 def belief(form: SequenceForm, stop: object = None) -> Strategy:
-    """Of the strategies that tie, one that does best against random play.
+    """Of the strategies that tie, find one that does best against random play.
 
     Without that, it could play anything after a move that the best defence never makes.
     """

@@ -10,24 +10,27 @@ import numpy as np
 from numpy.random import Generator
 
 from cardsearch.core.errors import CardsearchError, StoppedError
+from cardsearch.core.figures import Note
 from cardsearch.core.game import CHANCE
 from cardsearch.core.position import Floats
-from cardsearch.core.running.runner import Runner
+from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.games.fitting import Recall, states_recalled
 from cardsearch.games.position import FEW_STATES, MOST_MOVES, MOST_MOVES_WITH_SAMPLER
 from cardsearch.games.scenario import GameScenario
-from cardsearch.players.arena import Chances, Plan, Turn
+from cardsearch.players.arena import NEVER, Chances, Observation, Plan, Remark
 from cardsearch.players.best_defence import belief
-from cardsearch.results.games.equilibrium import find_equilibrium
-from cardsearch.search.equilibrium import SequenceForm, Strategy, sequence_form
+from cardsearch.search.equilibrium import find_equilibrium
+from cardsearch.search.equilibrium.sequence_form import SequenceForm
+from cardsearch.search.equilibrium.strategy import Strategy
+from cardsearch.search.equilibrium.tree_walk import sequence_form
 from cardsearch.search.limits import LONGEST_LINE, TooLargeError
 from cardsearch.search.values import action_values
 from cardsearch.search.zero_sum import constant_sum
 
 TRIAL_GAMES = 3
-"""Played at random, to refuse a policy before the match and not during it."""
+"""So many are played at random, to refuse a policy before the match and not during it."""
 TRIAL_NODES = 100_000
-"""To solve one state. A match solves many thousands."""
+"""One state may take so many to solve. A match solves many thousands."""
 REMEMBERED = 1 << 15
 
 _UNLISTED = "too many states fit a player's view to list them. Give the game a `sampler`, or hide fewer things."
@@ -41,7 +44,8 @@ class GameArena:
         self.seats = {player: str(player + 1) for player in range(self.players)}
         self.subject = {"game": scenario.game, "evidence": scenario.sampler}
         moved = any(self.game.mover(state) != CHANCE for state in scenario.states[:-1])
-        self.notes = ["Each game is played from its start: the scenario's history is not used."] * moved
+        self.notes = [Note(Remark.FROM_START)] * moved
+        self._form: SequenceForm | None = None
         self._remember()
 
     def _remember(self) -> None:
@@ -49,7 +53,7 @@ class GameArena:
         self._fitting = lru_cache(REMEMBERED)(self._list)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: each for name, each in vars(self).items() if name not in ("_values", "_fitting", "_form")}
+        return vars(self) | {"_values": None, "_fitting": None, "_form": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -58,34 +62,33 @@ class GameArena:
     def deals(self, seed: int, count: int) -> Iterator[None]:
         return repeat(None, count)
 
-    def describe(self, deals: Sequence[None]) -> dict[str, list[str]]:
-        return {}
-
     def start(self, deal: None) -> Any:
         return self.game.start()
 
     def actions(self, state: Any) -> tuple[Any, ...]:
         return tuple(sorted(self.game.actions(state), key=str))
 
-    def turn(self, states: Sequence[Any], history: Sequence[Any]) -> Turn:
+    def turn(self, states: Sequence[Any], history: Sequence[Any], stop: StopFlag = NEVER) -> Observation:
         recall, sampler = Recall.after(self.game, states, history), self._scenario.sampler
         redeal = partial(sampler, states[-1], recall.player) if sampler and self._most_states is None else None
-        return Turn(recall.player, recall.view, self.actions(states[-1]), recall, redeal)
+        return Observation(recall.player, recall.view, self.actions(states[-1]), recall, redeal, stop)
 
-    def values(self, state: Any) -> Floats:
+    def values(self, state: Any, stop: StopFlag) -> Floats:
+        if stop:
+            raise StoppedError
         return self._values(state)
 
-    def every_value(self, turn: Turn) -> tuple[Floats, Floats]:
+    def every_value(self, turn: Observation) -> tuple[Floats, Floats]:
         states, chances = self._fitting(turn.recall, turn.actions)
-        return np.array(list(map(self._values, states))), chances
+        return np.array([self.values(state, turn.stop) for state in states]), chances
 
-    def drawn_values(self, turn: Turn, draws: int, rng: Generator) -> Floats:
+    def drawn_values(self, turn: Observation, draws: int, rng: Generator) -> Floats:
         if turn.redeal:
-            return np.array([self._values(self._alike(turn.redeal(rng), turn.actions)) for _ in range(draws)])
+            return np.array([self.values(self._alike(turn.redeal(rng), turn.actions), turn.stop) for _ in range(draws)])
         states, chances = self._fitting(turn.recall, turn.actions)
         counts = rng.multinomial(draws, chances)
         drawn = np.flatnonzero(counts)
-        return np.repeat([self._values(states[each]) for each in drawn], counts[drawn], axis=0)
+        return np.repeat([self.values(states[each], turn.stop) for each in drawn], counts[drawn], axis=0)
 
     def check_values(self) -> None:
         if not self._solvable:
@@ -103,31 +106,27 @@ class GameArena:
             )
 
     def belief(self, runner: Runner) -> Plan:
-        form = self._two_sided("belief")
-        (strategy,) = runner.map(lambda _, stop: belief(form, stop), [None])
-        return Listed.of(strategy)
+        form = self._two_sided("belief", runner)
+        if not (found := list(runner.map(lambda _, stop: belief(form, stop), [None]))):
+            raise StoppedError
+        return Listed.of(*found)
 
     def equilibrium(self, runner: Runner) -> Plan:
-        solution = find_equilibrium(self._two_sided("equilibrium"), runner, None, None, None)
+        solution = find_equilibrium(self._two_sided("equilibrium", runner), runner, None, None, None)
         if not solution.converged:
-            self.notes.append(
-                f"The equilibrium is approximate: its exploitability is {solution.strategy.exploitability:.2g}."
-            )
+            self.notes.append(Note(Remark.NEAR_EQUILIBRIUM, {"exploitability": solution.strategy.exploitability}))
         return Listed.of(solution.strategy)
 
-    def _two_sided(self, name: str) -> SequenceForm:
+    def _two_sided(self, name: str, runner: Runner) -> SequenceForm:
         if not self._zero_sum:
             raise CardsearchError("it needs a zero-sum game for two players, and this is not one. Use averaging.")
         try:
+            self._form = self._form or sequence_form(self.game, runner.due)
             return self._form
         except TooLargeError:
             raise TooLargeError(
                 f"the game is too large to solve for {name}. Use averaging:20, or fewer cards."
             ) from None
-
-    @cached_property
-    def _form(self) -> SequenceForm:
-        return sequence_form(self.game)
 
     @cached_property
     def _zero_sum(self) -> bool:
@@ -145,7 +144,7 @@ class GameArena:
 
     @cached_property
     def _most_states(self) -> int | None:
-        """That fit one view in the trial games. None where they could not be listed."""
+        """The most states that fit one view in the trial games, or None where they could not be listed."""
         most, limit = 0, MOST_MOVES_WITH_SAMPLER if self._scenario.sampler else MOST_MOVES // 10
         for states, history in self._trial_turns():
             if (fitting := states_recalled(self.game, Recall.after(self.game, states, history), limit)) is None:
@@ -198,7 +197,7 @@ class Listed:
             tables.append({view: dict(zip(actions, chances, strict=True)) for view, actions, chances in sets})
         return cls(tables)
 
-    def __call__(self, turn: Turn) -> Chances:
+    def __call__(self, turn: Observation) -> Chances:
         return [self.chances[turn.player][turn.view][action] for action in turn.actions]
 
 

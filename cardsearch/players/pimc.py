@@ -1,14 +1,14 @@
-"""The players who rely on perfect-information values: PIMC by averaging or by voting, and the one who peeks."""
+"""Players who use perfect-information values: PIMC (perfect-information Monte Carlo), and the player who peeks."""
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from cardsearch.core.game import CHANCE
-from cardsearch.players.peeker import Peeker
 from cardsearch.search.equilibrium.sequence_form import PLAYERS, SEQUENCE, Floats, Integers, SequenceForm
 from cardsearch.search.equilibrium.strategy import Strategy
 from cardsearch.search.zero_sum import TOLERANCE
@@ -22,13 +22,15 @@ def among_best(values: Floats, scale: float | None = None) -> Floats:
 
 
 class Rule(StrEnum):
+    """How PIMC turns the values in many states into one choice."""
+
     AVERAGING = "averaging"
     """Take the action with the best mean value."""
     VOTING = "voting"
     """Each state has one vote, which its best actions share. Take the action with most."""
 
     def chances(self, values: Floats, weights: Floats) -> Floats:
-        """Of each action. `values` has a row a state, and `weights` weighs them in one way, or in one way a row."""
+        """Each action's chance. `values` has a row a state, and `weights` weighs them in one way, or one a row."""
         scores = values if self is Rule.AVERAGING else among_best(values)
         return among_best(weights @ scores / weights.sum(axis=-1, keepdims=True), float(np.abs(scores).max()))
 
@@ -67,6 +69,34 @@ def by_rule(form: SequenceForm, rule: Rule, draws: int | None = None) -> Strateg
                 chances.append(rule.chances(values, reach) if draws is None else _drawn(rule, values, reach, draws))
         weights.append(np.concatenate(chances))
     return Strategy.in_proportion(form, *weights)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Peeker:
+    """A player who may act differently in states that look alike."""
+
+    form: SequenceForm
+    chances: Floats
+    """For each node, the chance that a player makes the move that leads to it."""
+
+    @cached_property
+    def reaches(self) -> Floats:
+        """For each player and node, the chance of all that player's moves on the way."""
+        movers, parents = self.form.nodes["mover"].tolist(), self.form.nodes["parent"].tolist()
+        reaches = [[1.0] * len(parents) for _ in PLAYERS]
+        for node, chance in enumerate(self.chances.tolist()[1:], 1):
+            for player, reach in enumerate(reaches):
+                reach[node] = reach[parents[node]] * (chance if movers[parents[node]] == player else 1)
+        return np.array(reaches)
+
+    @property
+    def exploitability(self) -> float:
+        """What the best response that does not peek gains, on average over the two seats. It may be negative."""
+        nodes, total = self.form.nodes, 0.0
+        for player, side, sign in zip(PLAYERS, self.form.sides, (1, -1), strict=True):
+            payoffs = sign * nodes["chance"] * nodes["payoff"] * self.reaches[1 - player]
+            total += side.best_worth(np.bincount(nodes[SEQUENCE[player]], payoffs, side.sequences).astype(float))[0]
+        return float(total) / 2
 
 
 def peeking(form: SequenceForm) -> Peeker:

@@ -1,4 +1,4 @@
-"""The policies. Each gives the chance of each action: `Peeking` from the state, and the rest from a `Turn`."""
+"""The policies. Each gives the chance of each action: `Peeking` from the state, and the rest from an `Observation`."""
 
 import inspect
 import re
@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from cardsearch.core.errors import CardsearchError, located, suggest
-from cardsearch.core.running.runner import Runner
+from cardsearch.core.errors import CardsearchError, StoppedError, located, suggest
+from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.formats.text import quoted
 from cardsearch.games.guarded import guarded_call
-from cardsearch.players.arena import Arena, Chances, Plan, Turn
+from cardsearch.players.arena import Arena, Chances, Observation, Plan
 from cardsearch.players.pimc import Rule, among_best
 from cardsearch.search.equilibrium.policies import checked_chances
 
@@ -26,7 +26,7 @@ Function: TypeAlias = Callable[[Any, tuple[Any, ...]], Any]
 
 
 class Policy(NamedTuple):
-    """As the user asked for it, before it is fitted to a game."""
+    """A policy as the user asked for it, before it is fitted to a game."""
 
     name: str
     kind: str | Function
@@ -75,17 +75,19 @@ class Random:
 class Peeking:
     arena: Arena
 
-    def chances(self, state: Any) -> Chances:
-        return among_best(self.arena.values(state))
+    def chances(self, state: Any, stop: StopFlag) -> Chances:
+        return among_best(self.arena.values(state, stop))
 
 
 @dataclass(frozen=True)
 class ByRule:
+    """The PIMC player: it solves the states that fit, or some drawn from them, as if nothing were hidden."""
+
     arena: Arena
     rule: Rule
     draws: int | None = None
 
-    def chances(self, turn: Turn, rng: Generator) -> Chances:
+    def chances(self, turn: Observation, rng: Generator) -> Chances:
         if self.draws is None:
             return self.rule.chances(*self.arena.every_value(turn))
         return self.rule.chances(self.arena.drawn_values(turn, self.draws, rng), np.ones(self.draws))
@@ -96,7 +98,7 @@ class ByPlan:
     plan: Plan
     otherwise: ByRule
 
-    def chances(self, turn: Turn, rng: Generator) -> Chances:
+    def chances(self, turn: Observation, rng: Generator) -> Chances:
         planned = self.plan(turn)
         return self.otherwise.chances(turn, rng) if planned is None else planned
 
@@ -106,7 +108,7 @@ class ByFunction:
     name: str
     function: Function
 
-    def chances(self, turn: Turn, rng: Generator) -> Chances:
+    def chances(self, turn: Observation, rng: Generator) -> Chances:
         return self.asked(turn.view, turn.actions)
 
     def asked(self, view: Hashable, actions: tuple[Any, ...]) -> list[float]:
@@ -128,6 +130,8 @@ Player: TypeAlias = Random | Peeking | ByRule | ByPlan | ByFunction
 def player_for(policy: Policy, arena: Arena, runner: Runner) -> Player:
     """Raises `CardsearchError` where the policy does not apply to the game."""
     name, kind, draws = policy
+    if runner.stopped:
+        raise StoppedError
     if not isinstance(kind, str):
         return ByFunction(name, kind)
     if kind == "random":

@@ -3,19 +3,16 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations
+from enum import Enum
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from cardsearch.core.figures import Figure
-from cardsearch.core.position import Floats
-from cardsearch.core.statistics import standard_error
-from cardsearch.players.referee import Game
+from cardsearch.core.figures import Figure, Note
+from cardsearch.players.arena import Remark
+from cardsearch.players.referee import Game, Scores
 from cardsearch.results.charts import CHOICES, label, measured
 from cardsearch.results.page import REPORT, Cell, Frames, Only, Page, Plot, Section, Strong, Table
 from cardsearch.results.result import SCHEMA, Columns, Command, Result, frame, records
+from cardsearch.tricks.cards import Seat, hand_name
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,6 +22,13 @@ _CAPTION = (
     "Each policy's mean. Lines reach one standard error each way. "
     "To compare two policies, use their difference below, whose error allows for the deals that they share."
 )
+_NOTES: dict[Enum, str] = {
+    Remark.FROM_START: "Each game is played from its start: the scenario's history is not used.",
+    Remark.NEAR_EQUILIBRIUM: "The equilibrium is approximate: its exploitability is {exploitability:.2g}.",
+    Remark.OBJECTIVE: "The payoff is the objective {objective}, for {seat.word}'s side.",
+    Remark.PARTNER_PLAYS_LOW: "Partner plays the lowest card that takes the most tricks double dummy.",
+    Remark.BELIEF_VALUE: "The belief value is {value:.4g}: the least that belief expects from any defence.",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,14 +36,19 @@ class Match(Result):
     title: str
     seed: int
     against: str | None
-    """None where each policy met each of the others."""
+    """It is None where each policy met each of the others."""
     seats: Mapping[int, str]
-    games: Sequence[Game]
-    payoffs: Floats
-    """A row a deal, and a column for each of `games`."""
-    hands: Mapping[str, list[str]]
-    notes: Sequence[str]
-    command: Command = ()
+    deals: Sequence[Any]
+    """Every deal that was asked for: in bridge and whist four hands, and otherwise None."""
+    remarks: Sequence[Note]
+    command: Command
+    played: Scores
+    cut_short: bool = False
+
+    @property
+    def notes(self) -> list[str]:
+        cancelled = f"The run was cancelled after {self._count:,} of {len(self.deals):,} deals."
+        return [_NOTES[note.kind].format_map(note.figures) for note in self.remarks] + [cancelled] * self.cut_short
 
     @property
     def scores(self) -> "DataFrame":
@@ -47,11 +56,11 @@ class Match(Result):
 
     @property
     def differences(self) -> "DataFrame":
-        return frame(self._differences())
+        return frame(self.played.differences())
 
     @property
     def pairings(self) -> "DataFrame":
-        return frame(self._pairings())
+        return frame(self.played.means("policy", "against"))
 
     @property
     def by_seat(self) -> "DataFrame":
@@ -59,41 +68,44 @@ class Match(Result):
 
     @property
     def per_deal(self) -> "DataFrame":
-        return frame({**self.hands, **self._scores})
+        dealt = self.deals[: self._count]
+        hands = {seat.name: [hand_name(deal[seat]) for deal in dealt] for seat in Seat if dealt[0]}
+        return frame(hands | {policy: scores for (policy,), scores in self.played.by_deal("policy").items()})
 
     def columns(self) -> Columns:
-        return self._table(("policy",), "mean", {(name,): scores for name, scores in self._scores.items()})
+        return self.played.means("policy")
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "schema": SCHEMA,
-            "deals": len(self.payoffs),
+            "deals": self._count,
             "seed": self.seed,
             "against": self.against,
             "scores": records(self.columns()),
-            "differences": records(self._differences()),
-            "pairings": records(self._pairings()),
+            "differences": records(self.played.differences()),
+            "pairings": records(self.played.means("policy", "against")),
             "by_seat": records(self._by_seat()),
-            "notes": list(self.notes),
+            "notes": self.notes,
+            **({"cut_short": True} if self.cut_short else {}),
         }
 
     def page(self) -> Page:
         seats = "from every seat" if len(self.seats) > 1 else f"in seat {next(iter(self.seats.values()))}"
         opponents = f" against {self.against}" if self.against else " against each of the others" * self._league
         basis = (
-            f"Each policy played the same {len(self.payoffs):,} deals (seed {self.seed}) {seats}{opponents}. "
+            f"Each policy played the same {self._count:,} deals (seed {self.seed}) {seats}{opponents}. "
             "Means are payoffs a game, ± one standard error."
         )
         scores = records(self.columns())
         tables = [self._means(scores, ("policy", "mean"), [basis, *self.notes])]
         if self._league and len(scores) > 2:
-            tables.append(self._means(records(self._pairings()), ("policy", "against", "mean")))
-        if rows := records(self._differences()):
+            tables.append(self._means(records(self.played.means("policy", "against")), ("policy", "against", "mean")))
+        if rows := records(self.played.differences()):
             paired = "Differences are taken deal by deal, so the luck that two policies share cancels."
             tables.append(self._means(rows, ("policy", "minus", "difference"), [paired]))
         best = max(scores, key=lambda row: row["mean"])
         summary = (
-            f"Over {len(self.payoffs):,} deals the highest mean was that of {best['policy']}: "
+            f"Over {self._count:,} deals the highest mean was that of {best['policy']}: "
             f"{self._figure(best['mean'], best['stderr'])} a game."
         )
         plot = Plot("scores", _CAPTION, self._draw, 1.1 + 0.36 * len(scores))
@@ -120,42 +132,16 @@ class Match(Result):
 
     @property
     def _league(self) -> bool:
-        return self.against is None and any(game.policy != game.against for game in self.games)
+        return self.against is None and any(game.policy != game.against for game in self.played.games)
 
-    @cached_property
-    def _scores(self) -> dict[str, Floats]:
-        return {policy: scores for (policy,), scores in self._grouped("policy").items()}
-
-    def _differences(self) -> Columns:
-        scores = self._scores
-        gaps = {(first, second): scores[first] - scores[second] for first, second in combinations(scores, 2)}
-        return self._table(("policy", "minus"), "difference", gaps)
-
-    def _pairings(self) -> Columns:
-        return self._table(("policy", "against"), "mean", self._grouped("policy", "against"))
+    @property
+    def _count(self) -> int:
+        return len(self.played.payoffs)
 
     def _by_seat(self) -> Columns:
-        table = self._table(Game._fields, "mean", self._grouped(*Game._fields))
+        table = self.played.means(*Game._fields)
         return table | {"seat": [self.seats[seat] for seat in table["seat"]]}
 
-    def _grouped(self, *names: str) -> dict[tuple[Any, ...], Floats]:
-        """Deal by deal, the mean of the games that agree in these fields."""
-        keys = [tuple(getattr(game, name) for name in names) for game in self.games]
-        return {key: self.payoffs[:, [each == key for each in keys]].mean(axis=1) for key in dict.fromkeys(keys)}
-
-    def _table(self, names: Sequence[str], quantity: str, samples: Mapping[Any, Floats]) -> Columns:
-        alike = np.ones(len(self.payoffs))
-        return {
-            **{name: [key[place] for key in samples] for place, name in enumerate(names)},
-            quantity: [float(sample.mean()) for sample in samples.values()],
-            "stderr": [standard_error(sample, alike, self._step) for sample in samples.values()],
-        }
-
-    @cached_property
-    def _step(self) -> float:
-        """How far one more deal might differ: the range of the payoffs, in one seat's game."""
-        return (float(np.ptp(self.payoffs)) or 1.0) / len(self.seats)
-
     def _figure(self, mean: float, stderr: float) -> Cell:
-        digits = max(0, 3 - math.floor(math.log10(self._step)))
+        digits = max(0, 3 - math.floor(math.log10(self.played.step)))
         return Cell(Figure(mean, stderr), f"{mean:+z.{digits}f} ± {stderr:.{digits}f}")

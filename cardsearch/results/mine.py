@@ -8,8 +8,9 @@ from typing import Any
 
 from pandas import DataFrame
 
+from cardsearch.core.running.stop import Cause
 from cardsearch.formats.bridge.scenario_writer import write_scenario
-from cardsearch.results.page import Page, sheet
+from cardsearch.results.page import Cell, Page, Row, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
 from cardsearch.studies.endings.values import ROUNDING
 from cardsearch.studies.mining import Find
@@ -23,13 +24,19 @@ _COLUMNS = (
 
 
 @dataclass(frozen=True, repr=False)
-class Mined(Result):
-    finds: list[Find]
+class MineResult(Result):
     seed: int
     wanted: int
+    allowed: int
+    """How many tries the run may make."""
+    finds: list[Find]
     tries: int
-    cut_short: bool
-    """Whether time ran out."""
+    stopped: Cause | None = None
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether time ran out, or the run was cancelled."""
+        return self.stopped is not None
 
     @cached_property
     def scenarios(self) -> dict[str, Scenario]:
@@ -54,14 +61,16 @@ class Mined(Result):
         return {name: [row[place] for row in rows] for place, name in enumerate(_COLUMNS)}
 
     def page(self) -> Page:
-        rows = []
+        rows: list[Row] = []
         for find in self.finds:
             tempting, best = _contrast(find)
             figures = (find.averages[tempting], find.beliefs[tempting], find.beliefs[best])
-            average, belief, better = (f"{figure:.1%}" for figure in figures)
+            average, belief, better = (Cell.of(figure, ".1%") for figure in figures)
             rows.append((_name(find), card_symbol(tempting), average, belief, card_symbol(best), better))
         sentences = [f"Found {len(self.finds):,} of {self.wanted:,} in {self.tries:,} tries. All values are exact."]
-        if len(self.finds) < self.wanted:
+        if self.stopped is Cause.CANCEL:
+            sentences.append("The run was cancelled.")
+        elif len(self.finds) < self.wanted and (self.stopped or self.tries == self.allowed):
             cure = "Time ran out: allow a longer --time" if self.cut_short else "Allow more --tries"
             sentences.append(f"{cure}, or ask for a lower --least-cost.")
         header = ("Name", "Tempting", "Clairvoyant", "Belief", "Best", "Its belief")

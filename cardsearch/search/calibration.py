@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile, zip_longest
 from statistics import median_low
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cardsearch.core.game import CHANCE, Game
+from cardsearch.core.running.runner import Runner
 from cardsearch.search.playouts import Step, playout
 
 BANDS = 8
@@ -52,7 +54,7 @@ class Calibration:
 
     @property
     def noise(self) -> float:
-        """The same of their standard errors: about the most that sampling alone adds to `distance`."""
+        """The root mean square of their standard errors: about the most that sampling alone adds to `distance`."""
         return self._root_mean_square([band.stderr for band in self.bands])
 
     def _root_mean_square(self, sizes: list[float]) -> float:
@@ -74,13 +76,17 @@ def try_at_random(
     evaluation: Callable[[Any], Sequence[float]] | None,
     games: int,
     rng: np.random.Generator,
+    runner: Runner,
 ) -> Trial:
     """Play random games from `state`, and give up early on a game that will not end."""
     chances: list[list[float]] = []
     samples: list[tuple[int, float, float]] = []
     unfinished = 0
     while len(chances) < games and unfinished < MOST_UNFINISHED:
-        steps = list(playout(game, state, rng))
+        runner.progress("playing", len(chances), games)
+        steps = list(takewhile(lambda _: not (runner.cancel and runner.stopped), playout(game, state, rng)))
+        if runner.stopped:
+            break
         chances.append(_chances_by_depth(steps))
         *states, last = [state, *(step.state for step in steps)]
         if not game.is_over(last):
@@ -89,13 +95,13 @@ def try_at_random(
             won = (utilities[player] == max(utilities)) / utilities.count(max(utilities))
             # Every position counts: a fixed number from each game would favour those that ended soon.
             samples += [(len(chances), evaluation(each)[player], won) for each in states]
-    by_depth = [[each[depth] for each in chances if depth < len(each)] for depth in range(max(map(len, chances)))]
+    by_depth = [[chance for chance in met if chance is not None] for met in zip_longest(*chances)]
     reach = [Reach(depth, median_low(met), min(met), max(met)) for depth, met in enumerate(by_depth, 1)]
     return Trial(reach, calibrate(samples), len(chances), unfinished)
 
 
 def calibrate(samples: Sequence[tuple[int, float, float]]) -> Calibration | None:
-    """From (game, evaluation, win) for each position. None where the evaluations do not differ."""
+    """Fit to (game, evaluation, win) for each position. There is no fit where the evaluations do not differ."""
     if not samples:
         return None
     games, values, wins = map(np.array, zip(*samples, strict=True))

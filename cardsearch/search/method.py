@@ -8,12 +8,14 @@ from typing import Any
 
 from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.game import CHANCE, WholeGame
-from cardsearch.core.running.runner import Deadline
+from cardsearch.core.running.runner import Runner
+from cardsearch.core.running.stop import Cause
 from cardsearch.search.algorithms import BY_PREFERENCE, MAX_N, Algorithm, Assumptions, MisfitError, survey
 from cardsearch.search.limits import MOST_NODES, PATIENCE, TooLargeError, check_size
 from cardsearch.search.traversal import Node, Search, tied_for_best
 
 MOST_TRACED = 500
+_UNWATCHED = Runner()
 
 
 @dataclass(frozen=True)
@@ -23,16 +25,21 @@ class Found:
     """The mover, or the first player where nobody has a choice."""
     depth: int | None
     nodes: int
-    """Visited by the search to that depth, the root included."""
+    """How many the search to that depth visited, the root included."""
     leaves: int
     estimated: bool
     """Whether any leaf was valued by the evaluation, and not by the end of the game."""
     all_nodes: int
-    """With those of the shallower searches, and of a deeper one that was abandoned."""
+    """`nodes`, with those of the shallower searches and of a deeper one that was abandoned."""
+
+    @property
+    def whole(self) -> bool:
+        """Whether the search finished. If not, the root has no value, and only the children that were valued."""
+        return self.root.value is not None
 
     @property
     def best(self) -> list[Node]:
-        if self.root.mover != self.player:
+        if self.root.mover != self.player or not self.whole:
             return []
         valued = [child for child in self.root.children if child.value is not None]
         return tied_for_best(valued, lambda child: child.worth(self.player))
@@ -43,7 +50,7 @@ class Method:
     game: WholeGame[Any, Any]
     algorithm: Algorithm = MAX_N
     depth: int | None = None
-    """In the players' moves. Chance's do not count."""
+    """It counts the players' moves, and not chance's."""
     evaluation: Callable[[Any], Sequence[float]] | None = None
     ordering: Callable[[Any], Sequence[Any]] | None = None
     bounds: tuple[float, float] | None = None
@@ -63,7 +70,7 @@ class Method:
         return self.prune and self.algorithm.pruned is not None
 
     def fitted(self, state: Any, algorithm: Algorithm | None, stop: object = None) -> "Method":
-        """With `algorithm` if it suits the game; given None, with the one that prunes most of those that do."""
+        """This method with `algorithm` if that suits the game; given None, with the suitable one that prunes most."""
         if algorithm is None:
             for candidate in BY_PREFERENCE:
                 with suppress(MisfitError):
@@ -83,21 +90,38 @@ class Method:
             search.ordering, search.bounds, search.table = self.ordering, self.bounds, {} if self.table else None
         return search
 
-    def run(self, state: Any, search: Search | None = None) -> Found:
-        search = search or self.search(state)
+    def run(self, state: Any, search: Search | None = None, runner: Runner = _UNWATCHED) -> Found:
+        """The runner hears of each of the root's actions as it is reached. A cancelled search is not `whole`."""
+        search, root = search or self.search(state), Node(state, self.depth or inf)
+        check = search.on_visit
+
+        def found() -> Found:
+            valued = [child for child in root.children if child.value is not None]
+            known = replace(root, children=valued) if root.value is None else root
+            estimated = search.estimates > 0
+            return Found(known, search.player, self.depth, search.nodes, search.leaves, estimated, search.nodes)
+
+        def visit(node: Node) -> None:
+            if check:
+                check(node)
+            if node.ply == 1:
+                runner.progress("searching", root.children.index(node), len(root.children), found())
+
         algorithm = self.algorithm.pruned if self.prune and self.algorithm.pruned else self.algorithm.plain
         cure = "Give a smaller depth, or a time limit." if self.evaluation else _NEEDS_CUTOFF
         if self.trace:
             search.most_nodes = MOST_TRACED
-        if unlimited := self.depth is None and search.stop is None:
-            search.stop = Deadline.after(PATIENCE)
+        unlimited = self.depth is None and search.stop is None
+        if search.stop is None and (unlimited or runner.cancel):
+            search.stop = runner.within(PATIENCE if unlimited else None).due
+        search.on_visit = visit if runner.watch else check
         try:
             if unlimited and not self.prunes:
                 check_size(self.game, state)
-            root = algorithm(search, Node(state, self.depth or inf))
+            algorithm(search, root)
         except StoppedError:
-            if not unlimited:
-                raise
+            if not unlimited or runner.stopped:
+                return found()
             cause = f"the game is too large to search in {PATIENCE} seconds ({search.nodes:,} nodes so far)."
             raise TooLargeError(f"{cause} A time limit can allow longer. {cure}") from None
         except TooLargeError as error:
@@ -105,29 +129,31 @@ class Method:
                 cause = f"the tree is too large to trace: it has over {MOST_TRACED} nodes, or very long lines."
                 raise TooLargeError(f"{cause} Search less of it, or leave out the trace.") from None
             raise TooLargeError(f"{error} {cure}") from None
-        return Found(root, search.player, self.depth, search.nodes, search.leaves, search.estimates > 0, search.nodes)
+        return found()
 
-    def deepen(self, state: Any, deadline: Deadline) -> Found:
-        """Search to depth 1, 2, 3 and so on, and return the deepest search that finished in time."""
+    def deepen(self, state: Any, runner: Runner) -> Found:
+        """Search to depth 1, 2, 3 and so on, and return the deepest search that finished before the runner stopped."""
         found, all_nodes = None, 0
         for depth in range(1, (self.depth or MOST_NODES) + 1) if self.evaluation else [None]:
-            search = replace(self.search(state), stop=deadline, most_nodes=inf)
+            search = replace(self.search(state), stop=runner.due, most_nodes=inf)
             try:
-                found = replace(self, depth=depth).run(state, search)
-            except StoppedError:
-                break
+                latest = replace(self, depth=depth).run(state, search, runner.quietly() if depth else runner)
             except TooLargeError:
                 if found is None:
                     raise
                 break
             finally:
                 all_nodes += search.nodes
+            if not latest.whole:
+                break
+            found = replace(latest, all_nodes=all_nodes)
+            runner.progress("deepening", depth or 0, self.depth, found)
             if not found.estimated:
                 break
-        if found is None:
+        if found is None and runner.stopped is not Cause.CANCEL:
             cure = "Allow more time." if self.evaluation else f"Allow more time. {_NEEDS_CUTOFF}"
             raise TooLargeError(f"the time ran out before any search had finished. {cure}")
-        return replace(found, all_nodes=all_nodes)
+        return replace(found or latest, all_nodes=all_nodes)
 
 
 _NEEDS_CUTOFF = "To stop short of the end, name an `evaluation` in a scenario file and give a depth."

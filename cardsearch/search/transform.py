@@ -8,6 +8,7 @@ from math import isclose, isfinite
 from typing import Any
 
 from cardsearch.core.errors import CardsearchError
+from cardsearch.core.running.runner import Runner
 from cardsearch.search.algorithms import MAX_N
 from cardsearch.search.method import Found, Method
 from cardsearch.search.traversal import Node
@@ -35,8 +36,11 @@ class Shape(StrEnum):
     OTHER = "not monotone"
 
 
-def transformed(method: Method, state: Any, transform: Transform) -> tuple[Found, Shape]:
-    """Search every node, with each leaf transformed: the mover's value of it, or under max-n each player's."""
+def transformed(method: Method, state: Any, transform: Transform, runner: Runner) -> tuple[Found, Shape] | None:
+    """Search every node, with each leaf transformed: the mover's value of it, or under max-n each player's.
+
+    The answer is None if the run is cancelled.
+    """
     method = replace(method, prune=False)
     search = method.search(state)
     images: dict[float, float] = {}
@@ -51,7 +55,8 @@ def transformed(method: Method, state: Any, transform: Transform) -> tuple[Found
             node.value = tuple(image(player, value) for player, value in enumerate(node.value))
 
     search.on_visit = rescale
-    return method.run(state, search), _shape(sorted(images.items()))
+    found = method.run(state, search, runner)
+    return (found, _shape(sorted(images.items()))) if found.whole else None
 
 
 def _shape(points: list[tuple[float, float]]) -> Shape:

@@ -1,7 +1,4 @@
-"""The nodes of a search tree, and what every perfect-information search does at one.
-
-Each algorithm then holds only its own idea.
-"""
+"""The nodes of a search tree, and the steps at a node that every perfect-information search shares."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +11,7 @@ from cardsearch.core.game import CHANCE, Game
 from cardsearch.search.limits import LONGEST_LINE, MOST_NODES, MOST_WAITING, TOO_DEEP, TooLargeError
 
 Value: TypeAlias = tuple[float, ...]
-"""One utility a player."""
+"""It has one utility for each player."""
 
 
 class Basis(StrEnum):
@@ -30,7 +27,7 @@ class Basis(StrEnum):
 @dataclass(slots=True, eq=False)
 class Node:
     state: Any = None
-    """Held only while the search is at this node or below it."""
+    """It is held only while the search is at this node or below it."""
     depth: float = inf
     """How many more moves the players may make before the cutoff. Chance's moves are free."""
     ply: int = 0
@@ -41,13 +38,13 @@ class Node:
     mover: int | None = None
     basis: Basis = Basis.PRUNED
     value: Value | None = None
-    """None where pruning has left only `low` and `high`, between which the searching player's value lies."""
+    """It is None where pruning has left only `low` and `high`, between which the searching player's value lies."""
     low: float = -inf
     high: float = inf
     best: "Node | None" = None
     """The next node of the principal line."""
     children: Sequence["Node"] = ()
-    """Kept only at the root, and in a trace."""
+    """They are kept only at the root, and in a trace."""
 
     def worth(self, player: int) -> float:
         assert self.value is not None

@@ -7,11 +7,12 @@ from typing import Any, Protocol, TypeAlias
 from pandas import DataFrame
 from pydantic import BaseModel, ConfigDict
 
+from cardsearch.core.errors import StoppedError
 from cardsearch.core.running.runner import Runner
 from cardsearch.core.running.stop import Outcome, Task, Work
 
 Tables: TypeAlias = dict[str, DataFrame]
-"""By a name that is fit for a file."""
+"""Each table has a name that is fit for a file."""
 
 
 class StudyOptions(BaseModel):
@@ -33,11 +34,16 @@ class Study(Protocol):
 
 
 def gather(runner: Runner, stage: str, work: Work[Task, Outcome], tasks: Sequence[Task], key: object) -> list[Outcome]:
-    """Each task's outcome, in order. `stage` names the progress, and `key` is all else that the outcomes depend on."""
+    """Each task's outcome, in order. `stage` names the progress, and `key` is all else that the outcomes depend on.
+
+    Raises `StoppedError` if the run is cancelled, since the tasks that were quick to finish are no fair sample.
+    """
     outcomes: list[Outcome] = []
     runner.progress(stage, 0, len(tasks))
     with closing(runner.map_anywhere(work, tasks, key=key)) as finished:
         for _, outcome in finished:
             outcomes.append(outcome)
             runner.progress(stage, len(outcomes), len(tasks))
+    if runner.stopped:
+        raise StoppedError
     return outcomes

@@ -1,22 +1,23 @@
 """How far each policy can be exploited in Kuhn and Leduc poker, exactly, and a match that checks the exact values."""
 
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, takewhile
 from typing import Annotated, Any, Literal
 
 from pandas import DataFrame, concat
 from pydantic import Field
 
+from cardsearch.core.errors import StoppedError
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.formats.games.game_scenario import build_game_scenario
 from cardsearch.games.scenario import GameScenario
-from cardsearch.players.exact import exact_play
+from cardsearch.players.exact import exact_play, head_to_head
 from cardsearch.players.game_arena import GameArena
-from cardsearch.players.peeker import Peeker, head_to_head
-from cardsearch.players.pimc import Rule
+from cardsearch.players.pimc import Peeker, Rule
 from cardsearch.players.referee import play, referee_for
 from cardsearch.players.roster import NAMES, policy_of
-from cardsearch.results.match import Match
-from cardsearch.search.equilibrium import Strategy, sequence_form, solve, uniform
+from cardsearch.search.equilibrium import solve
+from cardsearch.search.equilibrium.strategy import Strategy, uniform
+from cardsearch.search.equilibrium.tree_walk import sequence_form
 from cardsearch.studies.design import StudyOptions, Tables, gather
 
 Draws = Annotated[int, Field(ge=1, le=1024)]
@@ -67,9 +68,11 @@ def run(options: Options, seed: int, runner: Runner) -> Tables:
 
 def _exact(task: tuple[str, tuple[str, ...], bool], stop: StopFlag) -> dict[str, list[dict[str, Any]]]:
     game, names, paired = task
-    form = sequence_form(_scenario(game).game)
-    plays = {name: exact_play(form, policy_of(name)) for name in names}
-    equilibrium = solve(form).strategy
+    form = sequence_form(_scenario(game).game, stop)
+    plays = {name: exact_play(form, policy_of(name), stop) for name in takewhile(lambda _: not stop, names)}
+    equilibrium = solve(form, stop=stop).strategy
+    if stop:
+        raise StoppedError
     policies = [
         {
             "game": game,
@@ -93,18 +96,16 @@ def _from_each_seat(own: Strategy | Peeker, other: Strategy | Peeker) -> tuple[f
 
 
 def _tidy(chips: float) -> float:
-    """Without the rounding that would show as -1e-17."""
+    """The chips, without the rounding that would show as -1e-17."""
     return round(chips, 12) + 0.0
 
 
 def _match(game: str, names: list[str], deals: int, seed: int, runner: Runner) -> DataFrame:
-    """The players of `cardsearch match`, which find their moves at the table and not from the whole tree."""
+    """Use the players of `cardsearch match`, which find their moves at the table and not from the whole tree."""
     arena = GameArena(_scenario(game))
     referee = referee_for(arena, list(map(policy_of, names)), None, seed, runner)
-    payoffs = play(referee, list(arena.deals(seed, deals)), runner, ("poker", game))
-    pairings = Match(game, seed, None, arena.seats, referee.games, payoffs, {}, ()).pairings
-    pairings.insert(0, "game", game)
-    return pairings.assign(deals=deals)
+    scores = play(referee, list(arena.deals(seed, deals)), runner, ("poker", game))
+    return DataFrame({"game": game, **scores.means("policy", "against"), "deals": deals})
 
 
 def _scenario(game: str) -> GameScenario:

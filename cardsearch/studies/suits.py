@@ -8,18 +8,19 @@ from pandas import DataFrame, Series
 from pydantic import Field
 
 from cardsearch.core.running.runner import Runner, StopFlag
-from cardsearch.results.bridge.suit_text import SIDES, describe
 from cardsearch.studies.design import StudyOptions, Tables, gather
 from cardsearch.tricks.cards import RANKS, Card, Suit, cards_in, hand_of, holding_name
+from cardsearch.tricks.rules import TRICK
 from cardsearch.tricks.suit.averaging import Averager, Choice, Parting
 from cardsearch.tricks.suit.lies import NO_CARD, Combination, Lies
 from cardsearch.tricks.suit.lines import best_lines
+from cardsearch.tricks.suit.outline import outline
 
 FEWEST_MISSING = 3
 CHANCES = ("clairvoyant", "promised", "best_line", "averaging", "lucky_ties")
 GROUPS = ("all", "in doubt", "overpromised", "certain")
 _DIGITS = 9
-"""Enough to tell any two counts of deals apart."""
+"""So many are enough to tell any two counts of deals apart."""
 _FAILURE = ("line", "played", "chosen", "chosen_average", "right", "right_average")
 
 
@@ -51,9 +52,9 @@ def deal_holdings(most_missing: int, rng: np.random.Generator) -> tuple[int, int
     return hand_of(north), hand_of(south)
 
 
-def measure(combination: Combination) -> list[dict[str, Any]]:
+def measure(combination: Combination, stop: object = None) -> list[dict[str, Any]]:
     """A row for each number of tricks that some lie allows. Chances are counts of deals."""
-    lines, rows = best_lines(combination), []
+    lines, rows = best_lines(combination, stop), []
     for target, (line, seeing) in enumerate(zip(lines.targets, lines.clairvoyant, strict=True), 1):
         if not seeing:
             break
@@ -70,13 +71,13 @@ def measure(combination: Combination) -> list[dict[str, Any]]:
             **dict(zip(CHANCES, (seeing, player.first_lead.average, best, made, lucky), strict=True)),
         }
         if lucky < best and (parting := player.parting(strategy.goal)):
-            row |= zip(_FAILURE, (describe(strategy), *_told(parting, combination)), strict=True)
+            row |= zip(_FAILURE, (outline(strategy), *_told(parting, combination)), strict=True)
         rows.append(row)
     return rows
 
 
 def _measure(holdings: tuple[int, int], stop: StopFlag) -> list[dict[str, Any]]:
-    return measure(Combination(*holdings))
+    return measure(Combination(*holdings), stop)
 
 
 def _told(parting: Parting, combination: Combination) -> tuple[str, str, float, str, float]:
@@ -91,10 +92,10 @@ def _told(parting: Parting, combination: Combination) -> tuple[str, str, float, 
         return " ".join(f"{seat}:{rank(card)}" for seat, card in zip(seats, cards, strict=False))
 
     def options(*choices: Choice) -> tuple[str, float]:
-        cards = (f"{SIDES[choice.side][0]}:{rank(choice.card)}" for choice in choices)
+        cards = (f"{'NS'[choice.side]}:{rank(choice.card)}" for choice in choices)
         return " or ".join(cards), choices[0].average / parting.deals
 
-    tricks = (parting.played[start : start + 4] for start in range(0, len(parting.played), 4))
+    tricks = (parting.played[start : start + TRICK] for start in range(0, len(parting.played), TRICK))
     return ", ".join(map(trick, tricks)), *options(parting.chosen), *options(*parting.right)
 
 

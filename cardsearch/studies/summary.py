@@ -12,7 +12,7 @@ _NORMAL_95 = 1.959964
 class Mean(NamedTuple):
     value: float
     stderr: float
-    """NaN where there are fewer than two cases."""
+    """It is NaN where there are fewer than two cases."""
     cases: int
 
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from cardsearch.formats.records.boards import VULNERABILITIES, Board
-from cardsearch.results.page import Page, sheet
+from cardsearch.results.page import Cell, Page, Row, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame
 from cardsearch.tricks.cards import Seat, card_name, card_symbol, hand_name
 from cardsearch.tricks.rules import FULL_HAND
+from cardsearch.tricks.scoring import Contract
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -16,9 +17,9 @@ _VULNERABLE = {None: "", "none": "None", "ns": "N-S", "ew": "E-W", "all": "Both"
 
 
 @dataclass(frozen=True, repr=False)
-class Listing(Result):
+class BoardsResult(Result):
     records: list[Board]
-    """In file order."""
+    """The boards, in file order."""
 
     @property
     def boards(self) -> "DataFrame":
@@ -41,8 +42,8 @@ class Listing(Result):
             sentences.append("`cardsearch analyze FILE --board B --after K` takes the position after K cards.")
         if any(_note(board) == "no contract" for board in self.records):
             sentences.append("To analyze a board that has no contract, add --contract and --declarer.")
-        table = [[row[column] for column in used] for row in (header, *rows)]
-        return Page([sheet("", table[0], table[1:], sentences)])
+        table = [[row[column] for column in used] for row in rows]
+        return Page([sheet("", [header[column] for column in used], table, sentences)])
 
 
 def _fields(board: Board) -> dict[str, Any]:
@@ -61,16 +62,16 @@ def _fields(board: Board) -> dict[str, Any]:
     }
 
 
-def _row(board: Board) -> tuple[str, ...]:
+def _row(board: Board) -> Row:
     cards = board.play.cards if board.play else ()
     return (
         board.label + (f" ({board.room}{board.label.partition('.')[0]})" if board.room else ""),
         _name(board.dealer) or "",
         _VULNERABLE[_vulnerable(board)],
         _contract(board),
-        _result(board),
+        "" if board.result is None else _result(board.result, board.contract),
         card_symbol(cards[0]) if cards else "",
-        str(len(cards) or ""),
+        Cell.of(len(cards)) if cards else "",
         _note(board),
     )
 
@@ -90,11 +91,11 @@ def _contract(board: Board) -> str:
     return bid if board.declarer is None else f"{bid} by {board.declarer.name}"
 
 
-def _result(board: Board) -> str:
-    if board.result is None or board.contract is None:
-        return "" if board.result is None else str(board.result)
-    margin = board.result - board.contract.tricks
-    return f"{board.result} ({margin:+})" if margin else f"{board.result} (=)"
+def _result(tricks: int, contract: Contract | None) -> Cell:
+    if contract is None:
+        return Cell.of(tricks)
+    margin = tricks - contract.tricks
+    return Cell(tricks, f"{tricks} ({margin:+})" if margin else f"{tricks} (=)")
 
 
 def _note(board: Board) -> str:

@@ -1,14 +1,13 @@
 """The result of `deal`."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from cardsearch.analysis.draw import Draw
+from cardsearch.core.position import Deals, Floats
 from cardsearch.formats.records.pbn import write_deals
 from cardsearch.results.page import Page, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
-from cardsearch.tricks.position import TrickDeals
 from cardsearch.tricks.scenario import Scenario
 
 if TYPE_CHECKING:
@@ -17,14 +16,14 @@ if TYPE_CHECKING:
 _SHOWN = 10
 
 
-class Dealt(Result):
+@dataclass(frozen=True, eq=False, repr=False)
+class DealResult(Result):
     """A draw's deals, with the hands as they were before the play."""
 
-    def __init__(self, scenario: Scenario, draw: Draw) -> None:
-        self._scenario, self._draw = scenario, draw
-        if isinstance(draw.source, TrickDeals):
-            draw.source.dealer.check_reach(draw.size)
-        self._deals, self._weights = map(np.concatenate, zip(*draw.batches(draw.size), strict=True))
+    scenario: Scenario
+    draw: Draw
+    deals: Deals
+    weights: Floats
 
     @property
     def per_deal(self) -> "DataFrame":
@@ -33,18 +32,17 @@ class Dealt(Result):
 
     def to_pbn(self) -> str:
         """One board a deal, numbered from 1."""
-        scenario = self._scenario
-        return "".join(write_deals(self._deals.tolist(), scenario.stakes, scenario.play))
+        return "".join(write_deals(self.deals.tolist(), self.scenario.stakes, self.scenario.play))
 
     def to_dict(self) -> dict[str, Any]:
-        draw = self._draw
+        draw = self.draw
         deals = {"consistent": draw.source.count, "used": draw.size, "enumerated": draw.complete}
         return {"schema": SCHEMA, "seed": draw.seed, "deals": deals, "per_deal": records(self.columns())}
 
     def columns(self) -> Columns:
-        return {**self._draw.source.describe(self._deals), "weight": self._weights.tolist()}
+        return {**self.draw.source.describe(self.deals), "weight": self.weights.tolist()}
 
     def page(self) -> Page:
-        first = self._draw.source.describe(self._deals[:_SHOWN])
-        more = [f"... and {self._draw.size - _SHOWN:,} more."] if self._draw.size > _SHOWN else []
-        return Page([sheet(self._scenario.title, list(first), list(zip(*first.values(), strict=True)), more)])
+        first = self.draw.source.describe(self.deals[:_SHOWN])
+        more = [f"... and {self.draw.size - _SHOWN:,} more."] if self.draw.size > _SHOWN else []
+        return Page([sheet(self.scenario.title, list(first), list(zip(*first.values(), strict=True)), more)])

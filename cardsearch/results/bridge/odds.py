@@ -1,36 +1,32 @@
 """The result of `odds`: what the player should believe about the hidden hands."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product, zip_longest
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from cardsearch.analysis.odds import Chances
 from cardsearch.core.figures import Figure
 from cardsearch.core.position import Floats, Scale
 from cardsearch.results.bridge.evidence_text import EvidenceText
-from cardsearch.results.numbers import figure_text, rounded
-from cardsearch.results.page import Page, Section, sheet
+from cardsearch.results.numbers import figure_text
+from cardsearch.results.page import Cell, Page, Row, Section, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame
-from cardsearch.tricks.cards import Card, Seat, Suit, card_name, card_symbol, cards_in, place_of, suit_of
-from cardsearch.tricks.dealing import Dealer
-from cardsearch.tricks.dealing.tally import Tally
+from cardsearch.tricks.cards import Card, Seat, Suit, card_name, card_symbol, cards_in, place_of
 from cardsearch.tricks.dealing.weighing import LOWEST_HONOUR
 from cardsearch.tricks.view import Layout
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-DEFAULT_DEALS, DEFAULT_TRIES = 20_000, 3_000_000
-"""A sample is so many deals, or fewer where they would take more than so many tries."""
-
 _SPLITS_SHOWN, _LEAST_SHOWN = 6, 5e-4
 _CHANCE = Scale("chance", step=1, margin=5e-3, percent=True)
 _MEAN = Scale("mean", step=1, margin=0.05)
 _LEFT_TO_RIGHT = (Seat.W, Seat.N, Seat.E, Seat.S)
 
-Row = dict[str, Any]
+Fields = dict[str, Any]
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,10 +35,7 @@ class Odds(Result):
 
     title: str
     layout: Layout
-    tally: Tally
-    consistent: int | None
-    sampled: int | None
-    """How many deals the tally is a sample of. None where it is exact."""
+    chances: Chances
     seed: int
 
     @property
@@ -67,9 +60,9 @@ class Odds(Result):
         return {
             "schema": SCHEMA,
             "hidden": [seat.name for seat in self._seats],
-            "exact": self.sampled is None,
+            "exact": self.chances.sampled is None,
             "seed": self.seed,
-            "deals": {"consistent": self.consistent, "sampled": self.sampled},
+            "deals": {"consistent": self.chances.consistent, "sampled": self.chances.sampled},
             "evidence": EvidenceText.in_view(self.layout).sentences,
             **self._tables(),
         }
@@ -93,147 +86,100 @@ class Odds(Result):
         suits = (enumerate(cards_in(out & suit.cards)) for suit in Suit)
         return [card for suit in suits for order, card in suit if not order or place_of(card) <= LOWEST_HONOUR]
 
-    def _tables(self) -> dict[str, list[Row]]:
+    def _tables(self) -> dict[str, list[Fields]]:
         return {"cards": self._cards(), "splits": self._splits(), "lengths": self._lengths(), "points": self._points()}
 
-    def _cards(self) -> list[Row]:
+    def _cards(self) -> list[Fields]:
         return [
-            self._row(self._holds(seat, card), seat=seat.name, card=card_name(card))
+            _row(self.chances.holds(seat, card), seat=seat.name, card=card_name(card))
             for seat in self._seats
             for card in self._key_cards
         ]
 
-    def _splits(self) -> list[Row]:
-        return [self._row(mass, suit=suit.name, split=split) for suit in Suit for split, mass in self._breaks(suit)]
+    def _splits(self) -> list[Fields]:
+        return [_row(chance, suit=suit.name, split=split) for suit in Suit for split, chance in self._breaks(suit)]
 
-    def _lengths(self) -> list[Row]:
+    def _lengths(self) -> list[Fields]:
         return [
-            self._row(mass, seat=seat.name, suit=suit.name, length=length)
-            for seat in self._seats
-            for suit in Suit
-            for length, mass in enumerate(self._by_length(seat, suit))
+            _row(self.chances.of(mass), seat=seat.name, suit=suit.name, length=length)
+            for seat, suit in product(self._seats, Suit)
+            for length, mass in enumerate(self.chances.lengths(seat, suit))
             if mass
         ]
 
-    def _points(self) -> list[Row]:
+    def _points(self) -> list[Fields]:
         return [
-            self._row(mass, seat=seat.name, points=points)
+            _row(self.chances.of(mass), seat=seat.name, points=points)
             for seat in self._seats
-            for points, mass in enumerate(self.tally.points[seat])
+            for points, mass in enumerate(self.chances.tally.points[seat])
             if mass
         ]
 
-    def _holds(self, seat: Seat, card: Card) -> float:
-        return float(self.tally.cards[seat, suit_of(card), place_of(card)])
-
-    def _breaks(self, suit: Suit) -> list[tuple[str, float]]:
-        """The likeliest first."""
-        masses = self.tally.splits[suit]
-        found = [("-".join(map(str, split[self._seats])), masses[tuple(split)]) for split in np.argwhere(masses)]
-        return sorted(found, key=lambda each: (-self._chance(each[1]), each[0]))
-
-    def _by_length(self, seat: Seat, suit: Suit) -> Floats:
-        return np.asarray(self.tally.splits[suit].sum(axis=tuple(other for other in Seat if other != seat)))
-
-    def _chance(self, mass: float) -> float:
-        """Without the noise of adding floats, so that a certainty is 1 and equal chances are equal."""
-        return float(f"{mass / self.tally.total:.12g}")
-
-    def _error(self, variance: float) -> float:
-        """A sample without spread proves nothing, so the error is at least what one more deal could change."""
-        return max(math.sqrt(variance / self.sampled), 1 / (self.sampled + 1)) if self.sampled else 0.0
-
-    def _row(self, mass: float, **keys: object) -> Row:
-        chance = self._chance(mass)
-        return {**keys, "chance": chance, "stderr": self._error(chance * (1 - chance))}
-
-    def _cell(self, mass: float) -> str:
-        chance = self._chance(mass)
-        if 0 < chance < _LEAST_SHOWN and not self.sampled:
-            return "<0.1%"
-        return self._figure(chance, chance * (1 - chance), _CHANCE) if chance else "-"
-
-    def _figure(self, value: float, variance: float, scale: Scale) -> str:
-        return figure_text(Figure(value, self._error(variance)), scale) if self.sampled else rounded(value, scale)
+    def _breaks(self, suit: Suit) -> list[tuple[str, Figure]]:
+        """The suit's splits, the likeliest first."""
+        found = {"-".join(map(str, split)): chance for split, chance in self.chances.splits(suit, self._seats).items()}
+        return sorted(found.items(), key=lambda each: (-each[1].value, each[0]))
 
     def _card_sheet(self) -> Section:
-        rows = [
-            [card_symbol(card), *(self._cell(self._holds(seat, card)) for seat in self._seats)]
-            for card in self._key_cards
-        ]
+        held = {card: [self.chances.holds(seat, card) for seat in self._seats] for card in self._key_cards}
+        rows: list[Row] = [[card_symbol(card), *map(_cell, chances)] for card, chances in held.items()]
         return sheet(self.title or "The hidden hands", ["Who has", *(seat.word for seat in self._seats)], rows)
 
     def _split_sheet(self) -> Section:
         suits = [self._breaks(suit) for suit in Suit]
         longest = max(map(len, suits))
         depth = longest if len(self._seats) <= 2 else min(longest, _SPLITS_SHOWN)
-        cells = [[f"{split}  {self._cell(mass)}" for split, mass in suit] + [""] * depth for suit in suits]
+        cells = [[Cell(chance, f"{split}  {_cell(chance)}") for split, chance in suit] for suit in suits]
         title = f"{'How the suits split' if depth == longest else 'The likeliest splits'}, "
         title += "-".join(seat.word for seat in self._seats)
-        return sheet(title, _suit_heads(), [[suit[row] for suit in cells] for row in range(depth)])
+        return sheet(title, _suit_heads(), [[cell or "" for cell in row] for row in zip_longest(*cells)][:depth])
 
     def _length_sheet(self, seat: Seat) -> Section:
-        rows = self._distributions([self._by_length(seat, suit) for suit in Suit])
+        rows = self._distributions([self.chances.lengths(seat, suit) for suit in Suit])
         return sheet(f"{seat.word}'s suit lengths", ["Cards", *_suit_heads()], list(rows))
 
     def _point_sheet(self) -> Section:
-        rows = self._distributions([self.tally.points[seat] for seat in self._seats])
-        remarks = " ".join(self._remarks())
-        header = ["Points", *(seat.word for seat in self._seats)]
-        return sheet(
-            "High-card points",
-            header,
-            list(rows),
-            [" ".join(EvidenceText.in_view(self.layout).sentences), remarks],
-        )
+        rows = self._distributions([self.chances.tally.points[seat] for seat in self._seats])
+        notes = [" ".join(EvidenceText.in_view(self.layout).sentences), " ".join(self._remarks())]
+        return sheet("High-card points", ["Points", *(seat.word for seat in self._seats)], list(rows), notes)
 
-    def _distributions(self, columns: Sequence[Floats]) -> Iterator[list[str]]:
+    def _distributions(self, columns: Sequence[Floats]) -> Iterator[Row]:
         """A row for each amount, with the rare large ones together, and one for the means."""
         masses = np.array(columns)
-        amounts = np.arange(masses.shape[1])
         seen = np.flatnonzero(masses.any(axis=0))
-        last = int(np.flatnonzero(masses.max(axis=0) >= 10 * _LEAST_SHOWN * self.tally.total)[-1]) + 1
+        last = int(np.flatnonzero(masses.max(axis=0) >= 10 * _LEAST_SHOWN * self.chances.tally.total)[-1]) + 1
         for amount in seen[seen < last]:
-            yield [str(amount), *map(self._cell, masses[:, amount])]
+            yield [str(amount), *(_cell(self.chances.of(mass)) for mass in masses[:, amount])]
         if last <= seen[-1]:
-            yield [f"{last}+", *map(self._cell, masses[:, last:].sum(axis=1))]
-        means = masses @ amounts / self.tally.total
-        variances = (masses * (amounts - means[:, None]) ** 2).sum(axis=1) / self.tally.total
-        yield ["Average", *(self._figure(*moments, _MEAN) for moments in zip(means, variances, strict=True))]
+            yield [f"{last}+", *(_cell(self.chances.of(mass)) for mass in masses[:, last:].sum(axis=1))]
+        yield ["Average", *(Cell(mean, figure_text(mean, _MEAN)) for mean in self.chances.means(masses))]
 
     def _remarks(self) -> Iterator[str]:
-        if self.sampled:
-            yield f"Sampled {self.sampled:,} deals that fit (seed {self.seed}). ± is one standard error."
+        if self.chances.sampled:
+            yield f"Sampled {self.chances.sampled:,} deals that fit (seed {self.seed}). ± is one standard error."
             yield "A dash means that no deal in the sample had it."
-        elif self.consistent == 1:
+        elif (consistent := self.chances.consistent) == 1:
             yield "Only one deal fits."
         else:
-            yield f"Exact, over all {f'{self.consistent:,}' if self.consistent else 'the'} deals that fit."
+            yield f"Exact, over all {f'{consistent:,}' if consistent else 'the'} deals that fit."
         if self.layout.play.cards:
             yield "Splits, lengths and points include the cards already played."
 
 
-def find_odds(title: str, layout: Layout, deals: int | None, seed: int) -> Odds:
-    """`deals` is the size of the sample, where the figures can be neither counted nor listed."""
-    dealer = Dealer(layout)
-    if tally := dealer.tally():
-        return Odds(title, layout, tally, dealer.count, None, seed)
-    deals = deals or min(DEFAULT_DEALS, dealer.reach(DEFAULT_TRIES))
-    dealer.check_reach(deals)
-    blocks, drawn = [], 0
-    for block in dealer.sample(seed):
-        blocks.append(block[: deals - drawn])
-        if (drawn := drawn + len(block)) >= deals:
-            break
-    tally = Tally()
-    tally.add(np.concatenate(blocks), np.ones(deals))
-    return Odds(title, layout, tally, dealer.count, deals, seed)
+def _row(chance: Figure, **keys: object) -> Fields:
+    return {**keys, "chance": chance.value, "stderr": chance.stderr or 0.0}
+
+
+def _cell(chance: Figure) -> Cell:
+    if 0 < chance.value < _LEAST_SHOWN and chance.proved:
+        return Cell(chance, "<0.1%")
+    return Cell(chance, figure_text(chance, _CHANCE) if chance.value else "-")
 
 
 def _suit_heads() -> list[str]:
     return [f"{suit.symbol} {suit.word.title()}" for suit in Suit]
 
 
-def _columns(rows: Iterable[Row], keys: Sequence[str]) -> Columns:
+def _columns(rows: Iterable[Fields], keys: Sequence[str]) -> Columns:
     listed = list(rows)
     return {key: [row.get(key) for row in listed] for key in (*keys, "chance", "stderr")}

@@ -1,42 +1,28 @@
-"""The result of `suit`."""
+"""The result of `suit`, with each line in a bridge book's words."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from cardsearch.analysis.solve import Counts
 from cardsearch.core.position import Scale
 from cardsearch.results.bridge.position_text import holding_of
-from cardsearch.results.bridge.suit_text import describe
 from cardsearch.results.charts import BELIEF, CHOICES, CLAIRVOYANT, bars, measured
-from cardsearch.results.numbers import rounded
-from cardsearch.results.page import (
-    REPORT,
-    Block,
-    Cell,
-    Diagram,
-    Faint,
-    Frames,
-    Only,
-    Page,
-    Plot,
-    Points,
-    Row,
-    Section,
-    Strong,
-    Table,
-)
+from cardsearch.results.numbers import UNKNOWN, rounded
+from cardsearch.results.page import REPORT, Cell, Diagram, Faint, Only, Page, Plot, Points, Row, Section, Strong, Table
 from cardsearch.results.result import SCHEMA, Columns, Result, command_of, frame, records
-from cardsearch.tricks.cards import Hand, Suit, holding_name
+from cardsearch.tricks.cards import Hand, Seat, Suit, holding_name
+from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.rules import FULL_HAND
 from cardsearch.tricks.suit.lies import Combination
-from cardsearch.tricks.suit.lines import best_lines
+from cardsearch.tricks.suit.outline import Outline, Step
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
-
 
 HOPELESS = "No line can succeed against the best defence."
 CHANCE = Scale("chance", step=1, margin=5e-4, percent=True)
@@ -45,18 +31,35 @@ _LEGEND = (
     "Belief is the best chance of at least that many tricks, and * marks the lines that have it. Clairvoyant is "
     "the chance if you could see the defenders' cards. They see yours, and you have all the entries you need."
 )
+_UNSETTLED = ("A dash marks a belief value that is not yet known.", "The run was cancelled before it had every belief.")
+_ROUNDS = ("first", "second", "third")
+_NAMES = ("ace", "king", "queen", "jack", "ten", "nine", "eight", "seven", "six", "five", "four", "three", "two")
+_STEPS = {
+    "towards": ("lead", "{card} to {partner}"),
+    "unblock": ("lead", "{card} and play {partner} under it"),
+    "low": ("lead", "low from {side}"),
+    "duck": ("lead", "low from {side} and duck"),
+    "third hand": ("play", "{card}"),
+    **{verb: (verb, "{card}") for verb in ("cash", "run", "lead")},
+}
 
 
 @dataclass(frozen=True, repr=False)
 class SuitAnalysis(Result):
-    """A tuple of counts says in how many deals there is at least one trick, at least two, and so on."""
-
     combination: Combination
-    clairvoyant: tuple[int, ...]
-    wordings: dict[tuple[int, ...], str]
-    """Each line, by its counts. The first takes most tricks on average."""
-    best: tuple[tuple[int, ...], ...]
-    """The best line's counts, for each number of tricks."""
+    clairvoyant: Counts
+    outlines: dict[Counts, Outline]
+    best: tuple[Counts, ...]
+    cancelled: bool = False
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether some targets are not settled. Their belief and line are None."""
+        return len(self.best) < len(self.clairvoyant)
+
+    @cached_property
+    def wordings(self) -> dict[Counts, str]:
+        return {counts: describe(outline) for counts, outline in self.outlines.items()}
 
     @property
     def targets(self) -> "DataFrame":
@@ -84,61 +87,67 @@ class SuitAnalysis(Result):
             "targets": records(self.columns()),
             "most_tricks": {
                 "clairvoyant": self._mean(self.clairvoyant),
-                "belief": lines[0]["mean"],
-                "line": lines[0]["line"],
+                "belief": lines[0]["mean"] if lines else None,
+                "line": lines[0]["line"] if lines else None,
             },
             "lines": lines,
+            **({"cut_short": True} if self.cut_short else {}),
         }
 
     def columns(self) -> Columns:
         belief = tuple(counts[target] for target, counts in enumerate(self.best))
+        lines = [self.wordings[line] if deals else HOPELESS for line, deals in zip(self.best, belief, strict=True)]
+        targets = len(self.clairvoyant)
+        unsettled = [None] * (targets - len(belief))
         return {
-            "tricks": list(range(1, len(belief) + 1)),
+            "tricks": list(range(1, targets + 1)),
             "clairvoyant": self._chances(self.clairvoyant),
-            "belief": self._chances(belief),
-            "line": [self.wordings[line] if deals else HOPELESS for line, deals in zip(self.best, belief, strict=True)],
+            "belief": [*self._chances(belief), *unsettled],
+            "line": [*lines, *unsettled],
             "clairvoyant_deals": list(self.clairvoyant),
-            "belief_deals": list(belief),
-            "deals": [self.combination.deals] * len(belief),
+            "belief_deals": [*belief, *unsettled],
+            "deals": [self.combination.deals] * targets,
         }
 
     def page(self) -> Page:
         combination = self.combination
         names = [f"Line {letter}" for letter in ascii_uppercase[: len(self.wordings)]]
 
-        def row(label: str, clairvoyant: int, lines: list[int], percent: bool) -> Row:
-            shares = [count / combination.deals for count in (clairvoyant, max(lines), *lines)]
-            cells = [Cell(share, rounded(share, CHANCE)) if percent else Cell.of(share, ".4f") for share in shares]
-            marked = (cell.marked(count == max(lines) > 0) for cell, count in zip(cells[2:], lines, strict=True))
-            return [label, *cells[:2], *marked]
+        def row(target: int | None, clairvoyant: int, lines: list[int]) -> Row:
+            shares = [count / combination.deals for count in (clairvoyant, *lines)]
+            seeing, *own = (Cell(each, rounded(each, CHANCE)) if target else Cell.of(each, ".4f") for each in shares)
+            if not lines or (target or 0) > len(self.best):
+                return [str(target or "Average"), seeing, UNKNOWN, *own]
+            marked = (cell.marked(count == max(lines) > 0) for cell, count in zip(own, lines, strict=True))
+            return [str(target or "Average"), seeing, own[lines.index(max(lines))], *marked]
 
         by_target = list(enumerate(zip(self.clairvoyant, *self.wordings, strict=True), 1))
-        rows = [row(str(tricks), seeing, lines, True) for tricks, (seeing, *lines) in reversed(by_target)]
-        rows.append(row("Average", sum(self.clairvoyant), list(map(sum, self.wordings)), False))
+        rows = [row(target, seeing, lines) for target, (seeing, *lines) in reversed(by_target)]
+        rows.append(row(None, sum(self.clairvoyant), list(map(sum, self.wordings))))
         told = [f"{name}: {wording}" for name, wording in zip(names, self.wordings.values(), strict=True)]
         basis = f"Every chance is exact: it counts all {combination.deals:,} ways to deal the defenders' cards."
-        chances: list[Block] = [
+        plots = [
             Plot("targets", _TARGETS, self._draw_targets),
             Plot("tricks", "The tricks that each line takes against the best defence.", self._draw_lines),
-            Table("", ["Tricks", "Clairvoyant", "Belief", *names], rows),
-            Only(REPORT, Faint(_LEGEND), Faint(basis)),
         ]
+        table = Table("", ["Tricks", "Clairvoyant", "Belief", *names], rows)
+        caution = [_UNSETTLED[self.cancelled]] * self.cut_short
+        legends = Only(REPORT, Faint(_LEGEND), Faint(basis)), Only(~REPORT, *told, _LEGEND)
         sections = [
             Section("The suit", [Only(~REPORT, Strong(self._title())), Only(REPORT, _diagram(combination))]),
             Section("How to play it", [Points(told)], REPORT),
-            Section("The chances", [*chances, Only(~REPORT, *told, _LEGEND)]),
+            Section("The chances", [*(() if caution else plots), table, *caution, *legends]),
         ]
         hands = (holding_name(hand, Suit.S) or "-" for hand in (combination.north, combination.south))
         vacant = None if combination.vacant == Combination.vacant else combination.vacant
-        return Page(sections, self._title(), self._verdict(), self._frames, command_of("suit", *hands, vacant=vacant))
-
-    def _frames(self) -> Frames:
-        return {"targets": self.targets, "lines": self.lines}
+        verdict = _UNSETTLED[self.cancelled] if self.cut_short else self._verdict()
+        command = command_of("suit", *hands, vacant=vacant)
+        return Page(sections, self._title(), verdict, lambda: {"targets": self.targets, "lines": self.lines}, command)
 
     def _verdict(self) -> str:
         lines = list(self.wordings)
-        start = self.wordings[lines[0]].partition(". ")[0].removesuffix(".")
-        verdict = f"{start}. That is line A, which takes most tricks on average: {self._mean(lines[0]):.2f}."
+        start = _main_line(self.outlines[lines[0]][0])
+        verdict = f"{start} That is line A, which takes most tricks on average: {self._mean(lines[0]):.2f}."
         for target, own in reversed(list(enumerate(zip(*map(self._chances, lines), strict=True), 1))):
             if own[0] < max(own):
                 verdict += (
@@ -166,18 +175,44 @@ class SuitAnalysis(Result):
         title += f", missing {_spaced(combination.missing)}" if combination.missing else ""
         return title if west == east == FULL_HAND else f"{title}. Vacant places: West {west}, East {east}"
 
-    def _chances(self, counts: tuple[int, ...]) -> list[float]:
+    def _chances(self, counts: Counts) -> list[float]:
         return [count / self.combination.deals for count in counts]
 
-    def _mean(self, counts: tuple[int, ...]) -> float:
+    def _mean(self, counts: Counts) -> float:
         return sum(counts) / self.combination.deals
 
 
-def analyze_suit(combination: Combination) -> SuitAnalysis:
-    found = best_lines(combination)
-    lines = {line.deals: line for line in (found.most_tricks, *reversed(found.targets))}
-    wordings = {counts: describe(line.strategy) for counts, line in lines.items()}
-    return SuitAnalysis(combination, found.clairvoyant, wordings, tuple(line.deals for line in found.targets))
+def describe(outline: Outline) -> str:
+    steps, exceptions = outline
+    told = []
+    for (trick, seat, step), (void, cards, wins) in exceptions:
+        events = ["shows out"] * void
+        if cards:
+            events.append(f"{'wins with' if wins else 'plays'} the {listed((_NAMES[card] for card in cards), 'or')}")
+        when = f" on the {_ROUNDS[trick]} round" if len(steps) > 1 else ""
+        action = " ".join(_words(step)) + " next" * (step[0] != "third hand")
+        told.append((trick, Seat(seat).word, action, " or ".join(events) + when))
+    return " ".join([_main_line(steps), *(f"If {seat} {event}, {action}." for _, seat, action, event in sorted(told))])
+
+
+def _main_line(steps: list[Step]) -> str:
+    """A verb is not repeated: `Cash the ace, then the king.`"""
+    phrases, before = [], None
+    for step in steps:
+        verb, rest = _words(step)
+        # After `lead low to the ten`, `then the queen` would sound like another lead towards it.
+        opening = verb, step[1] is None
+        phrases.append(rest if opening == before else f"{verb if before else verb.title()} {rest}")
+        before = opening
+    return ", then ".join(phrases) + "."
+
+
+def _words(step: Step) -> tuple[str, str]:
+    """The verb, and the rest of the phrase."""
+    kind, card, other = step
+    verb, rest = _STEPS[kind]
+    own, partner = ("low" if each is None else f"the {_NAMES[each]}" for each in (card, other))
+    return verb, rest.format(card=own, partner=partner, side="South" if other else "North")
 
 
 def _spaced(holding: Hand) -> str:

@@ -6,13 +6,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from cardsearch.core.errors import located
 from cardsearch.core.lottery import Number, Prize, chances
 from cardsearch.decisions.axioms import MOST_BREACHES, Axiom, Breach
 from cardsearch.decisions.fitting import Fit
-from cardsearch.decisions.problem import Decision, Valuation, value_choices
-from cardsearch.results.decide.breaches import DEMANDS, explain, in_words
-from cardsearch.results.decide.prizes import amount, exact, prize_name, prospects
+from cardsearch.decisions.problem import Decision, Valuation
+from cardsearch.results.decide.wording import DEMANDS, amount, exact, explain, in_words, prize_name, prospects
 from cardsearch.results.page import Cell, Page, Row, Section, Strong, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
 
@@ -22,7 +20,7 @@ if TYPE_CHECKING:
 _FIGURES = ("expected_value", "expected_utility", "certainty_equivalent", "risk_premium")
 _LEGEND = (
     "The certainty equivalent is the sure amount that is just as good. The risk premium is what you would give up "
-    "of the expected value to have it. * marks the most expected utility."
+    "of the expected value to have it."
 )
 
 
@@ -30,9 +28,9 @@ _LEGEND = (
 class DecisionAnalysis(Result):
     decision: Decision
     valuations: dict[str, Valuation]
-    """By choice, with exact fractions where there are any."""
+    """Each choice's valuation, with exact fractions where there are any."""
     fit: Fit | None
-    """None where no preference is stated, or an axiom is broken."""
+    """It is None where no preference is stated, or an axiom is broken."""
     breaches: tuple[Breach, ...]
 
     @property
@@ -133,7 +131,7 @@ class DecisionAnalysis(Result):
 
         header = ["Choice", *(figure.replace("_", " ").capitalize() for figure in _FIGURES)]
         rows = [row(*each) for each in self.valuations.items()]
-        legend = _LEGEND if len(rows) > 1 else _LEGEND.partition(" *")[0]
+        legend = _LEGEND + " * marks the most expected utility." * (len(rows) > 1)
         return sheet(f"With {self.decision.utility}", header, rows, [" ".join(self._verdict()), legend])
 
     def _verdict(self) -> Iterator[str]:
@@ -156,10 +154,10 @@ class DecisionAnalysis(Result):
             yield "A utility that is out of range for floating point still has its certainty equivalent, which decides."
 
     def _fit_sheet(self, fit: Fit) -> Section:
-        def figure(utility: Fraction) -> str:
-            return f"{float(utility):.6g}"
+        def figure(utility: Fraction) -> Cell:
+            return Cell(utility, f"{float(utility):.6g}")
 
-        rows = [[prize_name(prize, self._unit), figure(fit.utilities[prize])] for prize in _ranked(fit)]
+        rows: list[Row] = [[prize_name(prize, self._unit), figure(fit.utilities[prize])] for prize in _ranked(fit)]
         rows += [
             [f"{name} (expected)", figure(fit.expected(outcome))]
             for name, outcome in self.decision.lotteries.items()
@@ -185,15 +183,6 @@ class DecisionAnalysis(Result):
         if len(rows) > 1:
             sentences.append("Withdraw any one of these preferences, and this breach is gone.")
         return sheet(f"{breach.axiom.capitalize()} is broken", ["You said", "Meaning"], rows, sentences)
-
-
-def analyze_decision(decision: Decision) -> DecisionAnalysis:
-    with located(decision.source):
-        valuations = value_choices(decision.choices, decision.utility)
-    found = decision.chooser.check() if decision.chooser.preferences else []
-    if isinstance(found, Fit):
-        return DecisionAnalysis(decision, valuations, found, ())
-    return DecisionAnalysis(decision, valuations, None, tuple(found))
 
 
 def _ranked(fit: Fit) -> list[Prize]:

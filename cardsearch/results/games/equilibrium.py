@@ -1,22 +1,24 @@
-"""The result of `equilibrium`, and the work that leads to it."""
+"""The result of `equilibrium`."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from cardsearch.core.running.runner import Runner
-from cardsearch.results.page import Page, sheet
+from cardsearch.core.running.stop import Cause
+from cardsearch.results.page import Cell, Page, Row, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame
-from cardsearch.search.equilibrium import Method, SequenceForm, Solution, Strategy, cfr, solve, to_table
+from cardsearch.search.equilibrium import Solution, Solver
+from cardsearch.search.equilibrium.policies import to_table
 from cardsearch.search.equilibrium.sequence_form import PLAYERS
-from cardsearch.search.equilibrium.solver import method_for
+from cardsearch.search.equilibrium.strategy import Strategy
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 MOST_ROWS = 15
-"""For each player, on the sheet."""
+"""The page shows so many information sets for each player."""
+_STOPS = {None: "This is from", Cause.TIME: "The time ran out", Cause.CANCEL: "The run was cancelled"}
 _COLUMNS = ("player", "information_set", "reached", "action", "probability")
 
 
@@ -29,6 +31,12 @@ class StrategyAnalysis(Result):
     """Call it with a state for the chance of each action."""
     origin: Solution | str
     """How it was found, or the name of the policy."""
+    stopped: Cause | None = None
+    """Why the solver stopped short of the accuracy, if it was told to."""
+
+    @property
+    def cut_short(self) -> bool:
+        return self.stopped is not None
 
     @property
     def value(self) -> tuple[float, float]:
@@ -48,12 +56,12 @@ class StrategyAnalysis(Result):
         if isinstance(found, str) or found.converged:
             return []
         if found.stopped:
-            cause, cure = "The time ran out", "Allow more --time."
-        elif found.method is Method.CFR:
-            cause, cure = "CFR+ gave up", "With --time it goes on for as long as you allow."
+            cause, cure = _STOPS[self.stopped], " Allow more --time." * (self.stopped is Cause.TIME)
+        elif found.method is Solver.CFR:
+            cause, cure = "CFR+ gave up", " With --time it goes on for as long as you allow."
         else:
-            cause, cure = "Rounding stopped the linear programme", "Ask for less with --accuracy."
-        return [f"{cause} before the exploitability was down to {found.accuracy:g}. {cure}"]
+            cause, cure = "Rounding stopped the linear programme", " Ask for less with --accuracy."
+        return [f"{cause} before the exploitability was down to {found.accuracy:g}.{cure}"]
 
     def to_dict(self) -> dict[str, Any]:
         found = self.origin
@@ -68,6 +76,7 @@ class StrategyAnalysis(Result):
             "exploitability": self.exploitability,
             "best_response": list(self.policy.best_response_values),
             **origin,
+            **({"cut_short": True} if self.stopped is Cause.CANCEL else {}),
             "nodes": len(self.policy.form.nodes),
             "information_sets": [len(side.numbers) for side in self.policy.form.sides],
             "strategy": to_table(self.policy),
@@ -83,7 +92,7 @@ class StrategyAnalysis(Result):
         return {name: [row[place] for row in rows] for place, name in enumerate(_COLUMNS)}
 
     def page(self) -> Page:
-        rows = []
+        rows: list[Row] = []
         for player, sets in zip(PLAYERS, self._sets(), strict=True):
             if len(sets) > MOST_ROWS:
                 arising = (each for each in sets if each[1] > 1e-9)
@@ -125,7 +134,7 @@ class StrategyAnalysis(Result):
         sets = sum(len(side.numbers) for side in form.sides)
         words = []
         if not isinstance(found, str):
-            how = "the linear programme" if found.method is Method.LP else f"{found.iterations:,} iterations of CFR+"
+            how = "the linear programme" if found.method is Solver.LP else f"{found.iterations:,} iterations of CFR+"
             words.append(f"Found by {how}, with exploitability {self.exploitability:.2g}.")
         words.append("Exploitability is what a best response gains, on average over the two seats.")
         if shown < sets:
@@ -141,23 +150,7 @@ class StrategyAnalysis(Result):
         return f"{round(value, digits) + 0.0:.{digits}f}".rstrip("0").removesuffix(".")
 
 
-def find_equilibrium(
-    form: SequenceForm, runner: Runner, method: Method | None, accuracy: float | None, seconds: float | None
-) -> Solution:
-    """Solve in a worker, so that Ctrl-C is heard. Compiling does not count against `seconds`."""
-    method = method_for(form, method)
-    if method is Method.CFR:
-        runner.prepare(cfr.prepare)
-    runner.progress("solving", 0, None)
-    timed = runner.within(seconds)
-    found = list(timed.map(lambda _, stop: solve(form, method, accuracy, stop, patient=seconds is not None), [None]))
-    return found[0] if found else solve(form, method, accuracy, stop=True)
-
-
-def _percent(chance: float) -> str:
+def _percent(chance: float) -> Cell:
     """Nothing that can happen is shown as 0%, nor anything that can fail as 100%."""
-    if 1e-9 < chance < 0.001:
-        return "<0.1%"
-    if 0.999 < chance < 1 - 1e-9:
-        return ">99.9%"
-    return f"{100 * chance:.1f}".removesuffix(".0") + "%"
+    text = "<0.1" if 1e-9 < chance < 0.001 else ">99.9" if 0.999 < chance < 1 - 1e-9 else f"{100 * chance:.1f}"
+    return Cell(chance, text.removesuffix(".0") + "%")

@@ -1,12 +1,16 @@
-"""The result of `search`."""
+"""The results of `search`: one search, nodes against depth (`--growth`), and a whole game (`--play`)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
+from cardsearch.analysis.games import Move
+from cardsearch.core.figures import Bounds
 from cardsearch.core.game import CHANCE
-from cardsearch.results.page import Cell, Page, Section, sheet
+from cardsearch.core.running.stop import Cause
+from cardsearch.results.numbers import counted
+from cardsearch.results.page import Cell, Page, Row, Section, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
 from cardsearch.search.algorithms import EXPECTIMAX, MAX_N
 from cardsearch.search.method import Found, Method
@@ -17,32 +21,39 @@ if TYPE_CHECKING:
 
 LONGEST_LINE_SHOWN = 20
 _REMARKS = {Basis.PRUNED: "pruned", Basis.EVALUATION: "estimate", Basis.TABLE: "from the table"}
+_STOPS = {Cause.TIME: "No deeper search finished within the limits.", Cause.CANCEL: "The run was cancelled."}
+_HEADINGS = {"depth": "Depth m", "b_m": "b^m", "plain": "Minimax", "pruned": "Alpha-beta"}
+_HEADINGS |= {"ordered": "+ ordering", "table": "+ table", "b_half_m": "b^(m/2)"}
 
 
-def number(value: float) -> str:
-    return f"{round(value, 12) + 0.0:.6g}"
+def number(value: float) -> Cell:
+    return Cell(value, f"{round(value, 12) + 0.0:.6g}")
 
 
-def mover_name(mover: int) -> int | str:
+def _mover_name(mover: int) -> int | str:
     """Players count from 1 in all output."""
     return "chance" if mover == CHANCE else mover + 1
 
 
-def vector(values: Sequence[float]) -> str:
-    return f"({', '.join(map(number, values))})"
+def _vector(values: Sequence[float]) -> Cell:
+    return Cell(values, f"({', '.join(number(value).text for value in values)})")
 
 
 @dataclass(frozen=True, repr=False)
-class Searched(Result):
+class SearchResult(Result):
     title: str
     method: Method
     found: Found
-    cut_short: bool = False
-    """Whether the time limit, and not the depth or the end of the game, stopped the deepening."""
+    stopped: Cause | None = None
+    """Why the search ended short of its depth and of the end of the game, if it did."""
+
+    @property
+    def cut_short(self) -> bool:
+        return self.stopped is not None
 
     @property
     def value(self) -> list[float]:
-        """One a player."""
+        """Each player's value. The list is empty where the search did not finish."""
         return [each + 0.0 for each in self.found.root.value or ()]
 
     @property
@@ -70,7 +81,7 @@ class Searched(Result):
             "algorithm": self.method.algorithm.name,
             "player": found.player + 1,
             "depth": found.depth,
-            "exact": not found.estimated,
+            "exact": found.whole and not found.estimated,
             "cut_short": self.cut_short,
             "value": self.value,
             "best": self.best,
@@ -78,7 +89,7 @@ class Searched(Result):
             "line": self.line,
             "nodes": found.nodes,
             "all_nodes": found.all_nodes,
-            **({"trace": [self._traced(node) for _, node in _outline(found.root)]} if self.method.trace else {}),
+            **({"trace": [self._traced(node) for _, node in _outline(found.root)]} if self._has_trace else {}),
         }
 
     def columns(self) -> Columns:
@@ -91,16 +102,20 @@ class Searched(Result):
 
     def page(self) -> Page:
         found, best = self.found, self.found.best
-        rows = [
-            (str(child.action), Cell(child.value, self._cell(child), child in best)) for child in found.root.children
-        ]
+        rows = [(str(child.action), self._cell(child).marked(child in best)) for child in found.root.children]
         whose = "each player" if self.method.algorithm is MAX_N else f"player {found.player + 1}"
         header = ["Outcome" if found.root.mover == CHANCE else "Action"]
         header.append(f"{'Estimate' if found.estimated else 'Value'} for {whose}")
-        trace = [self._trace()] if self.method.trace else []
+        trace = [self._trace()] if self._has_trace else []
         return Page([sheet(self.title, header, rows, [self._verdict(), self._effort(), *self._cautions()]), *trace])
 
+    @property
+    def _has_trace(self) -> bool:
+        return self.method.trace and self.found.whole
+
     def _verdict(self) -> str:
+        if not self.found.whole:
+            return "The search has not finished, so the best action is not known. These are the ones valued so far."
         worth = f"{'The estimate' if self.found.estimated else 'The value'} is {self._cell(self.found.root)}."
         if not self.line:
             return f"The game is over. {worth}"
@@ -111,11 +126,11 @@ class Searched(Result):
     def _effort(self) -> str:
         found = self.found
         reach = f"to depth {found.depth}" if found.estimated else "to the end of the game"
-        effort = f"{self.method.algorithm.title} visited {found.nodes:,} node{'s' * (found.nodes > 1)}, {reach}"
+        effort = f"{self.method.algorithm.title} visited {counted(found.nodes, 'node')}" + f", {reach}" * found.whole
         if found.all_nodes > found.nodes:
             effort += f" ({found.all_nodes:,} over all the depths tried)"
         effort += ", with nothing hidden from any player."
-        return f"{effort} No deeper search finished within the limits." if self.cut_short else effort
+        return f"{effort} {_STOPS[self.stopped]}" if self.stopped else effort
 
     def _cautions(self) -> Iterator[str]:
         if any(child.value is None for child in self.found.root.children):
@@ -124,7 +139,7 @@ class Searched(Result):
             yield "The other players are taken to move uniformly at random."
 
     def _trace(self) -> Section:
-        rows = []
+        rows: list[Row] = []
         for branches, node in _outline(self.found.root):
             label = f"{branches}{node.action}" if node.ply else "root"
             label += "" if node.chance is None else f" (p = {node.chance:.3g})"
@@ -136,7 +151,7 @@ class Searched(Result):
             "ply": node.ply,
             "action": str(node.action) if node.ply else None,
             "chance": node.chance,
-            "mover": None if node.mover is None else mover_name(node.mover),
+            "mover": None if node.mover is None else _mover_name(node.mover),
             "basis": node.basis.value,
             "value": self._worth(node),
             "at_least": _bound(node, node.low),
@@ -155,12 +170,79 @@ class Searched(Result):
     def _worth(self, node: Node) -> float | None:
         return None if node.value is None else node.worth(self.found.player) + 0.0
 
-    def _cell(self, node: Node) -> str:
+    def _cell(self, node: Node) -> Cell:
         if node.value is not None:
-            return vector(node.value) if self.method.algorithm is MAX_N else number(node.worth(self.found.player))
+            return _vector(node.value) if self.method.algorithm is MAX_N else number(node.worth(self.found.player))
         least, most = self.method.bounds or (None, None)
         ends = [("at least", node.low, least), ("at most", node.high, most)][node.ply == 1 :]
-        return ", ".join(f"{words} {number(end)}" for words, end, widest in ends if isfinite(end) and end != widest)
+        known = (f"{words} {number(end)}" for words, end, widest in ends if isfinite(end) and end != widest)
+        return Cell(Bounds.between(node.low, node.high), ", ".join(known))
+
+
+@dataclass(frozen=True, repr=False)
+class GrowthResult(Result):
+    title: str
+    chance: bool
+    counts: dict[str, list[int]]
+    branching: float | None
+    cut_short: bool
+
+    @property
+    def depths(self) -> "DataFrame":
+        return frame(self.columns())
+
+    def to_dict(self) -> dict[str, Any]:
+        marks = {"cut_short": True} if self.cut_short else {}
+        return {"schema": SCHEMA, "branching": self.branching, "depths": records(self.columns()), **marks}
+
+    def columns(self) -> Columns:
+        depths = list(range(1, len(self.counts["plain"]) + 1))
+        full, half = ([(self.branching or 0.0) ** (depth / root) for depth in depths] for root in (1, 2))
+        return {"depth": depths, "b_m": full, **self.counts, "b_half_m": half}
+
+    def page(self) -> Page:
+        columns, sentences = self.columns(), []
+        headings = _HEADINGS | ({"plain": "Expectiminimax", "pruned": "+ pruning"} if self.chance else {})
+        rows = [[Cell.of(count, ",.0f") for count in row] for row in zip(*columns.values(), strict=True)]
+        if rows:
+            sentences.append(
+                f"Nodes visited, the root included. The branching factor b is {self.branching:.3g}. "
+                "Without chance, the best possible ordering leaves about 2 b^(m/2) leaves to visit."
+            )
+        sentences += ["The scenario names no `ordering`, so there is no column for one."] * ("ordered" not in columns)
+        sentences += [f"The run was cancelled at depth {len(rows) + 1}."] * self.cut_short
+        return Page([sheet(self.title, [headings[name] for name in columns], rows, sentences)])
+
+
+@dataclass(frozen=True, repr=False)
+class PlayResult(Result):
+    title: str
+    moves: list[Move]
+    state: Any
+    utilities: list[float] | None
+    cut_short: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        marks = {"cut_short": True} if self.cut_short else {}
+        return {"schema": SCHEMA, "moves": records(self.columns()), "utilities": self.utilities, **marks}
+
+    def columns(self) -> Columns:
+        rows = [(_mover_name(mover), action, value) for mover, action, value in self.moves]
+        return {name: [row[place] for row in rows] for place, name in enumerate(Move._fields)}
+
+    def page(self) -> Page:
+        rows: list[list[str | Cell]] = []
+        for mover, action, value in self.moves:
+            if value is not None:
+                rows.append([str(_mover_name(mover)), action, number(value), ""])
+                continue
+            rows = rows or [["", "", "", ""]]
+            rows[-1][-1] = f"{rows[-1][-1]}, {action}" if rows[-1][-1] else action
+        ending = "The run was cancelled" if self.cut_short else "The game was still going on"
+        ending += f" after {counted(len(self.moves), 'move')}."
+        if self.utilities is not None:
+            ending = f"The game ended with utilities {_vector(self.utilities)}."
+        return Page([sheet(self.title, ["Player", "Move", "Search's value", "Then, at random"], rows, [ending])])
 
 
 def _bound(node: Node, end: float) -> float | None:

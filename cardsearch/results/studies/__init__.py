@@ -1,4 +1,4 @@
-"""The page of each study. A module has `describe(tables, options)`, which returns its `Page`."""
+"""The results of `study`. Each study has a module here, whose `describe(tables, options)` returns its `Page`."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ class StudyResult(Result):
 
     @property
     def tables(self) -> dict[str, DataFrame]:
-        """The first is the summary."""
+        """The first table is the summary."""
         return self.report.frames()
 
     def to_dict(self) -> dict[str, Any]:
@@ -28,13 +28,8 @@ class StudyResult(Result):
             name: json.loads(table.to_json(orient="records", double_precision=15))
             for name, table in self.tables.items()
         }
-        return {
-            "schema": SCHEMA,
-            "study": self.name,
-            "seed": self.seed,
-            "options": dict(self.options),
-            "tables": tables,
-        }
+        options = dict(self.options)
+        return {"schema": SCHEMA, "study": self.name, "seed": self.seed, "options": options, "tables": tables}
 
     def columns(self) -> Columns:
         summary = next(iter(self.tables.values()))
@@ -51,9 +46,11 @@ class StudyResult(Result):
 @dataclass(frozen=True, repr=False)
 class Studies(Result):
     studies: Sequence[StudyResult]
+    cut_short: bool = False
 
     def to_dict(self) -> dict[str, Any]:
-        return {"schema": SCHEMA, "studies": [each.to_dict() for each in self.studies]}
+        marks = {"cut_short": True} if self.cut_short else {}
+        return {"schema": SCHEMA, "studies": [each.to_dict() for each in self.studies], **marks}
 
     def columns(self) -> Columns:
         return {
@@ -62,5 +59,7 @@ class Studies(Result):
         }
 
     def page(self) -> Page:
-        findings = sheet("", ("Study", "Finding"), list(zip(*self.columns().values(), strict=True)))
-        return replace(indexed("Report", [each.report for each in self.studies]), sections=[findings])
+        note = "The run was cancelled, with these studies finished." * self.cut_short
+        rows = list(zip(*self.columns().values(), strict=True))
+        findings = sheet("", ("Study", "Finding"), rows, [note] * self.cut_short)
+        return replace(indexed("Report", [each.report for each in self.studies], note), sections=[findings])

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from cardsearch.results.charts import NEUTRAL
-from cardsearch.results.page import Block, Page, Plot, Section, Table
-from cardsearch.results.studies.figures import error_text, share_text
+from cardsearch.results.page import Block, Cell, Page, Plot, Section, Table
+from cardsearch.results.studies.figures import points, share_text
 from cardsearch.studies.design import Tables
 from cardsearch.studies.endings import Options
 from cardsearch.studies.endings.census import ALL, BOUNDS, IN_DOUBT, PLAYED, RECORDED, TOP_CARDS
@@ -91,7 +91,7 @@ def describe(tables: Tables, options: Options) -> Page:
     ]
     last = kinds[0][-1]
     found = f"Of {_endings(last)}, {_share(last, 'gaps')} have a gap. The average is wrong in {_share(last, 'wrong')}."
-    return Page(sections, "How often does averaging go wrong in an ending?", found)
+    return Page(sections, "How often does averaging go wrong in an ending?", found, tables.copy)
 
 
 def _endings(row: Row) -> str:
@@ -120,8 +120,8 @@ def _costs(kind: list[Row]) -> str:
 def _worst(faults: DataFrame) -> Iterator[Block]:
     dearest = faults[faults.finished & (faults.source == TOP_CARDS)].head(5).to_dict("records")
     rows = [
-        [str(row[key]) for key in ("dummy", "hand", "unseen", "trump", "need", "tempting")]
-        + [f"{100 * row['least_cost_low']:.1f}"]
+        [row[key] for key in ("dummy", "hand", "unseen", "trump")]
+        + [Cell.of(row["need"]), row["tempting"], Cell.of(100 * row["least_cost_low"], ".1f")]
         for row in dearest
     ]
     if rows:
@@ -157,20 +157,23 @@ def _share(row: Row, name: str) -> str:
     return low if low == high else f"between {low} and {high}"
 
 
-def _share_cell(row: Row, name: str) -> str:
-    return " to ".join(dict.fromkeys(f"{row[f'{name}_{side}'] / row['endings']:.1%}" for side in BOUNDS))
+def _share_cell(row: Row, name: str) -> Cell:
+    return _between(*(Cell.of(row[f"{name}_{side}"] / row["endings"], ".1%") for side in BOUNDS))
 
 
-def _mean_cell(row: Row, name: str) -> str:
-    texts = (error_text(100 * row[f"{name}_{side}"], 100 * row[f"{name}_{side}_stderr"], 2) for side in BOUNDS)
-    return " to ".join(dict.fromkeys(texts))
+def _mean_cell(row: Row, name: str) -> Cell:
+    return _between(*(points(row, f"{name}_{side}") for side in BOUNDS))
 
 
-def _name(row: Row) -> list[str]:
-    return [_KINDS[row["source"], row["scope"]][0], str(row["cards"]), f"{row['endings']:,}"]
+def _between(low: Cell, high: Cell) -> Cell:
+    return Cell((low.value, high.value), " to ".join(dict.fromkeys([low.text, high.text])))
 
 
-def _sheet(title: str, rows: list[Row], cell: Callable[[Row, str], str], **columns: str) -> Table:
+def _name(row: Row) -> list[str | Cell]:
+    return [_KINDS[row["source"], row["scope"]][0], Cell.of(row["cards"]), Cell.of(row["endings"])]
+
+
+def _sheet(title: str, rows: list[Row], cell: Callable[[Row, str], Cell], **columns: str) -> Table:
     cells = [[*_name(row), *(cell(row, name) for name in columns)] for row in rows]
     return Table(title, ("Endings", "Cards", "Count", *columns.values()), cells)
 

@@ -3,7 +3,9 @@
 import math
 from typing import Any
 
-from cardsearch.studies.summary import Mean, share_interval
+from cardsearch.core.figures import Figure
+from cardsearch.results.page import Cell
+from cardsearch.studies.summary import share_interval
 
 
 def share_text(hits: int, cases: int) -> str:
@@ -14,23 +16,17 @@ def share_text(hits: int, cases: int) -> str:
     return f"{hits / cases:.1%} ({hits:,} of {cases:,}; 95% interval {100 * low:.1f} to {high:.1%})"
 
 
-def error_text(value: float, stderr: float, digits: int = 3) -> str:
+def error_text(value: float, stderr: float, digits: int = 3, unit: str = "") -> Cell:
     """Such as `0.124 ± 0.006`, with one standard error."""
-    if math.isnan(value):
-        return "none"
-    return f"{value:z.{digits}f}" + ("" if math.isnan(stderr) else f" ± {stderr:.{digits}f}")
+    text = f"{value:z.{digits}f}" + ("" if math.isnan(stderr) else f" ± {stderr:.{digits}f}")
+    return Cell(Figure(value, stderr), "none" if math.isnan(value) else text + unit)
 
 
-def mean_text(mean: Mean, cases: str, digits: int = 3) -> str:
-    """Such as `0.124 ± 0.006 (400 trees)`."""
-    return f"{error_text(mean.value, mean.stderr, digits)} ({mean.cases:,} {cases})"
-
-
-def percent(row: Any, name: str) -> str:
+def percent(row: Any, name: str) -> Cell:
     """Such as `53.4 ± 3.9%`."""
-    return points(row, name, 1) + "%" * (not math.isnan(row[name]))
+    return points(row, name, 1, "%")
 
 
-def points(row: Any, name: str, digits: int = 2) -> str:
+def points(row: Any, name: str, digits: int = 2, unit: str = "") -> Cell:
     """A chance in hundredths, with the standard error from the column beside it."""
-    return error_text(100 * row[name], 100 * row[f"{name}_stderr"], digits)
+    return error_text(100 * row[name], 100 * row[f"{name}_stderr"], digits, unit)

@@ -15,8 +15,6 @@ GALLERY = (
     "why-that-lead",  # non-locality
     "defenders-guess",
 )
-
-
 _SUMMARY = (
     "Endings in which averaging over clairvoyance misleads. Every deal of each is solved, so the values are exact. "
     "Each is a bundled example, which the analyze command takes by name."

@@ -1,19 +1,17 @@
 """The page of the `poker` study."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from cardsearch.formats.games.named_games import TITLES
 from cardsearch.results.charts import BELIEF, CLAIRVOYANT, EQUILIBRIUM, NEUTRAL
-from cardsearch.results.page import Block, Page, Plot, Section, Table
+from cardsearch.results.page import Cell, Page, Plot, Row, Section, Table
 from cardsearch.studies.design import Tables
 from cardsearch.studies.poker import Options
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _COLOURS = {"averaging": CLAIRVOYANT, "voting": "#cc79a7", "belief": BELIEF, "equilibrium": EQUILIBRIUM}
 
@@ -42,8 +40,8 @@ _LIMITS = (
 
 
 def describe(tables: Tables, options: Options) -> Page:
-    summary, games = tables["exploitability"], list(dict.fromkeys(options.games))
-    found = {game: _of(summary, game).set_index("policy") for game in games}
+    games = list[str](dict.fromkeys(options.games))
+    found = {game: _of(tables["exploitability"], game).set_index("policy") for game in games}
     scores = {game: {str(name): chips for name, chips in found[game]["exploitability"].items()} for game in games}
     headline = " ".join(
         f"In {TITLES[game]} the best response wins {chips['averaging']:.3f} chips a game from averaging, "
@@ -51,54 +49,32 @@ def describe(tables: Tables, options: Options) -> Page:
         f"{chips['equilibrium']:.3f} from the equilibrium."
         for game, chips in scores.items()
     )
-    rows = [[name, *(f"{scores[game][name]:z.3f}" for game in games)] for name in scores[games[0]]]
-    exploitability: list[Block] = [
-        Plot(f"exploitability-{game}", f"{TITLES[game]}: exact exploitability.", partial(_bars, scores[game]))
-        for game in reversed(games)
-    ]
-    exploitability.append(
-        Table("Exact exploitability, chips a game", ["Policy", *map(TITLES.__getitem__, games)], rows)
-    )
-    curves: list[Block] = [
-        Plot(
-            f"draws-{game}",
-            f"{TITLES[game]}: exact exploitability by N. Dashed lines use every state.",
-            partial(_curves, _of(tables["sampled"], game), scores[game]),
-        )
-        for game in reversed(games)
-    ]
-    duels: list[Block] = [
-        Plot(
-            f"head-to-head-{game}",
-            f"{TITLES[game]}: the chips a game that the row wins from the column, exactly, over both seats.",
-            partial(_grid, _of(tables["head_to_head"], game)),
-            height=4.2,
-        )
-        for game in reversed(games)
-    ]
-    checks: list[Block] = [
-        Plot(
-            f"match-{game}",
-            f"{TITLES[game]}: each pairing's mean less its exact value, with two standard errors either way.",
-            partial(_residuals, _of(tables["match"], game)),
-        )
-        for game in reversed(games)
-    ]
+    rows: list[Row] = [(name, *(Cell.of(scores[game][name], "z.3f") for game in games)) for name in scores[games[0]]]
+    table = Table("Exact exploitability, chips a game", ["Policy", *map(TITLES.__getitem__, games)], rows)
+
+    def plots(name: str, caption: str, draw: Callable[[str, Axes], None], height: float = Plot.height) -> list[Plot]:
+        captions = {game: f"{TITLES[game]}: {caption}" for game in reversed(games)}
+        return [Plot(f"{name}-{game}", text, partial(draw, game), height) for game, text in captions.items()]
+
+    bars = plots("exploitability", "exact exploitability.", partial(_bars, scores))
+    caption = "exact exploitability by N. Dashed lines use every state."
+    curves = plots("draws", caption, partial(_curves, tables["sampled"], scores))
+    caption = "the chips a game that the row wins from the column, exactly, over both seats."
+    duels = plots("head-to-head", caption, partial(_grid, tables["head_to_head"]), height=4.2)
+    caption = "each pairing's mean less its exact value, with two standard errors either way."
+    checks = plots("match", caption, partial(_residuals, tables["match"]))
+    on_draws = [_on_draws(game, _of(tables["sampled"], game), scores[game]) for game in games]
     sections = [
         Section("The question", [_QUESTION]),
-        Section("What each policy can be made to lose", exploitability),
-        Section(
-            "Do more deals help?",
-            [*(_on_draws(game, _of(tables["sampled"], game), scores[game]) for game in games), *curves],
-        ),
+        Section("What each policy can be made to lose", [*bars, table]),
+        Section("Do more deals help?", [*on_draws, *curves]),
         Section("Head to head", [*(_on_duels(game, found[game]) for game in games), *duels]),
         Section("A match as a check", [_on_match(tables["match"], options.deals), *checks]),
         Section("Definitions", _DEFINITIONS),
         Section("Limits", _LIMITS),
     ]
-    return Page(
-        sections, "What averaging over clairvoyance costs in poker", f"{headline} These values involve no sampling."
-    )
+    summary = f"{headline} These values involve no sampling."
+    return Page(sections, "What averaging over clairvoyance costs in poker", summary, tables.copy)
 
 
 def _of(table: DataFrame, game: str) -> DataFrame:
@@ -135,7 +111,8 @@ def _on_match(match: DataFrame, deals: int) -> str:
     )
 
 
-def _bars(scores: dict[str, float], axes: "Axes") -> None:
+def _bars(by_game: dict[str, dict[str, float]], game: str, axes: Axes) -> None:
+    scores = by_game[game]
     names = sorted(scores, key=scores.__getitem__)
     colours = [_COLOURS.get(name.partition(":")[0], NEUTRAL) for name in names]
     axes.bar_label(axes.barh(names, [scores[name] for name in names], color=colours), fmt="{:z.3f}", padding=3)
@@ -145,11 +122,11 @@ def _bars(scores: dict[str, float], axes: "Axes") -> None:
     axes.set_xlabel("Exploitability (chips a game)")
 
 
-def _curves(sampled: DataFrame, scores: dict[str, float], axes: "Axes") -> None:
+def _curves(sampled: DataFrame, scores: dict[str, dict[str, float]], game: str, axes: Axes) -> None:
     for rule, marker in (("averaging", "o"), ("voting", "x")):
-        curve = sampled[sampled["rule"] == rule]
+        curve = _of(sampled[sampled["rule"] == rule], game)
         axes.plot(curve["draws"], curve["exploitability"], marker=marker, color=_COLOURS[rule], label=f"{rule}:N")
-        axes.axhline(scores[rule], color=_COLOURS[rule], linestyle="--", linewidth=1)
+        axes.axhline(scores[game][rule], color=_COLOURS[rule], linestyle="--", linewidth=1)
     axes.set_xscale("log", base=2)
     axes.xaxis.set_major_formatter("{x:g}")
     axes.set(xlabel="States drawn at each turn, N", ylabel="Exploitability (chips a game)")
@@ -157,7 +134,8 @@ def _curves(sampled: DataFrame, scores: dict[str, float], axes: "Axes") -> None:
     axes.legend(loc="lower right")
 
 
-def _grid(pairs: DataFrame, axes: "Axes") -> None:
+def _grid(pairs: DataFrame, game: str, axes: Axes) -> None:
+    pairs = _of(pairs, game)
     names = list(dict.fromkeys(pairs["policy"]))
     upper = pairs.pivot_table("exact", "policy", "against", fill_value=0).loc[names, names].to_numpy()
     chips, most = upper - upper.T, np.abs(upper).max()
@@ -170,7 +148,8 @@ def _grid(pairs: DataFrame, axes: "Axes") -> None:
     axes.set(xlabel="Opponent", ylabel="Policy")
 
 
-def _residuals(match: DataFrame, axes: "Axes") -> None:
+def _residuals(match: DataFrame, game: str, axes: Axes) -> None:
+    match = _of(match, game)
     axes.axhline(0, color=NEUTRAL, linewidth=0.8)
     gaps = match["mean"] - match["exact"]
     axes.errorbar(match["exact"], gaps, 2 * match["stderr"], fmt="o", markersize=3, linewidth=1, color=NEUTRAL)

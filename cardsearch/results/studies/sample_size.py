@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from cardsearch.results.charts import BELIEF, CLAIRVOYANT, NEUTRAL
-from cardsearch.results.page import Block, Page, Plot, Section, Table
+from cardsearch.results.page import Block, Cell, Page, Plot, Section, Table
 from cardsearch.results.studies.figures import percent, points, share_text
 from cardsearch.studies.design import Tables
 from cardsearch.studies.sample_size import EVERY_ENDING, RIGHT, TIED, WRONG, Options
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 class _Curves(NamedTuple):
@@ -39,6 +37,7 @@ _COVERAGE = _Curves(
         ("belief_covered", "Chosen card: belief value", BELIEF),
     ],
 )
+_GROUPS = {WRONG: "Endings where the average is wrong", RIGHT: "Endings where the average is right"}
 _BARS = "Bars are two standard errors either way."
 _QUESTION = (
     "A double-dummy average over a sample of deals can err in two ways. The sample may be unlucky, which is noise. "
@@ -83,14 +82,9 @@ def describe(tables: Tables, options: Options) -> Page:
         f"sampled {options.repeats:,} times at each size. Over all the deals, the average is {verdicts}."
     )
     regrets = [
-        _plot(
-            f"regret-{name.replace(' ', '-')}", f"{words} ({groups[name]['endings'].iloc[0]:,}).", _REGRET, groups[name]
-        )
-        for name, words in (
-            (WRONG, "Endings where the average is wrong"),
-            (RIGHT, "Endings where the average is right"),
-        )
-        if name in groups
+        _plot(f"regret-{name.replace(' ', '-')}", f"{words} ({group['endings'].iloc[0]:,}).", _REGRET, group)
+        for name, words in _GROUPS.items()
+        if (group := groups.get(name)) is not None
     ]
     regrets.append(_plot("error", "The chosen card's average, in all the random endings.", _ERROR, every))
     coverage = _plot("coverage", "All the random endings. The dashed line is 95%.", _COVERAGE, every)
@@ -103,7 +97,7 @@ def describe(tables: Tables, options: Options) -> Page:
     if full := [each for each in positions if not each["verdict"]]:
         sections.append(Section("Full deals, against a reference sample", _full_deals(full, curves)))
     sections += [Section("Definitions", _DEFINITIONS), Section("Limits", _LIMITS)]
-    return Page(sections, "What more deals cure, and what they do not", headline)
+    return Page(sections, "What more deals cure, and what they do not", headline, tables.copy)
 
 
 def _on_regret(curve: DataFrame) -> str:
@@ -130,7 +124,7 @@ def _on_coverage(curve: DataFrame) -> str:
 
 def _table(curve: DataFrame) -> Table:
     names = "error", "belief_error", "regret", "belief_regret"
-    rows = [[f"{row['deals']:,}", *(points(row, name) for name in names)] for row in curve.to_dict("records")]
+    rows = [(Cell.of(row["deals"]), *(points(row, name) for name in names)) for row in curve.to_dict("records")]
     header = ["Deals", "Error: clairvoyant", "Error: belief", "Regret: clairvoyant", "Regret: belief"]
     return Table("All the random endings, in points", header, rows)
 
@@ -168,7 +162,7 @@ def _plot(name: str, caption: str, curves: _Curves, table: DataFrame) -> Plot:
     return Plot(name, f"{caption} {_BARS}", partial(_draw, curves, table))
 
 
-def _draw(curves: _Curves, table: DataFrame, axes: "Axes") -> None:
+def _draw(curves: _Curves, table: DataFrame, axes: Axes) -> None:
     for (column, label, colour), marker in zip(curves.lines, "os^", strict=False):
         means, errors = 100 * table[column], 200 * table[f"{column}_stderr"]
         axes.errorbar(table["deals"], means, errors, marker=marker, markersize=4, color=colour, label=label)

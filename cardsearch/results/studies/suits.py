@@ -1,18 +1,19 @@
 """The page of the `suits` study."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from matplotlib.axes import Axes
 from pandas import DataFrame
 
+from cardsearch.results.bridge import suit
 from cardsearch.results.charts import BELIEF, CLAIRVOYANT, NEUTRAL
-from cardsearch.results.page import Block, Page, Plot, Section, Table
+from cardsearch.results.numbers import counted
+from cardsearch.results.page import Block, Cell, Page, Plot, Row, Section, Table
 from cardsearch.results.studies.figures import percent
 from cardsearch.studies.design import Tables
 from cardsearch.studies.suits import FEWEST_MISSING, Options
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from cardsearch.tricks.rules import TRICK
 
 _TITLE = "Averaging over clairvoyance in one suit"
 _QUESTION = (
@@ -41,7 +42,14 @@ _LIMITS = (
 )
 
 
+def _worded(tables: Tables) -> Tables:
+    """The tables with each line in words. A checkpoint of release 0.1.0 holds those words, and no outline."""
+    lines = tables["failures"]["line"].map(lambda line: line if isinstance(line, str) else suit.describe(line))
+    return tables | {"failures": tables["failures"].assign(line=lines)}
+
+
 def describe(tables: Tables, options: Options) -> Page:
+    tables = _worded(tables)
     summary, targets, failures = tables["summary"].set_index("group"), tables["targets"], tables["failures"]
     doubt = summary.loc["in doubt"]
     dealt = (
@@ -85,7 +93,7 @@ def describe(tables: Tables, options: Options) -> Page:
         Section("Definitions", _DEFINITIONS),
         Section("Limits", _LIMITS),
     ]
-    return Page(sections, _TITLE, headline)
+    return Page(sections, _TITLE, headline, tables.copy)
 
 
 def _table(summary: DataFrame) -> Table:
@@ -97,7 +105,7 @@ def _table(summary: DataFrame) -> Table:
         "averaging": "Averaging",
     }
     groups = [row for _, row in summary.iterrows()]
-    rows = [["Targets", *(f"{group['targets']:,.0f}" for group in groups)]]
+    rows: list[Row] = [["Targets", *(Cell.of(group["targets"], ",.0f") for group in groups)]]
     rows += [[label, *(percent(group, name) for group in groups)] for name, label in labels.items()]
     return Table("Means over targets", ["", *map(str.capitalize, summary.index)], rows)
 
@@ -112,7 +120,7 @@ def _failures(failures: DataFrame, shown: int) -> list[Block]:
         "jack, and the lowest of equal cards stands for them all."
     )
     chances = "promised", "best_line", "averaging", "lucky_ties"
-    rows = [[_name(each), *(f"{each[name]:.1%}" for name in chances)] for each in worst]
+    rows: list[Row] = [(_name(each), *(Cell.of(each[name], ".1%") for name in chances)) for each in worst]
     header = ["North, South: tricks", "Promised", "Best line", "Averaging", "Lucky ties"]
     return [opening, Table("Exact chances", header, rows), *map(_lesson, worst)]
 
@@ -122,8 +130,8 @@ def _name(failure: Any) -> str:
 
 
 def _lesson(failure: Any) -> str:
-    tricks = f"{failure['tricks']} trick" + "s" * (failure["tricks"] > 1)
-    verb = "plays" if len(failure["played"].split()) % 4 else "leads"
+    tricks = counted(failure["tricks"], "trick")
+    verb = "plays" if len(failure["played"].split()) % TRICK else "leads"
     when = f"after {failure['played']} it {verb}" if failure["played"] else f"it {verb}"
     return (
         f"North {failure['north']}, South {failure['south']}, for {tricks}. The best line makes "
@@ -133,7 +141,7 @@ def _lesson(failure: Any) -> str:
     )
 
 
-def _scatter(targets: DataFrame, axes: "Axes") -> None:
+def _scatter(targets: DataFrame, axes: Axes) -> None:
     axes.plot([0, 100], [0, 100], color=BELIEF, linewidth=1, label="Best line")
     for name, colour, marker in (("promised", CLAIRVOYANT, "^"), ("averaging", NEUTRAL, "v")):
         apart = targets.loc[targets[name] != targets["best_line"], ["best_line", name]]
@@ -143,7 +151,7 @@ def _scatter(targets: DataFrame, axes: "Axes") -> None:
     axes.legend(loc="lower right", markerscale=1.5)
 
 
-def _by_missing(table: DataFrame, axes: "Axes") -> None:
+def _by_missing(table: DataFrame, axes: Axes) -> None:
     curves = ("finds_best_if_lucky", "Lucky ties", ":", 0.06), ("finds_best", "Ties by the rule", "-", -0.06)
     for name, label, style, nudge in curves:
         shares, errors = 100 * table[name], 200 * table[f"{name}_stderr"]

@@ -1,6 +1,7 @@
 """The page of the synthetic-trees study."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,8 +10,8 @@ from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from cardsearch.results.charts import CLAIRVOYANT, EQUILIBRIUM
-from cardsearch.results.page import Block, Page, Plot, Points, Section, Table
-from cardsearch.results.studies.figures import error_text, mean_text
+from cardsearch.results.page import Block, Cell, Page, Plot, Points, Row, Section, Table
+from cardsearch.results.studies.figures import error_text
 from cardsearch.studies.design import Tables
 from cardsearch.studies.summary import mean_of, share_interval
 from cardsearch.studies.synthetic_trees import MAPS, Options
@@ -18,7 +19,7 @@ from cardsearch.studies.synthetic_trees.tree import Properties
 
 NAMES = {"correlation": "leaf correlation", "bias": "bias", "disambiguation": "disambiguation"}
 QUANTITIES = {"loss": ("loss against equilibrium", "Oranges"), "gain": ("gain over random", "Blues")}
-"""By column: its name, and its colours."""
+"""Each column has a name and its colours."""
 MARKERS = ("o", "white"), ("s", "black"), ("^", "yellow")
 """A shape and a fill for each real game."""
 
@@ -63,7 +64,7 @@ def describe(tables: Tables, options: Options) -> Page:
         Section("Definitions", [_definitions(options)]),
         Section("Limits", [Points(LIMITS)]),
     ]
-    return Page(sections, "Averaging on synthetic trees", _summary(maps, games, options))
+    return Page(sections, "Averaging on synthetic trees", _summary(maps, games, options), tables.copy)
 
 
 def _summary(maps: DataFrame, games: DataFrame, options: Options) -> str:
@@ -122,22 +123,24 @@ def _draw_map(
 
 
 def _games(games: DataFrame) -> Table:
-    rows = [[label, *(_property(game, name) for _, game in games.iterrows())] for name, label in NAMES.items()]
+    each = games.to_dict("records")
+    rows: list[Row] = [(label, *(_property(game, name) for game in each)) for name, label in NAMES.items()]
     outcomes = {"loss": "trees' loss", "loss_at_most": "trees' loss at most", "gain": "trees' gain"}
-    rows += [
-        [label, *(f"{_figure(game, name)} ({game['trees']:,})" for _, game in games.iterrows())]
-        for name, label in outcomes.items()
-    ]
+    rows += [(label, *(_over(game, name, game["trees"]) for game in each)) for name, label in outcomes.items()]
     title = "Each game's properties over random playouts, and the averaging player on trees that have them"
     return Table(title, ["mean ± error (cases)", *games["game"]], rows)
 
 
-def _property(game: Any, name: str) -> str:
+def _property(game: Any, name: str) -> Cell:
     value, playouts = game[name], game[f"{name}_playouts"]
     if name != "disambiguation" and value in (0, 1):  # A standard error of 0 would claim certainty.
         low, high = share_interval(round(value * playouts), playouts)
-        return f"{value:.3f} ({playouts:,}; 95% interval {low:.3f} to {high:.3f})"
-    return f"{_figure(game, name)} ({playouts:,})"
+        return Cell(value, f"{value:.3f} ({playouts:,}; 95% interval {low:.3f} to {high:.3f})")
+    return _over(game, name, playouts)
+
+
+def _over(game: Any, name: str, cases: int) -> Cell:
+    return replace(cell := _figure(game, name), text=f"{cell} ({cases:,})")
 
 
 def _equilibria(tables: Tables, options: Options) -> Iterator[Block]:
@@ -153,9 +156,9 @@ def _equilibria(tables: Tables, options: Options) -> Iterator[Block]:
     if len(compared):
         usual, other = compared["loss"], compared["loss_to_programme"]
         yield (
-            f"At {_place(options.held._asdict())}, the loss is {mean_text(mean_of(usual), 'compared')} against CFR+'s "
-            f"equilibrium and {error_text(*mean_of(other)[:2])} against the linear programme's on the same trees: a "
-            f"difference of {error_text(*mean_of(usual - other)[:2])}."
+            f"At {_place(options.held._asdict())}, the loss is {error_text(*mean_of(usual)[:2])} ({len(usual):,} "
+            f"compared) against CFR+'s equilibrium and {error_text(*mean_of(other)[:2])} against the linear "
+            f"programme's on the same trees: a difference of {error_text(*mean_of(usual - other)[:2])}."
         )
     caption = (
         f"The averaging player's loss, with leaf correlation {options.correlation:g} and bias {options.bias:g}. "
@@ -200,7 +203,7 @@ def _highest(maps: DataFrame, column: str) -> Any:
     return maps.nlargest(1, column).iloc[0]
 
 
-def _figure(row: Any, column: str) -> str:
+def _figure(row: Any, column: str) -> Cell:
     return error_text(row[column], row[f"{column}_stderr"])
 
 

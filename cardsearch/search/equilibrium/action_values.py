@@ -6,8 +6,8 @@ from cardsearch.core.errors import StoppedError
 from cardsearch.core.figures import Note
 from cardsearch.core.game import Action, State, WholeGame
 from cardsearch.core.position import Caveat
+from cardsearch.search.equilibrium import Solver, solve
 from cardsearch.search.equilibrium.sequence_form import SEQUENCE
-from cardsearch.search.equilibrium.solver import Method, solve
 from cardsearch.search.equilibrium.strategy import Strategy
 from cardsearch.search.equilibrium.tree_walk import sequence_form
 
@@ -34,7 +34,7 @@ def equilibrium_values(
     strategy, player = solution.strategy, game.mover(state)
     side = form.sides[player]
     number = side.numbers[game.view(state, player)]
-    exact = solution.method is Method.LP and solution.converged
+    exact = solution.method is Solver.LP and solution.converged
 
     if exact and not _reach(strategy, player, number):
         strategy = _steered(strategy, player, number, stop)

@@ -8,8 +8,7 @@ import numpy as np
 
 from cardsearch.core.errors import CardsearchError, StoppedError, located, suggest
 from cardsearch.core.game import CHANCE
-from cardsearch.search.equilibrium.labels import distinct
-from cardsearch.search.equilibrium.sequence_form import SequenceForm, Side
+from cardsearch.search.equilibrium.sequence_form import SequenceForm, Side, distinct
 from cardsearch.search.equilibrium.strategy import Strategy
 
 Table: TypeAlias = dict[str, dict[str, dict[str, float]]]

@@ -7,8 +7,8 @@ action at each information set, and number 0 for no move yet. Over a player's se
 - a *plan* is the chance of all the moves together. The expected payoff is linear in each player's plan.
 """
 
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property
 from typing import Any, Final, TypeAlias
 
@@ -16,7 +16,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsearch.core.game import WholeGame
-from cardsearch.search.equilibrium.labels import distinct, view_label
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
@@ -135,3 +134,32 @@ class SequenceForm:
         nodes = self.nodes[self.nodes["mover"] == player]
         chances = nodes["chance"] * first_plan[nodes["first"]] * second_plan[nodes["second"]]
         return np.bincount(nodes["information"], chances).astype(np.float64)
+
+
+def view_label(view: object) -> str:
+    """Name an information set, alike in every run: `("K", ("check", "bet"))` is `K check bet`."""
+    return " ".join(_words(view).split()) or "start"
+
+
+def distinct(labels: Iterable[str]) -> list[str]:
+    """The labels in order, with `#2`, `#3` and so on after any that has come before."""
+    uses: dict[str, int] = {}
+    for label in labels:
+        name = label
+        while name in uses:
+            uses[label] += 1
+            name = f"{label} #{uses[label]}"
+        uses[name] = 1
+    return list(uses)
+
+
+def _words(view: object) -> str:
+    if type(view).__str__ is not object.__str__:
+        return str(view)
+    if isinstance(view, tuple):
+        return " ".join(map(_words, view))
+    if isinstance(view, frozenset):  # Its own order changes from run to run.
+        return "{" + " ".join(sorted(map(_words, view))) + "}"
+    if is_dataclass(view):
+        return " ".join(_words(getattr(view, field.name)) for field in fields(view) if field.compare)
+    return "" if view is None else str(view)

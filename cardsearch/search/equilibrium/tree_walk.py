@@ -7,8 +7,7 @@ import numpy as np
 
 from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.game import CHANCE, WholeGame
-from cardsearch.search.equilibrium.labels import view_label
-from cardsearch.search.equilibrium.sequence_form import LEAF, NODE, SequenceForm, Side
+from cardsearch.search.equilibrium.sequence_form import LEAF, NODE, SequenceForm, Side, view_label
 from cardsearch.search.limits import MOST_NODES, TooLargeError, far_larger
 from cardsearch.search.zero_sum import TOLERANCE
 

@@ -47,7 +47,7 @@ class _Task(NamedTuple):
     sizes: tuple[int, ...]
     numbers: tuple[int, ...]
     deal: Scenario | None = None
-    """That of a record."""
+    """Only a record's task has one."""
 
 
 def run(options: Options, seed: int, runner: Runner) -> Tables:

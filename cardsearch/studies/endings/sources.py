@@ -11,21 +11,9 @@ from cardsearch.core.running.runner import StopFlag
 from cardsearch.formats.records.boards import Board
 from cardsearch.formats.sources import load_deals
 from cardsearch.tricks import solver
-from cardsearch.tricks.cards import (
-    PACK,
-    RANKS,
-    Card,
-    Hand,
-    Seat,
-    Suit,
-    card_of,
-    cards_in,
-    hand_of,
-    low_first,
-    points_of,
-)
+from cardsearch.tricks.cards import PACK, Card, Hand, Seat, Suit, cards_in, hand_of, low_first, points_of
 from cardsearch.tricks.evidence import Evidence
-from cardsearch.tricks.rules import FULL_HAND, CardTable, Play, equal_cards
+from cardsearch.tricks.rules import FULL_HAND, TRICK, CardTable, Play
 from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.scoring import BOOK, Contract
 from cardsearch.tricks.view import Objective, Stakes
@@ -50,13 +38,13 @@ def ending_of(hands: dict[Seat, Hand], unseen: Hand, trump: Suit | None, leader:
 
 
 def from_top_cards(size: int, rng: np.random.Generator, leader: Seat = Seat.S) -> Scenario:
-    """Dealt from the top cards of three or four suits, in spades or no trumps. The leader sees dummy, North."""
+    """Deal from the top cards of three or four suits, in spades or no trumps. The leader sees dummy, North."""
     pack: list[int] = []
-    while len(pack) < 4 * size:  # A suit drawn longer than thirteen leaves the pack short.
+    while len(pack) < TRICK * size:  # A suit drawn longer than thirteen leaves the pack short.
         suits = int(rng.integers(3, 5))
-        lengths = 1 + rng.multinomial(4 * size - suits, [1 / suits] * suits)
-        pack = [card_of(suit, rank) for suit, length in zip(Suit, lengths, strict=False) for rank in RANKS[:length]]
-    dummy, own, *hidden = map(hand_of, rng.permutation(pack).reshape(4, size).tolist())
+        lengths = 1 + rng.multinomial(TRICK * size - suits, [1 / suits] * suits)
+        pack = [card for suit, length in zip(Suit, lengths, strict=False) for card in [*cards_in(suit.cards)][:length]]
+    dummy, own, *hidden = map(hand_of, rng.permutation(pack).reshape(len(Seat), size).tolist())
     trump = None if rng.integers(2) else Suit.S
     return ending_of({Seat.N: dummy, leader: own}, sum(hidden), trump, leader, int(rng.integers(2, size + 1)))
 
@@ -65,14 +53,14 @@ def played_deal(rng: np.random.Generator, stop: StopFlag) -> Scenario:
     """A random deal in a contract that just makes, played double dummy up to its last trick."""
     tricks = 0
     while tricks <= BOOK:
-        deal = np.array(list(map(hand_of, rng.permutation(list(cards_in(PACK))).reshape(4, -1).tolist())))
+        deal = np.array(list(map(hand_of, rng.permutation(list(cards_in(PACK))).reshape(len(Seat), -1).tolist())))
         declarer, trump = _strain(deal.tolist())
         play = Play(trump, declarer.after())
         with solver.search_state(trump, stop) as state:
             tricks = _declarer_tricks(state, deal, play)
         if stop:
             raise StoppedError
-    while len(play.cards) < 4 * (FULL_HAND - 1):
+    while play.trick_number < FULL_HAND:
         due = tricks if play.mover.side == declarer.side else FULL_HAND - tricks
         play = play.then(_sound_card(deal, play, due, rng))
     stakes = Stakes(declarer, tricks, Contract(tricks - BOOK, trump))
@@ -83,7 +71,7 @@ def recorded_deals(record: str) -> list[Scenario]:
     """The boards of a PBN or LIN file that have a contract, declarer's and dummy's hands, and some play."""
     boards = load_deals(record).values()
     deals = [
-        replace(board.scenario(len(board.play.cards[: 4 * (FULL_HAND - 1)])), source="the record")
+        replace(board.scenario(sum(turn.trick < FULL_HAND for turn in board.play.turns)), source="the record")
         for board in boards
         if isinstance(board, Board)
         and board.play
@@ -99,13 +87,10 @@ def recorded_deals(record: str) -> list[Scenario]:
 
 def cut(deal: Scenario, size: int) -> Scenario | None:
     """Declarer's first real choice with so many tricks left, if that trick was played and gave one."""
-    start = 4 * (deal.size - size)
-    for turn in range(start, min(start + 4, len(deal.play.cards) + 1)):
-        play = replace(deal.play, cards=deal.play.cards[:turn])
-        if deal.stakes and play.mover.side == deal.stakes.declarer.side:
+    for play in map(deal.play.first, range(len(deal.play.cards) + 1)):
+        if len(play.tricks) == deal.size - size and deal.stakes and play.mover.side == deal.stakes.declarer.side:
             ending = replace(deal, play=play)
-            view = ending.view()
-            if len(equal_cards(view.legal, view.layout.live)) > 1:
+            if len(ending.view().layout.equals) > 1:
                 return ending
     return None
 
@@ -121,7 +106,7 @@ def _strain(deal: list[Hand]) -> tuple[Seat, Suit | None]:
 
 
 def _declarer_tricks(state: "State", deal: Deals, play: Play) -> int:
-    """Double dummy; no fewer than the book, as a deal that makes no more is not used."""
+    """Count them double dummy, from the book up, as a deal that makes no more is not used."""
     tricks = BOOK
     while tricks < FULL_HAND and not solver.makes_at_all(state, deal, play, FULL_HAND - tricks):
         tricks += 1

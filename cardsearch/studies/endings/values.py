@@ -18,7 +18,6 @@ from cardsearch.tricks.cards import Card, cards_in, hand_of
 from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.objectives import target
 from cardsearch.tricks.position import TrickDeals
-from cardsearch.tricks.rules import equal_cards
 from cardsearch.tricks.view import Layout, View
 
 ROUNDING = 1e-9
@@ -66,14 +65,14 @@ class Valuation:
     def __init__(self, view: View, steps: int, stop: StopFlag) -> None:
         self.ending = ending = Ending(view, *every_deal(view.layout))
         self._steps, self._stop = steps, stop
-        cards = [run[-1] for run in equal_cards(view.legal, view.layout.live)]
+        cards = [run[-1] for run in view.layout.equals]
         makes = solver.card_makes(ending.deals, view.layout.play, target(view), stop, hand_of(cards))
         if stop:
             raise StoppedError
         self._values = dict(zip(cards, makes.T.astype(np.float64), strict=True))
         means = {card: float(ending.weights @ won / ending.weights.sum()) for card, won in self._values.items()}
         self.averages = dict(sorted(means.items(), key=lambda pair: -pair[1]))
-        """The best first."""
+        """Each card's average, the best first."""
         self.clairvoyant = max(means.values())
         self.tempting = [card for card, mean in self.averages.items() if mean > self.clairvoyant - ROUNDING]
         """The cards that tie for the best average."""
@@ -100,7 +99,7 @@ class Valuation:
 
     @property
     def belief(self) -> Span:
-        """Of the best card."""
+        """The belief value of the best card."""
         return Span(*map(max, zip(*self.contenders.values(), strict=True)))
 
     @property
@@ -114,12 +113,12 @@ class Valuation:
 
     @property
     def cost(self) -> Span:
-        """To a player who breaks the tie at random."""
+        """The cost to a player who breaks the tie at random."""
         return Span(*map(fmean, zip(*self.costs, strict=True)))
 
     @property
     def least_cost(self) -> Span:
-        """To a player who breaks the tie as well as possible. It is above zero where the average is plainly wrong."""
+        """The cost if the tie is broken as well as possible. It is above zero where the average is plainly wrong."""
         return Span(*map(min, zip(*self.costs, strict=True)))
 
     @property

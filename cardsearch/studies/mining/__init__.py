@@ -21,13 +21,13 @@ LEADERS = {"declarer": (Seat.S,), "defender": (Seat.E, Seat.W), "any": (Seat.S, 
 FEWEST_CARDS, MOST_CARDS = 3, 7
 
 STEPS = 5000
-"""For each card's belief search. An ending that needs more is passed over."""
+"""Each card's belief search has so many. An ending that needs more is passed over."""
 
 NEIGHBOURS = 150
 """The most endings with a trick fewer that are tried at each step of shrinking."""
 
 
-class Quest(NamedTuple):
+class Criteria(NamedTuple):
     """What to look for."""
 
     cards: int
@@ -47,14 +47,16 @@ class Find(NamedTuple):
     """The try that found it, from 1."""
 
 
-def search(quest: Quest, count: int, tries: int, runner: Runner) -> tuple[list[Find], int]:
+def search(criteria: Criteria, count: int, tries: int, runner: Runner) -> tuple[list[Find], int]:
     """The first `count` different finds in the order of their tries, and how many tries were made."""
-    batch = max(1, 4 ** (6 - quest.cards) // 2)
+    batch = max(1, 4 ** (6 - criteria.cards) // 2)
     batches = ((start, min(start + batch, tries)) for start in range(0, tries, batch))
     finds: dict[Pattern, Find] = {}
     tried = 0
     runner.progress("Mining", 0, count)
-    with closing(runner.map_anywhere(partial(_dig, quest), batches, key=("mine", tuple(quest)))) as outcomes:
+    with closing(
+        runner.map_anywhere(partial(_search_batch, criteria), batches, key=("mine", tuple(criteria)))
+    ) as outcomes:
         for _, (reached, rows) in outcomes:
             tried = reached
             for (suits, *rest), cards, averages, beliefs, attempt in rows:
@@ -63,12 +65,12 @@ def search(quest: Quest, count: int, tries: int, runner: Runner) -> tuple[list[F
                 finds.setdefault(pattern, Find(pattern, next(values), next(values), attempt))
                 if len(finds) == count:
                     return list(finds.values()), attempt
-            runner.progress("Mining", len(finds), count)
+            runner.progress("Mining", len(finds), count, (list(finds.values()), tried))
     return list(finds.values()), tried
 
 
 def fault_of(pattern: Pattern, least_cost: float, stop: StopFlag) -> Valuation | None:
-    """Its values, if all are exact and every card with the best average costs something, and `least_cost` or more."""
+    """The ending's values, if all are exact and every card with the best average costs `least_cost`, and above 0."""
     valued = Valuation(pattern.scenario().view(), STEPS, stop)
     rivals = [average for card, average in valued.averages.items() if card not in valued.tempting]
     margin = max(least_cost - ROUNDING, ROUNDING)
@@ -93,17 +95,17 @@ def _neighbours(pattern: Pattern) -> Iterator[Pattern]:
     yield from (each for each in near if each.size == pattern.size)
 
 
-def _dig(quest: Quest, batch: tuple[int, int], stop: StopFlag) -> tuple[int, list[tuple[Any, ...]]]:
+def _search_batch(criteria: Criteria, batch: tuple[int, int], stop: StopFlag) -> tuple[int, list[tuple[Any, ...]]]:
     """The last try that was finished, and each find in plain types, which a checkpoint can hold."""
-    leaders, reached = LEADERS[quest.player], batch[0]
+    leaders, reached = LEADERS[criteria.player], batch[0]
     rows: list[tuple[Any, ...]] = []
     with suppress(StoppedError):
         for number in range(*batch):
-            rng = np.random.default_rng([quest.seed, quest.cards, number])
-            pattern = Pattern.of(from_top_cards(quest.cards, rng, leaders[number % len(leaders)]))
-            if valued := fault_of(pattern, quest.least_cost, stop):
-                if quest.shrink:
-                    pattern, valued = shrunk(pattern, valued, quest.least_cost, stop)
+            rng = np.random.default_rng([criteria.seed, criteria.cards, number])
+            pattern = Pattern.of(from_top_cards(criteria.cards, rng, leaders[number % len(leaders)]))
+            if valued := fault_of(pattern, criteria.least_cost, stop):
+                if criteria.shrink:
+                    pattern, valued = shrunk(pattern, valued, criteria.least_cost, stop)
                 cards = sorted(valued.averages)
                 averages = [valued.averages[card] for card in cards]
                 beliefs = [valued.belief_of(card).low for card in cards]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cardsearch.studies.endings.sources import ending_of
 from cardsearch.tricks.cards import RANKS, Seat, Suit, card_of, cards_in, hand_of
+from cardsearch.tricks.rules import TRICK
 from cardsearch.tricks.scenario import Scenario
 
 OWN, DUMMY, UNSEEN = "o", "d", "u"
@@ -29,7 +30,7 @@ class Pattern(NamedTuple):
 
     @classmethod
     def of(cls, ending: Scenario) -> "Pattern":
-        """For an ending as `ending_of` makes them, in spades or no trumps."""
+        """The pattern of an ending as `ending_of` makes them, in spades or no trumps."""
         view = ending.view()
         layout = view.layout
         hands = {OWN: layout.held(view.mover), DUMMY: layout.held(Seat.N), UNSEEN: layout.unseen}
@@ -39,7 +40,7 @@ class Pattern(NamedTuple):
 
     @property
     def size(self) -> int:
-        return sum(map(len, self.suits)) // 4
+        return sum(map(len, self.suits)) // TRICK
 
     def scenario(self) -> Scenario:
         """Each suit is dealt from the ace down."""
@@ -49,7 +50,7 @@ class Pattern(NamedTuple):
         return ending_of({Seat.N: dummy, leader: own}, unseen, Suit.S if self.trumps else None, leader, self.need)
 
     def simpler(self) -> Iterator["Pattern"]:
-        """With a trick fewer, then a suit fewer, then no trumps. Some come more than once."""
+        """Yield endings with a trick fewer, then a suit fewer, then no trumps. Some come more than once."""
         yield from self._shorter()
         for kept, moved in permutations(range(len(self.suits)), 2):
             suits = list(self.suits)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from pandas import DataFrame
 from pydantic import Field
 
+from cardsearch.core.errors import StoppedError
 from cardsearch.core.position import Floats
 from cardsearch.core.running.runner import Runner
 from cardsearch.core.statistics import standard_error
@@ -19,6 +20,9 @@ from cardsearch.studies.summary import mean_of
 
 EVERY_ENDING = "random endings"
 RIGHT, TIED, WRONG = "average right", "average tied", "average wrong"
+REACH = 2
+"""A figure covers the truth if that lies within so many of its standard errors."""
+MEASURES = ("error", "belief_error", "regret", "belief_regret", "covered", "chosen_covered", "belief_covered")
 
 
 class Options(StudyOptions):
@@ -39,6 +43,8 @@ def run(options: Options, seed: int, runner: Runner) -> Tables:
 
     def samples(truth: Truth, *stream: int) -> Iterator[tuple[int, dict[str, Any]]]:
         for deals in sample_sizes(options.most_deals):
+            if runner.stopped:
+                raise StoppedError
             rng = np.random.default_rng([seed, *stream, deals])
             yield deals, resample(truth.made, truth.weights, truth.belief, deals, options.repeats, rng)
 
@@ -95,19 +101,6 @@ def _facts(truth: Truth) -> dict[str, Any]:
         "cost": regrets[tempting].mean(),
         "verdict": verdict if exact else "",
     }
-
-
-REACH = 2
-"""A figure covers the truth if that lies within so many of its standard errors."""
-MEASURES = (
-    "error",
-    "belief_error",
-    "regret",
-    "belief_regret",
-    "covered",
-    "chosen_covered",
-    "belief_covered",
-)
 
 
 def resample(

@@ -27,7 +27,7 @@ FULL_DEALS = ("trick-two", "opening-lead")
 
 
 class Truth(NamedTuple):
-    """Equal cards count as one, the lowest."""
+    """A position's solved deals. Equal cards count as one, the lowest."""
 
     name: str
     cards: list[str]
@@ -61,7 +61,7 @@ def full_deal(name: str, reference: int, seed: int, runner: Runner) -> Truth:
 
 
 def _example(name: str) -> View:
-    """The bundled one, even where a file has its name."""
+    """Read the bundled example, even where a file has its name."""
     return build_scenario(read_toml(example_text(name)), name).view()
 
 
@@ -70,7 +70,7 @@ def _example_ending(name: str, stop: StopFlag) -> tuple[Any, ...]:
 
 
 def _random_ending(size: int, seed: int, index: int, stop: StopFlag) -> tuple[Any, ...]:
-    """The first in doubt of this index's own stream."""
+    """Solve the first ending in doubt of this index's own stream."""
     rng = np.random.default_rng([seed, index])
     while True:
         ending = from_top_cards(size, rng)

@@ -1,4 +1,4 @@
-"""When does averaging play well? Random trees with three properties, after Long, Sturtevant, Buro and Furtak (2010)."""
+"""When does PIMC play well? Random trees with three properties, after Long, Sturtevant, Buro and Furtak (2010)."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -22,13 +22,17 @@ from cardsearch.studies.synthetic_trees.measuring import Playout, bridge_playout
 from cardsearch.studies.synthetic_trees.tree import Properties, Tree, random_tree
 from cardsearch.tricks import solver
 
-__all__ = ["QUICK", "Options", "prepare", "run"]
-
-
 QUICK = {"trees": 3, "steps": 3, "deals": 30, "hands": 2000, "compared": 1}
 
 MAPS = (("correlation", "disambiguation"), ("bias", "disambiguation"), ("correlation", "bias"))
 """The two properties that each map varies."""
+TREES, BRIDGE, POKER = range(3)
+"""Each has its own stream of random numbers."""
+
+_KEY = "synthetic-trees"
+
+MOST_LEAVES_COMPARED = 2**15
+"""The linear programme takes seconds on a tree of this size, and cannot be given the largest at all."""
 
 
 class Options(StudyOptions):
@@ -65,17 +69,8 @@ class Options(StudyOptions):
         return [self.held._replace(disambiguation=each) for each in self.grid]
 
     def cells(self, across: str, up: str) -> list[Properties]:
-        """Those of one map, a row at a time from the bottom."""
+        """The cells of one map, a row at a time from the bottom."""
         return [self.held._replace(**{across: x, up: y}) for y, x in product(self.grid, repeat=2)]
-
-
-TREES, BRIDGE, POKER = range(3)
-"""Each has its own stream of random numbers."""
-
-_KEY = "synthetic-trees"
-
-MOST_LEAVES_COMPARED = 2**15
-"""The linear programme takes seconds on a tree of this size, and cannot be given the largest at all."""
 
 
 class Forest(NamedTuple):

@@ -1,4 +1,4 @@
-"""How PIMC fares on one tree, against an equilibrium. Payoffs are for one game, on average over the two seats.
+"""How PIMC (averaging) fares on one tree, against an equilibrium. Payoffs are for one game, over the two seats.
 
 This does for whole levels of a tree what `search.equilibrium` does node by node.
 """
@@ -9,10 +9,13 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from cardsearch.players import pimc
-from cardsearch.search import equilibrium as general
+from cardsearch.search.equilibrium import Solver, solve
 from cardsearch.search.equilibrium.sequence_form import Floats, Integers
+from cardsearch.search.equilibrium.tree_walk import sequence_form
 from cardsearch.studies.synthetic_trees.tree import Tree
 
+FIRST_CHECK, CHECK_GROWTH, LONGEST_BURST = 30, 1.25, 1000
+"""These count iterations. A check of the exploitability costs about ten of them."""
 Chances: TypeAlias = Sequence[Floats]
 """A strategy for both seats: for each level, the chance of moving right at each node."""
 
@@ -70,10 +73,6 @@ def _lead(tree: Tree, level: int, differences: Floats) -> Floats:
     return (-totals if level % 2 else totals)[sets]
 
 
-FIRST_CHECK, CHECK_GROWTH, LONGEST_BURST = 30, 1.25, 1000
-"""In iterations. A check of the exploitability costs about ten of them."""
-
-
 def equilibrium(tree: Tree, accuracy: float, stop: object = None) -> Chances:
     """CFR+'s average strategy from a uniform start, once its exploitability is within `accuracy` or `stop` is true."""
     from cardsearch.search.equilibrium.cfr_kernel import AVERAGE, ROWS, iterate
@@ -114,13 +113,13 @@ def _rightward(plan: Floats, left: Integers) -> Floats:
 
 class Contest(NamedTuple):
     loss: float
-    """Against the equilibrium that CFR+ finds."""
+    """The loss against the equilibrium that CFR+ finds."""
     gain: float
     """How much less that is than the loss of a player who moves at random."""
     loss_at_most: float
-    """Against a best response. No opponent wins more, and so no equilibrium does."""
+    """The loss against a best response. No opponent wins more, and so no equilibrium does."""
     exploitability: float
-    """Of the equilibrium."""
+    """That equilibrium's exploitability."""
 
 
 def contest(tree: Tree, accuracy: float, stop: object = None) -> Contest:
@@ -132,6 +131,6 @@ def contest(tree: Tree, accuracy: float, stop: object = None) -> Contest:
 
 def loss_to_programme(tree: Tree, stop: object = None) -> tuple[float, float]:
     """The loss against another equilibrium, the linear programme's, and that equilibrium's exploitability."""
-    form = general.sequence_form(tree, stop)
-    opponent, player = general.solve(form, general.Method.LP, stop=stop).strategy, pimc.averaging(form)
+    form = sequence_form(tree, stop)
+    opponent, player = solve(form, Solver.LP, stop=stop).strategy, pimc.averaging(form)
     return (opponent.against(player)[0] + player.against(opponent)[1]) / 2, opponent.exploitability

@@ -9,16 +9,20 @@ import numpy as np
 from cardsearch.core.game import CHANCE, WholeGame
 from cardsearch.core.running.runner import StopFlag
 from cardsearch.studies.summary import Mean, mean_of
-from cardsearch.tricks.cards import PACK, Card, Hand, Seat, Suit, cards_in, hand_of, points_of
+from cardsearch.tricks.cards import PACK, Card, Hand, Seat, Suit, cards_in, points_of
 from cardsearch.tricks.dealing import Dealer
 from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.objectives import target
-from cardsearch.tricks.rules import FULL_HAND, Play, equal_cards, legal_cards
+from cardsearch.tricks.rules import FULL_HAND, TRICK, CardTable, Play
 from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.solver import card_makes, declarer_tricks
 from cardsearch.tricks.view import Layout, Objective, Stakes
 
 BISECTIONS, NUDGE = 40, 1e-6
+FIT = 8
+"""The fewest cards that make a suit trumps."""
+LAST_TRICKS = 2
+"""A playout is close if the contract is neither made nor beaten with so many tricks left."""
 
 
 class Playout(NamedTuple):
@@ -29,7 +33,7 @@ class Playout(NamedTuple):
 
 
 def measure(playouts: Sequence[Playout]) -> dict[str, Mean]:
-    """By the name of each property. One of which the playouts say nothing is NaN."""
+    """Measure each property, by its name. One of which the playouts say nothing is NaN."""
     pairs = [playout.pair for playout in playouts if playout.pair]
     return {
         "correlation": mean_of([one == other for one, other in pairs]),
@@ -39,7 +43,7 @@ def measure(playouts: Sequence[Playout]) -> dict[str, Mean]:
 
 
 def playouts_of(game: WholeGame[Any, Any], rng: np.random.Generator) -> Iterator[Playout]:
-    """Without end, for a two-player game with two moves a turn that is small enough to walk."""
+    """Yield playouts without end, for a two-player game with two moves a turn that is small enough to walk."""
     sizes = _set_sizes(game)
     while True:
         state, pair = game.start(), []
@@ -90,14 +94,8 @@ def _disambiguation(playouts: Sequence[Playout]) -> Mean:
     return Mean(low, surplus(low).stderr / abs(slope), len(telling))
 
 
-FIT = 8
-"""The fewest cards that make a suit trumps."""
-LAST_TRICKS = 2
-"""A playout is close if the contract is neither made nor beaten with so many tricks left."""
-
-
 def whole_deals(seed: int, deals: int) -> list[list[Hand]]:
-    blocks = Dealer(Layout((None,) * 4, PACK, Play(None, Seat.N), Evidence())).sample(seed)
+    blocks = Dealer(Layout((None,) * len(Seat), PACK, Play(None, Seat.N), Evidence())).sample(seed)
     found: list[list[Hand]] = []
     while len(found) < deals:
         found += next(blocks).tolist()
@@ -107,17 +105,15 @@ def whole_deals(seed: int, deals: int) -> list[list[Hand]]:
 def bridge_playout(deal: Sequence[Hand], rng: np.random.Generator, stop: StopFlag) -> tuple[Playout, bool]:
     """The playout, and whether it was close."""
     trump, stakes = contract_of(deal, stop)
-    play = Play(trump, stakes.declarer.after())
-    positions = []
-    for _ in range(4 * FULL_HAND):
-        positions.append(play)
-        legal = list(cards_in(_legal(deal, play)))
-        play = play.then(legal[rng.integers(len(legal))])
+    table = CardTable.face_up(deal, Play(trump, stakes.declarer.after()))
+    while table.tricks_left:
+        legal = list(cards_in(table.legal))
+        table = table.then(legal[rng.integers(len(legal))])
     # Counting is slow, so one seat's turns in one pair of tricks stand for all. The last trick has no choice.
-    seat, trick = rng.integers(4), rng.integers(FULL_HAND - 2)
-    turns = [position for position in positions if position.mover == seat][trick : trick + 2]
-    sizes = [deals_that_fit(deal, turn, stakes) for turn in turns]
-    short = stakes.need - positions[-4 * LAST_TRICKS].won_by(stakes.declarer.side)
+    play, seat, trick = table.play, rng.integers(len(Seat)), rng.integers(FULL_HAND - 2)
+    turns = [turn for turn in play.turns if turn.seat == seat][trick : trick + 2]
+    sizes = [deals_that_fit(deal, play.first(turn.number), stakes) for turn in turns]
+    short = stakes.need - play.first(-TRICK * LAST_TRICKS).won_by(stakes.declarer.side)
     return Playout(last_pair(deal, play, stakes, rng), [sizes]), 0 < short <= LAST_TRICKS
 
 
@@ -144,21 +140,16 @@ def last_pair(deal: Sequence[Hand], play: Play, stakes: Stakes, rng: np.random.G
 
     Touching cards are one choice.
     """
-    for turn in reversed(range(len(play.cards))):
-        before, card = Play(play.trump, play.first_leader, play.cards[:turn]), play.cards[turn]
-        live = sum(deal) & ~hand_of(before.cards) | hand_of(before.trick)
-        if others := [run[0] for run in equal_cards(_legal(deal, before), live) if card not in run]:
-            return [_makes(deal, before, stakes, each) for each in (card, others[rng.integers(len(others))])]
+    for turn in reversed(play.turns):
+        before = CardTable.face_up(deal, play.first(turn.number))
+        if others := [run[0] for run in before.equals if turn.card not in run]:
+            return [_makes(deal, before.play, stakes, each) for each in (turn.card, others[rng.integers(len(others))])]
     return []
 
 
 def _makes(deal: Sequence[Hand], play: Play, stakes: Stakes, card: Card) -> bool:
     view = _scenario(deal, play, stakes).view()
     return bool(card_makes(np.array([deal]), play, target(view), among=1 << card)[0, 0]) == view.declaring
-
-
-def _legal(deal: Sequence[Hand], play: Play) -> Hand:
-    return legal_cards(deal[play.mover] & ~hand_of(play.cards), play.trick)
 
 
 def _scenario(deal: Sequence[Hand], play: Play, stakes: Stakes) -> Scenario:

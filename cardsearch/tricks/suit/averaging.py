@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
 
+from cardsearch.core.errors import StoppedError
 from cardsearch.tricks.cards import Card
 from cardsearch.tricks.suit.fronts import FOURTH_HAND, SECOND_HAND, Hands, Search, after_trick, level
 from cardsearch.tricks.suit.lies import NO_CARD, Follow, Outcome, Unseen
@@ -16,7 +17,7 @@ from cardsearch.tricks.suit.lines import Lead
 from cardsearch.tricks.suit.prospects import Front, Prospect, achieves, combine, outcomes, pareto
 
 
-class Turn(NamedTuple):
+class DeclarerTurn(NamedTuple):
     """Declarer is to lead, or to play third."""
 
     hands: Hands
@@ -41,14 +42,14 @@ class Choice(NamedTuple):
     tricks: int
     """Its double-dummy tricks, summed over the deals."""
     prospect: Prospect
-    """For a declarer who is free to play as well as possible from here on."""
+    """The prospect for a declarer who is free to play as well as possible from here on."""
 
 
 class Parting(NamedTuple):
     """A turn at which no card with the best average keeps to a line."""
 
     played: tuple[Card, ...]
-    """Four to a trick. A defender's card is the top of its run."""
+    """The cards so far, four to a trick. A defender's card is the top of its run."""
     chosen: Choice
     right: list[Choice]
     """The cards that keep to it, the best average first."""
@@ -61,19 +62,19 @@ class Averager:
 
     def __init__(self, search: Search, hands: Hands, target: int) -> None:
         self._search, self._lies = search, search.lies
-        self._start = Turn(hands, search.lies.start, target)
-        self._choices: dict[Turn, list[Choice]] = {}
-        self._fronts: dict[tuple[Turn, bool], Front] = {}
+        self._start = DeclarerTurn(hands, search.lies.start, target)
+        self._choices: dict[DeclarerTurn, list[Choice]] = {}
+        self._fronts: dict[tuple[DeclarerTurn, bool], Front] = {}
 
     @property
     def first_lead(self) -> Choice:
         return self._ranked(self._start)[0]
 
     def deals_made(self, lucky: bool = False) -> int:
-        """Against the best defence. If `lucky`, every tie is broken as well as it can be, and not by the rule."""
+        """Count the deals made against the best defence. If `lucky`, every tie is broken as well as it can be."""
         possible = self._start.possible & self._lies.one_trick
         prospects = (self._prospect(self._start, choice, lucky) for choice in self._tied(self._start, lucky))
-        leads = (Lead(Prospect(ceiling & possible, guesses)) for ceiling, guesses in prospects)
+        leads = (Lead(Prospect(ceiling & possible, guesses), self._search.stop) for ceiling, guesses in prospects)
         return self._lies.tricks(reduce(lambda best, lead: lead.improve(best, self._lies.tricks), leads, 0))
 
     def parting(self, line: Outcome) -> Parting | None:
@@ -81,7 +82,7 @@ class Averager:
         wins = line >> self._lies.count * (self._start.need - 1) & self._lies.one_trick
         return max(self._partings(self._start, wins, ()), key=lambda parting: parting.deals, default=None)
 
-    def _partings(self, turn: Turn, wins: Outcome, played: tuple[Card, ...]) -> Iterator[Parting]:
+    def _partings(self, turn: DeclarerTurn, wins: Outcome, played: tuple[Card, ...]) -> Iterator[Parting]:
         wins &= turn.possible << turn.shift
         if not wins or turn.need == 0:
             return
@@ -93,7 +94,7 @@ class Averager:
         for follow, after in self._replies(turn, right[0]):
             yield from self._partings(after, wins, (*played, right[0].card, follow.card))
 
-    def _ranked(self, turn: Turn) -> list[Choice]:
+    def _ranked(self, turn: DeclarerTurn) -> list[Choice]:
         """The lowest card of each set of equals, in the player's order of preference."""
         if turn not in self._choices:
             self._choices[turn] = sorted(
@@ -101,7 +102,7 @@ class Averager:
             )
         return self._choices[turn]
 
-    def _each_choice(self, turn: Turn) -> Iterator[Choice]:
+    def _each_choice(self, turn: DeclarerTurn) -> Iterator[Choice]:
         hands, unseen, need, shift, opening = turn
         for side in [1 - opening[0]] if opening else [side for side in (0, 1) if hands[side]]:
             for card in {level(card, unseen.missing): card for card in hands[side] or [NO_CARD]}.values():
@@ -112,11 +113,11 @@ class Averager:
                 seeing = (prospect.ceiling & turn.possible) << shift
                 yield Choice(side, card, self._lies.deals(seeing, need), self._lies.tricks(seeing), prospect)
 
-    def _tied(self, turn: Turn, lucky: bool) -> list[Choice]:
+    def _tied(self, turn: DeclarerTurn, lucky: bool) -> list[Choice]:
         choices = self._ranked(turn)
         return [choice for choice in choices if choice.average == choices[0].average] if lucky else choices[:1]
 
-    def _replies(self, turn: Turn, choice: Choice) -> Iterator[tuple[Follow, Turn]]:
+    def _replies(self, turn: DeclarerTurn, choice: Choice) -> Iterator[tuple[Follow, DeclarerTurn]]:
         """Each play of the next defender, and declarer's turn after it."""
         if turn.opening is None:
             for second in self._lies.follows(turn.unseen, SECOND_HAND[choice.side]):
@@ -126,20 +127,22 @@ class Averager:
         hands = after_trick(turn.hands, side, lead, choice.card)
         for fourth in self._lies.follows(second.unseen, FOURTH_HAND[side]):
             won = min(lead, choice.card) < min(second.card, fourth.card)
-            yield fourth, Turn(hands, fourth.unseen, turn.need - won, turn.shift + second.shift + fourth.shift)
+            yield fourth, DeclarerTurn(hands, fourth.unseen, turn.need - won, turn.shift + second.shift + fourth.shift)
 
-    def _prospect(self, turn: Turn, choice: Choice, lucky: bool) -> Prospect:
+    def _prospect(self, turn: DeclarerTurn, choice: Choice, lucky: bool) -> Prospect:
         """One bit a lie, as numbered at the start. It is set where the target is made, or the lie cannot get here."""
         guesses = (list(map(Prospect, self._front(after, lucky))) for _, after in self._replies(turn, choice))
         return combine(self._lies.one_trick, guesses)
 
-    def _front(self, turn: Turn, lucky: bool) -> Front:
+    def _front(self, turn: DeclarerTurn, lucky: bool) -> Front:
         every_lie = self._lies.one_trick
         if turn.need == 0:
             return [every_lie]
         if turn.need > max(map(len, turn.hands)) or not self._ranked(turn)[0].average:
             return [every_lie & ~(turn.possible << turn.shift)]
         if (turn, lucky) not in self._fronts:
+            if self._search.stop:
+                raise StoppedError
             front: Front = []
             for choice in self._tied(turn, lucky):
                 front = pareto(front + outcomes(*self._prospect(turn, choice, lucky)))

@@ -13,6 +13,7 @@ from operator import and_
 import highspy
 import numpy as np
 
+from cardsearch.core.errors import StoppedError
 from cardsearch.search.highs import new_highs, run
 from cardsearch.tricks.cards import cards_in
 from cardsearch.tricks.suit.lies import Outcome
@@ -25,9 +26,9 @@ GREATEST_COST = 1e6
 
 
 class Programme:
-    def __init__(self, prospect: Prospect) -> None:
-        self._prospect = prospect
-        self._highs = new_highs()
+    def __init__(self, prospect: Prospect, stop: object = None) -> None:
+        self._prospect, self._stop = prospect, stop
+        self._highs = new_highs(stop)
         self._highs.changeObjectiveSense(highspy.ObjSense.kMaximize)
         self._forks: list[int] = []
         """The options that hold further guesses: third hand's cards. Branching on them first settles most."""
@@ -59,7 +60,10 @@ class Programme:
 
     def _solve(self) -> tuple[float, list[float]]:
         """Fixing a variable that was not whole always leaves a solution."""
-        if (status := run(self._highs)) != highspy.HighsModelStatus.kOptimal:
+        status = run(self._highs)
+        if self._stop:
+            raise StoppedError
+        if status != highspy.HighsModelStatus.kOptimal:
             raise RuntimeError(f"HiGHS did not solve a suit's programme: {status}")
         return self._highs.getObjectiveValue(), self._highs.getSolution().col_value
 

@@ -23,7 +23,7 @@ class Play(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Strategy:
+class SuitStrategy:
     """Declarer is to lead. It is told only what the defenders play."""
 
     search: Search
@@ -39,7 +39,7 @@ class Strategy:
 
     @cached_property
     def plays(self) -> list[Play]:
-        """The most natural first."""
+        """The possible plays, the most natural first."""
         return natural_plays(self.hands, self.unseen.missing)
 
     def allows(self, play: Play) -> bool:
@@ -70,8 +70,8 @@ class Strategy:
         cards = self.expected(second), *reversed(self.hands[1 - side])
         return next(card for card in cards if self._survives(side, lead, second, card))
 
-    def after(self, second: Follow, fourth: Follow) -> "Strategy":
-        """For the next trick."""
+    def after(self, second: Follow, fourth: Follow) -> "SuitStrategy":
+        """The strategy for the next trick."""
         after = self._next(second, fourth)
         return replace(after, habit=self.sequel and self.carried(self.sequel, after))
 
@@ -96,11 +96,11 @@ class Strategy:
         allowed = filter(usual.allows, usual.plays)
         return max(allowed, key=lambda play: len(self.sharing(play)), default=None)
 
-    def sharing(self, play: Play) -> list["Strategy"]:
+    def sharing(self, play: Play) -> list["SuitStrategy"]:
         """The next tricks, after an unusual card but no void, at which this play will do as well."""
         return [each for each in self._siblings if each.allows(self.carried(play, each))]
 
-    def carried(self, play: Play, after: "Strategy") -> Play:
+    def carried(self, play: Play, after: "SuitStrategy") -> Play:
         """A play that follows the usual cards, as it reads after others: a low card is still the lowest."""
         usual = after_trick(self.hands, *self.play)
         lead, third = (
@@ -110,15 +110,15 @@ class Strategy:
         return Play(play.side, lead, third)
 
     @cached_property
-    def _siblings(self) -> list["Strategy"]:
+    def _siblings(self) -> list["SuitStrategy"]:
         return [self._next(*cards) for cards in self.unusual() if NO_CARD not in (cards[0].card, cards[1].card)]
 
-    def _next(self, second: Follow, fourth: Follow) -> "Strategy":
+    def _next(self, second: Follow, fourth: Follow) -> "SuitStrategy":
         (side, lead, _), third = self.play, self.third(second)
         won = min(lead, third) < min(second.card, fourth.card)
         shift = second.shift + fourth.shift + won * self.search.lies.count
         goal = (self.goal & fourth.legal << second.shift) >> shift
-        return Strategy(self.search, after_trick(self.hands, side, lead, third), fourth.unseen, goal)
+        return SuitStrategy(self.search, after_trick(self.hands, side, lead, third), fourth.unseen, goal)
 
     def _survives(self, side: int, lead: Card, second: Follow, third: Card) -> bool:
         prospect = self.search.after_third(self.hands, side, lead, second, third)

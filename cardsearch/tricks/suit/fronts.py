@@ -3,25 +3,29 @@
 from functools import lru_cache
 from typing import TypeAlias
 
+from cardsearch.core.errors import StoppedError
 from cardsearch.tricks.cards import Card, Hand, Seat
 from cardsearch.tricks.suit.lies import NO_CARD, Follow, Lies, Unseen
 from cardsearch.tricks.suit.prospects import Front, Prospect, combine, covers, outcomes, pareto
 
 Holding: TypeAlias = tuple[Card, ...]
-"""From the top."""
+"""One hand's cards, from the top."""
 Hands: TypeAlias = tuple[Holding, Holding]
 """North's and South's. A `side` is 0 for North and 1 for South."""
 
 SECOND_HAND = (Seat.E, Seat.W)
-"""By the side that leads."""
+"""This and the next are indexed by the side that leads."""
 FOURTH_HAND = (Seat.W, Seat.E)
 
 
 class Search:
-    """Outcomes count the tricks from the current one on, in lies of the cards that are not yet played."""
+    """Outcomes count the tricks from the current one on, in lies of the cards that are not yet played.
 
-    def __init__(self, lies: Lies) -> None:
-        self.lies = lies
+    Any search raises `StoppedError` once `stop` is true.
+    """
+
+    def __init__(self, lies: Lies, stop: object = None) -> None:
+        self.lies, self.stop = lies, stop
         self._fronts: dict[tuple[Hands, Unseen], Front] = {}
 
     def on_lead(self, hands: Hands, unseen: Unseen) -> Front:
@@ -39,7 +43,7 @@ class Search:
         return combine(unseen.possible, guesses)
 
     def after_third(self, hands: Hands, side: int, lead: Card, second: Follow, third: Card) -> Prospect:
-        """In the lies as they were numbered before the lead."""
+        """The prospect, in the lies as they were numbered before the lead."""
         rest, best = after_trick(hands, side, lead, third), min(lead, third)
         ceiling, guesses = -1, []
         for fourth in self.lies.follows(second.unseen, FOURTH_HAND[side]):
@@ -54,6 +58,8 @@ class Search:
         return combine(ceiling, guesses)
 
     def _every_lead(self, hands: Hands, unseen: Unseen) -> Front:
+        if self.stop:
+            raise StoppedError
         rounds = max(map(len, hands))
         every_trick = unseen.possible & (1 << self.lies.count * rounds) - 1
         if not rounds or not unseen.missing:

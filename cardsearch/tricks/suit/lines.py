@@ -1,13 +1,13 @@
 """The best line for each number of tricks, and for most tricks on average."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial, reduce
+from functools import cache, cached_property, partial, reduce
 from operator import or_
 from typing import TypeAlias
 
 from cardsearch.tricks.cards import cards_in
-from cardsearch.tricks.suit.card_play import Strategy, first_leads
+from cardsearch.tricks.suit.card_play import SuitStrategy, first_leads
 from cardsearch.tricks.suit.fronts import Search
 from cardsearch.tricks.suit.lies import Combination, Lies, Outcome
 from cardsearch.tricks.suit.prospects import Prospect, SwollenError, outcomes
@@ -20,26 +20,32 @@ LONGEST_FRONT = 2000
 
 @dataclass(frozen=True)
 class Line:
-    strategy: Strategy
+    strategy: SuitStrategy
     deals: tuple[int, ...]
-    """In how many it takes at least one trick, at least two, and so on. Their sum is its tricks over all deals."""
+    """In how many deals it takes at least one trick, at least two, and so on. The sum is its tricks over all deals."""
 
 
 @dataclass(frozen=True)
 class Lines:
-    most_tricks: Line
+    most_tricks: Line | None
     targets: tuple[Line, ...]
-    """For one trick, for two, and so on. Of the lines with the best chance, each takes most tricks on average."""
+    """The lines so far for one trick, for two, and so on. Of equal chances, each has most tricks on average."""
     clairvoyant: tuple[int, ...]
     """In how many deals a declarer who saw the lie would take that many."""
 
 
-def best_lines(combination: Combination) -> Lines:
+def best_lines(combination: Combination, stop: object = None) -> Lines:
+    *_, lines = lines_so_far(combination, stop)
+    return lines
+
+
+def lines_so_far(combination: Combination, stop: object = None) -> Iterator[Lines]:
+    """Yield the clairvoyant figures, then add a line at a time. Raises `StoppedError` once `stop` is true."""
     lies = Lies(combination)
-    search = Search(lies)
+    search = Search(lies, stop)
     hands = tuple(cards_in(combination.north)), tuple(cards_in(combination.south))
     prospects = [search.after_lead(hands, lies.start, *lead) for lead in first_leads(hands, combination.missing)]
-    leads = list(map(Lead, prospects))
+    leads = [Lead(prospect, stop) for prospect in prospects]
     ceiling = reduce(or_, (prospect.ceiling for prospect in prospects))
     targets = range(1, combination.rounds + 1)
 
@@ -55,21 +61,24 @@ def best_lines(combination: Combination) -> Lines:
         """Only a gain displaces a line, so aims share a line where they can, and the more natural lead stays."""
         return reduce(lambda so_far, lead: lead.improve(so_far, worth), leads, max(known, key=worth))
 
+    @cache
+    def line(goal: Outcome) -> Line:
+        return Line(SuitStrategy(search, hands, lies.start, goal), counts(goal))
+
+    yield Lines(None, (), counts(ceiling))
     found = [best(lies.tricks, [0])]
+    yield Lines(line(found[0]), (), counts(ceiling))
     for target in targets:
         perfect = lies.deals(found[0], target) == lies.deals(ceiling, target)
         found.append(found[0] if perfect else best(partial(safety, target), found))
-
-    lines = {goal: Line(Strategy(search, hands, lies.start, goal), counts(goal)) for goal in found}
-    most_tricks, *for_targets = (lines[goal] for goal in found)
-    return Lines(most_tricks, tuple(for_targets), counts(ceiling))
+        yield Lines(line(found[0]), tuple(map(line, found[1:])), counts(ceiling))
 
 
 class Lead:
     """A first lead, worked out only if it might be best."""
 
-    def __init__(self, prospect: Prospect) -> None:
-        self._prospect = prospect
+    def __init__(self, prospect: Prospect, stop: object = None) -> None:
+        self._prospect, self._stop = prospect, stop
 
     def improve(self, best: Outcome, worth: Worth) -> Outcome:
         return best if worth(self._prospect.ceiling) <= worth(best) else self._method(best, worth)
@@ -81,5 +90,5 @@ class Lead:
         except SwollenError:
             from cardsearch.tricks.suit.branch_and_bound import Programme  # HiGHS is slow to import, and seldom needed
 
-            return Programme(self._prospect).improve
+            return Programme(self._prospect, self._stop).improve
         return lambda best, worth: max(best, *front, key=worth)

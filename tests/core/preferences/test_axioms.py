@@ -10,7 +10,7 @@ from cardsearch.decisions.axioms import Axiom
 from cardsearch.decisions.fitting import Fit, solve, solve_exactly
 from cardsearch.decisions.statements import comparisons
 from cardsearch.formats.decisions.decision_file import build_decision
-from cardsearch.results.decide.breaches import explain
+from cardsearch.results.decide.wording import explain
 
 LOTTERIES = {
     "ab": [[0.5, "a"], [0.5, "b"]],

@@ -10,9 +10,10 @@ from cardsearch.core.game import CHANCE
 from cardsearch.games.kuhn import Kuhn
 from cardsearch.games.leduc import Leduc
 from cardsearch.players.best_defence import belief
-from cardsearch.players.peeker import head_to_head
+from cardsearch.players.exact import head_to_head
 from cardsearch.players.pimc import Rule, averaging, by_rule, peeking
-from cardsearch.search.equilibrium import sequence_form, uniform
+from cardsearch.search.equilibrium.strategy import uniform
+from cardsearch.search.equilibrium.tree_walk import sequence_form
 from tests.search.equilibrium.twins import (
     RandomGame,
     best_response_value,

@@ -3,8 +3,13 @@ import pytest
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.games.kuhn import Kuhn
-from cardsearch.search.equilibrium import Method, equilibrium_values, from_policy, sequence_form, solve, solver, uniform
+from cardsearch.search import equilibrium as solver
+from cardsearch.search.equilibrium import Solver, solve
+from cardsearch.search.equilibrium.action_values import equilibrium_values
 from cardsearch.search.equilibrium.cfr import cfr_plus
+from cardsearch.search.equilibrium.policies import from_policy
+from cardsearch.search.equilibrium.strategy import uniform
+from cardsearch.search.equilibrium.tree_walk import sequence_form
 from tests.search.equilibrium import twins
 from tests.search.equilibrium.twins import Matrix, RandomGame
 
@@ -14,7 +19,7 @@ LOPSIDED = np.array([[3, -1], [-2, 1]])
 @pytest.mark.parametrize("seed", range(30))
 def test_no_pure_strategy_gains_against_the_linear_programme(seed):
     game = RandomGame(seed)
-    strategy = solve(sequence_form(game), Method.LP).strategy
+    strategy = solve(sequence_form(game), Solver.LP).strategy
     assert strategy.exploitability < 1e-9
     assert [twins.best_response_value(game, player, strategy) for player in (0, 1)] == pytest.approx(strategy.value)
 
@@ -30,14 +35,14 @@ def test_the_compiled_cfr_plus_equals_the_plain_one(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_cfr_plus_comes_as_near_to_the_value_as_it_says(seed):
     form = sequence_form(RandomGame(seed, depth=7))
-    found = solve(form, Method.CFR, accuracy=1e-4)
+    found = solve(form, Solver.CFR, accuracy=1e-4)
     assert found.converged
     assert found.strategy.value == pytest.approx(
         solve(form).strategy.value, abs=2 * found.strategy.exploitability + 1e-9
     )
 
 
-@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize("method", Solver)
 @pytest.mark.parametrize("scale", [1e-12, 1, 1e9])
 def test_the_size_of_the_stakes_does_not_change_the_strategy(method, scale):
     strategy = solve(sequence_form(Matrix(scale * LOPSIDED)), method, 1e-6 * scale).strategy
@@ -46,14 +51,14 @@ def test_the_size_of_the_stakes_does_not_change_the_strategy(method, scale):
     assert strategy.value[0] / scale == pytest.approx(1 / 7, abs=1e-5)
 
 
-@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize("method", Solver)
 def test_a_game_with_nothing_at_stake_is_solved(method):
     found = solve(sequence_form(Matrix([[2, 2]], total=4)), method)
     assert found.converged
     assert found.strategy.value == (2, 2)
 
 
-@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize("method", Solver)
 def test_a_solver_that_is_stopped_says_so_and_measures_what_it_has(method):
     game = Matrix(np.random.default_rng(0).normal(size=(12, 12)))
     found = solve(sequence_form(game), method, stop=True)
@@ -66,7 +71,7 @@ def test_a_solver_that_is_stopped_says_so_and_measures_what_it_has(method):
 def test_cfr_plus_gives_up_on_an_accuracy_out_of_reach(monkeypatch):
     monkeypatch.setattr(solver, "PATIENCE", 10_000)
     form = sequence_form(Matrix(LOPSIDED))
-    found = solve(form, Method.CFR, accuracy=1e-30)
+    found = solve(form, Solver.CFR, accuracy=1e-30)
     assert not found.converged
     assert not found.stopped
     assert found.strategy.exploitability < uniform(form).exploitability / 10
@@ -74,12 +79,12 @@ def test_cfr_plus_gives_up_on_an_accuracy_out_of_reach(monkeypatch):
 
 def test_the_method_goes_by_size(monkeypatch):
     form = sequence_form(Matrix(LOPSIDED))
-    assert solve(form).method is Method.LP
+    assert solve(form).method is Solver.LP
     monkeypatch.setattr(solver, "LP_BY_DEFAULT", 5)
     monkeypatch.setattr(solver, "LP_AT_MOST", 5)
-    assert solve(form).method is Method.CFR
+    assert solve(form).method is Solver.CFR
     with pytest.raises(CardsearchError, match=r"has 6 sequences.*Use --method cfr"):
-        solve(form, Method.LP)
+        solve(form, Solver.LP)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -5,8 +5,9 @@ import pytest
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.players.pimc import averaging
-from cardsearch.search.equilibrium import Method, sequence_form, solve, tree_walk as walk
-from cardsearch.search.equilibrium.labels import distinct, view_label
+from cardsearch.search.equilibrium import Solver, solve, tree_walk as walk
+from cardsearch.search.equilibrium.sequence_form import distinct, view_label
+from cardsearch.search.equilibrium.tree_walk import sequence_form
 from tests.search.equilibrium.twins import Matrix
 
 
@@ -75,7 +76,7 @@ def test_the_limit_on_nodes_is_exact(monkeypatch):
 @pytest.mark.parametrize("moves", [0, 1, 3000])
 def test_a_game_of_any_length_is_solved_without_recursion(moves):
     form = sequence_form(Counting(moves, width=1))
-    strategies = [averaging(form), *(solve(form, method).strategy for method in Method)]
+    strategies = [averaging(form), *(solve(form, method).strategy for method in Solver)]
     assert [strategy.value for strategy in strategies] == [(1, -1)] * 3
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from cardsearch.core.running.runner import StopFlag
 from cardsearch.studies.synthetic_trees.measuring import contract_of, deals_that_fit, last_pair, whole_deals
 from cardsearch.tricks.cards import Seat, Suit, cards_in
-from cardsearch.tricks.game import Table
+from cardsearch.tricks.game import Remainder
 from cardsearch.tricks.rules import Play
 from cardsearch.tricks.view import Stakes
 
@@ -29,7 +29,7 @@ def test_the_last_pair_starts_with_the_result_at_the_table_and_some_last_choices
     for deal in whole_deals(0, 40):
         play = Play(Suit.H, Seat.W)
         for _ in range(52):
-            play = play.then(int(rng.choice(Table.after(deal, play).legal)))
+            play = play.then(int(rng.choice(Remainder.after(deal, play).legal)))
         taken = play.won_by(Seat.S.side)
         for need in {max(taken, 1), min(taken + 1, 13)}:
             made, otherwise = last_pair(deal, play, Stakes(Seat.S, need), rng)

@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 from cardsearch.players import pimc
-from cardsearch.search import equilibrium as general
+from cardsearch.search.equilibrium import solve
+from cardsearch.search.equilibrium.policies import from_policy
+from cardsearch.search.equilibrium.strategy import uniform
+from cardsearch.search.equilibrium.tree_walk import sequence_form
 from cardsearch.studies.synthetic_trees.contest import (
     averaging,
     contest,
@@ -26,13 +29,13 @@ def as_strategy(form, chances):
         right = float(chances[len(state) - 2][place_of(state)])
         return {0: 1 - right, 1: right}
 
-    return general.from_policy(form, policy)
+    return from_policy(form, policy)
 
 
 @pytest.mark.parametrize(("seed", "depth"), list(enumerate([1, 2, 3, 4, 5, 5, 6])))
 def test_the_arrays_agree_with_the_solver_for_any_game(seed, depth):
     tree = tree_of(seed, depth, 4, 0.5, 0.6, 0.3)
-    form = general.sequence_form(tree)
+    form = sequence_form(tree)
     player, opponent = pimc.averaging(form), as_strategy(form, equilibrium(tree, ACCURACY))
     for ours, theirs in zip(as_strategy(form, averaging(tree)).behaviours, player.behaviours, strict=True):
         assert ours.tolist() == theirs.tolist()
@@ -40,10 +43,10 @@ def test_the_arrays_agree_with_the_solver_for_any_game(seed, depth):
     def loss(strategy):
         return (opponent.against(strategy)[0] + strategy.against(opponent)[1]) / 2
 
-    twin = loss(player), loss(general.uniform(form)) - loss(player), player.exploitability, opponent.exploitability
+    twin = loss(player), loss(uniform(form)) - loss(player), player.exploitability, opponent.exploitability
     assert contest(tree, ACCURACY) == pytest.approx(twin, abs=1e-12)
     assert opponent.exploitability <= ACCURACY
-    assert opponent.value == pytest.approx(general.solve(form).strategy.value, abs=2 * ACCURACY)
+    assert opponent.value == pytest.approx(solve(form).strategy.value, abs=2 * ACCURACY)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -1,13 +1,16 @@
-"""Why some preferences break an axiom, in words."""
+"""A decision in words: why some preferences break an axiom, and prizes, chances and amounts."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
-from cardsearch.core.lottery import Lottery
+from cardsearch.core.lottery import Lottery, Number, Outcome, Prize, Series, chances, money, numeral
 from cardsearch.decisions.axioms import Axiom, Breach
 from cardsearch.decisions.statements import AnyMix, Comparison, Preference, Relation
-from cardsearch.results.decide.prizes import percent, prospects
+from cardsearch.results.page import Cell
+from cardsearch.tricks.evidence import listed
 
+MOST_SHOWN = 8
 DEMANDS: Mapping[Axiom, str] = {
     Axiom.ORDERABILITY: "Of any two things, either one is better or they are just as good, and only one of these.",
     Axiom.TRANSITIVITY: "If A is at least as good as B, and B as C, then so is A as C; and better, if either step is.",
@@ -79,7 +82,7 @@ def _jump(breach: Breach) -> str:
 
 def _shift(breach: Breach) -> str:
     (weight, claim), *others = breach.draw
-    moves = _listed(f"{percent(share / weight)} from {step.worse.name} to {step.better.name}" for share, step in others)
+    moves = listed(f"{percent(share / weight)} from {step.worse.name} to {step.better.name}" for share, step in others)
     gain = "better than" if any(step.strict for _, step in others) else "at least as good as"
     return (
         f"{claim.worse.name} is {claim.better.name} with some chance moved: {moves}. No move is to anything worse"
@@ -88,9 +91,9 @@ def _shift(breach: Breach) -> str:
 
 
 def _draw(breach: Breach, unit: str) -> str:
-    pairs = _listed(f"{step.better.name} or {step.worse.name} (chance {_odds(share)})" for share, step in breach.draw)
-    firsts = _listed(step.better.name for _, step in breach.draw)
-    seconds = _listed(step.worse.name for _, step in breach.draw)
+    pairs = listed(f"{step.better.name} or {step.worse.name} (chance {_odds(share)})" for share, step in breach.draw)
+    firsts = listed(step.better.name for _, step in breach.draw)
+    seconds = listed(step.worse.name for _, step in breach.draw)
     both = prospects(Lottery(tuple((share, step.better.outcome) for share, step in breach.draw)), unit)
     return (
         f"Let a draw decide which choice you face: {pairs}. One plan takes {firsts}, and another takes {seconds}. "
@@ -107,6 +110,50 @@ def _odds(chance: Fraction) -> str:
     return str(chance) if chance.denominator < 1000 else percent(chance)
 
 
-def _listed(phrases: Iterable[str]) -> str:
-    *most, last = phrases
-    return f"{', '.join(most)} and {last}" if most else last
+def prize_name(prize: Prize, unit: str) -> str:
+    if isinstance(prize, Series):
+        rounds = (
+            f"{money(prize.first * prize.growth**n, unit)} ({percent(prize.stop * (1 - prize.stop) ** n)})"
+            for n in range(3)
+        )
+        return f"{', '.join(rounds)}, and so on without end"
+    return prize if isinstance(prize, str) else money(prize, unit)
+
+
+def prospects(outcome: Outcome, unit: str) -> str:
+    """The overall chance of each prize."""
+    overall = chances(outcome)
+    if len(overall) == 1:
+        [prize] = overall
+        return prize_name(prize, unit) + ("" if isinstance(prize, Series) else " for certain")
+    parts = [
+        f"[{prize_name(prize, unit)}] ({percent(chance)})"
+        if isinstance(prize, Series)
+        else f"{prize_name(prize, unit)} ({percent(chance)})"
+        for prize, chance in overall.items()
+    ]
+    if len(parts) > MOST_SHOWN:
+        parts[MOST_SHOWN - 1 :] = [f"and {len(parts) - MOST_SHOWN + 1:,} more prizes"]
+    return ", ".join(parts)
+
+
+def percent(chance: Fraction) -> str:
+    if 10**10 % chance.denominator == 0:
+        return f"{numeral(100 * chance)}%"
+    return str(chance) if chance.denominator < 10**6 else f"about {float(100 * chance):.6g}%"
+
+
+def amount(number: Number, unit: str) -> Cell:
+    """An amount is shown to the cent, or to three digits if it is very small."""
+    if math.isinf(number):
+        return Cell(number, "infinite" if number > 0 else "minus infinite")
+    rounded = round(float(number), 2) if abs(float(number)) >= 0.1 else float(f"{float(number):.3g}")
+    words = money(rounded, unit)
+    digits = numeral(abs(rounded))
+    in_dimes = unit and not unit[0].isalpha() and digits[-2:-1] == "."
+    return Cell(number, words + "0" if in_dimes else words)
+
+
+def exact(number: Number | None) -> str | None:
+    """The number as a fraction, if it is known as one."""
+    return str(number) if isinstance(number, Fraction) and number.denominator < 10**1000 else None

@@ -1,18 +1,18 @@
-"""The result of `evaluation`."""
+"""The results of the checks on a game: `check` of its rules, and `evaluation` of its evaluation function."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from numpy.random import Generator
-
-from cardsearch.core.errors import CardsearchError
+from cardsearch.analysis.games import Rescaled
+from cardsearch.core.figures import Figure
+from cardsearch.games.conformance import LONGEST_PLAYOUT, Coverage
 from cardsearch.results.games.search import number
+from cardsearch.results.numbers import UNKNOWN, counted
 from cardsearch.results.page import Cell, Page, Section, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result, frame
-from cardsearch.search.calibration import Calibration, Trial, try_at_random
+from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
+from cardsearch.search.calibration import Calibration, Trial
 from cardsearch.search.method import Found, Method
-from cardsearch.search.transform import Shape, Transform, transformed
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -23,20 +23,54 @@ _RULE = (
 )
 
 
-@dataclass(frozen=True)
-class Rescaled:
-    name: str
-    shape: Shape
-    found: Found
+@dataclass(frozen=True, repr=False)
+class CheckResult(Result):
+    """A game with a fault has no result: the fault is an error."""
+
+    title: str
+    players: int
+    coverage: Coverage
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"schema": SCHEMA, **records(self.columns())[0]}
+
+    def columns(self) -> Columns:
+        seen = self.coverage
+        return {
+            "players": [self.players],
+            "playouts": [seen.playouts],
+            "unfinished": [seen.unfinished],
+            "moves": [seen.moves],
+            "information_sets_met": [seen.information_sets],
+            "constant_sum": [len(seen.totals) == 1 if seen.totals else None],
+        }
+
+    def page(self) -> Page:
+        seen = self.coverage
+        counts = self.players, seen.playouts, seen.moves, seen.information_sets
+        row = [UNKNOWN if count is None else Cell.of(count) for count in counts]
+        sentences = ["No fault found. Random play can miss a rare one."]
+        if seen.unfinished == seen.playouts:
+            sentences = [f"No playout ended within {LONGEST_PLAYOUT:,} moves. Check that is_over() can be true."]
+        elif seen.unfinished:
+            sentences.append(f"{seen.unfinished:,} playouts were stopped, unfinished, at {LONGEST_PLAYOUT:,} moves.")
+        if len(seen.totals) == 1:
+            sentences.append(f"The utilities added up to {min(seen.totals) + 0.0:g} every time.")
+        elif seen.totals:
+            sentences.append("The utilities do not always add up to the same: the game is not zero-sum.")
+        if seen.information_sets is None:
+            sentences.append("The game does not say what its players see, so only `search` can use it.")
+        return Page([sheet(self.title, ("Players", "Playouts", "Moves", "Information sets met"), [row], sentences)])
 
 
 @dataclass(frozen=True, repr=False)
-class EvaluationCheck(Result):
+class EvaluationResult(Result):
     title: str
     method: Method
     found: Found
-    rescaled: list[Rescaled]
+    rescaled: Sequence[Rescaled]
     trial: Trial
+    cut_short: bool
 
     @property
     def actions(self) -> "DataFrame":
@@ -75,6 +109,7 @@ class EvaluationCheck(Result):
                 "bands": [band._asdict() for band in calibration.bands],
             },
             "reach": [reach._asdict() for reach in trial.reach],
+            **({"cut_short": True} if self.cut_short else {}),
         }
 
     def columns(self) -> Columns:
@@ -84,7 +119,7 @@ class EvaluationCheck(Result):
 
     def page(self) -> Page:
         founds = [self.found, *(each.found for each in self.rescaled)]
-        cells = [[Cell(w := c.worth(f.player), number(w), c in f.best) for c in f.root.children] for f in founds]
+        cells = [[number(c.worth(f.player)).marked(c in f.best) for c in f.root.children] for f in founds]
         rows = list(zip(self.columns()["action"], *cells, strict=True))
         reach = f"to depth {self.found.depth}" if self.found.estimated else "to the end of the game"
         sentences = [f"{self.method.algorithm.title}, {reach}, chooses {' or '.join(_best(self.found))}."]
@@ -94,8 +129,11 @@ class EvaluationCheck(Result):
         more = [depths] if (depths := self._reach()) else []
         if self.trial.calibration:
             more.insert(0, self._calibration(self.trial.calibration))
-        elif self.method.evaluation:
+        elif self.method.evaluation and self.trial.games and not self.cut_short:
             sentences.append("Random games did not give winners and varied evaluations, so nothing was fitted.")
+        if self.cut_short:
+            done = f"{counted(len(self.rescaled), 'transform')} and {counted(self.trial.games, 'random game')}"
+            sentences.append(f"The run was cancelled after {done}.")
         header = ["Action", "As given", *(each.name for each in self.rescaled)]
         return Page([sheet(self.title, header, rows, [*sentences, _RULE]), *more])
 
@@ -103,10 +141,10 @@ class EvaluationCheck(Result):
         return _best(rescaled.found) != _best(self.found)
 
     def _calibration(self, calibration: Calibration) -> Section:
-        rows = [
-            [f"{value:.3g}", f"{positions:,}", f"{wins:.1%} ± {100 * error:.1f}", f"{line:.1%}", f"{corrected:.1%}"]
-            for value, positions, wins, error, line, corrected in calibration.bands
-        ]
+        rows = []
+        for value, positions, wins, error, *fitted in calibration.bands:
+            won = Cell(Figure(wins, error), f"{wins:.1%} ± {100 * error:.1f}")
+            rows.append([Cell.of(value, ".3g"), Cell.of(positions), won, *(Cell.of(each, ".1%") for each in fitted)])
         sentences = [
             f"The chance of winning lies {100 * calibration.distance:.1f} points from the best straight line (root "
             f"mean square), where sampling alone could give about {100 * calibration.noise:.1f}. "
@@ -123,24 +161,10 @@ class EvaluationCheck(Result):
     def _reach(self) -> Section | None:
         if all(reach.least == 1 for reach in self.trial.reach):
             return None
-        rows = [[str(depth), *(f"{chance:.3g}" for chance in chances)] for depth, *chances in self.trial.reach]
+        rows = [[Cell.of(figure, ".3g") for figure in reach] for reach in self.trial.reach]
         title = f"The chance of reaching a node, over {self.trial.games:,} random games"
         moral = "The players' moves are taken as given. The less likely a node, the less is gained by searching it."
         return sheet(title, ["Depth", "Median", "Least met", "Most met"], rows, [moral])
-
-
-def check_evaluation(
-    title: str, method: Method, state: Any, transforms: Sequence[Transform], games: int, rng: Generator
-) -> EvaluationCheck:
-    found = replace(method, prune=False).run(state)
-    if not found.best:
-        raise CardsearchError("no player has a choice here. Give a `history` that ends at a player's turn.")
-    rescaled = []
-    for transform in transforms:
-        after, shape = transformed(method, state, transform)
-        rescaled.append(Rescaled(transform.name, shape, after))
-    trial = try_at_random(method.game, state, found.player, method.evaluation, games, rng)
-    return EvaluationCheck(title, method, found, rescaled, trial)
 
 
 def _values(found: Found) -> list[float]:
