@@ -13,10 +13,9 @@ from numpy.random import Generator
 
 from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.running.runner import Runner
-from cardsearch.search.algorithms import EXPECTIMAX, EXPECTIMINIMAX
 from cardsearch.search.calibration import Trial, try_at_random
 from cardsearch.search.limits import TooLargeError
-from cardsearch.search.method import Found, Method
+from cardsearch.search.method import EXPECTIMAX, EXPECTIMINIMAX, Found, Method
 from cardsearch.search.playouts import at_random, playout
 from cardsearch.search.transform import Shape, Transform, transformed
 

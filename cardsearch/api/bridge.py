@@ -22,9 +22,8 @@ from cardsearch.formats.sources import (
 )
 from cardsearch.games.scenario import GameScenario
 from cardsearch.results.bridge.boards import BoardsResult
-from cardsearch.results.bridge.deal import DealResult
 from cardsearch.results.bridge.evidence_text import origins_text
-from cardsearch.results.bridge.odds import Odds
+from cardsearch.results.bridge.odds import DealResult, Odds
 from cardsearch.results.bridge.solve import CardTricks, ContractTricks
 from cardsearch.results.bridge.suit import SuitAnalysis
 from cardsearch.results.examples import Examples

@@ -19,13 +19,11 @@ from cardsearch.formats.games.strategy_file import read_strategy
 from cardsearch.formats.request import Source
 from cardsearch.formats.sources import read_source
 from cardsearch.games.scenario import Policy
-from cardsearch.players.exact import exact_play
-from cardsearch.players.roster import NAMES, SYNONYMS, Function, policy_of, takes
+from cardsearch.players.roster import NAMES, SYNONYMS, Function, exact_play, policy_of, takes
 from cardsearch.results.games.equilibrium import StrategyAnalysis
 from cardsearch.search.equilibrium import Solver, find_equilibrium
-from cardsearch.search.equilibrium.policies import from_policy, from_table
 from cardsearch.search.equilibrium.sequence_form import SequenceForm
-from cardsearch.search.equilibrium.strategy import Strategy
+from cardsearch.search.equilibrium.strategy import Strategy, from_policy, from_table
 from cardsearch.search.equilibrium.tree_walk import sequence_form
 
 

@@ -1,7 +1,7 @@
 """Matches between policies."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import takewhile
 from threading import Event
@@ -57,7 +57,8 @@ def match(
     opponent = None if against is None else _opponent(against, entrants)
     named = isinstance(source, str | os.PathLike | Scenario | GameScenario)
     loaded = load(source if named else game_of(source), board=board, after=after, allow_code=allow_code)  # type: ignore[arg-type]
-    arena, prepare = _arena(with_objective(loaded, objective))
+    arena = _arena(with_objective(loaded, objective))
+    prepare = solver.prepare if isinstance(arena, TrickArena) else lambda: None
     with located(loaded.source):
         opponent = _fitted(opponent, entrants, arena)
         dealt = list(takewhile(lambda _: not (cancel and cancel.is_set()), arena.deals(seed, deals)))
@@ -117,14 +118,9 @@ def _fitted(opponent: Policy | None, entrants: list[Policy], arena: Arena) -> Po
     return opponent
 
 
-def _arena(loaded: Scenario | GameScenario) -> tuple[Arena, Callable[[], None]]:
-    """The arena, and the function that compiles the code that it needs."""
+def _arena(loaded: Scenario | GameScenario) -> Arena:
     if isinstance(loaded, GameScenario):
-        return GameArena(loaded), _nothing
+        return GameArena(loaded)
     view = loaded.view()
     with located(loaded.source):
-        return TrickArena(view), solver.prepare
-
-
-def _nothing() -> None:
-    """A game in Python has nothing to compile."""
+        return TrickArena(view)

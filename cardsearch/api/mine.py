@@ -11,7 +11,6 @@ from cardsearch.api.arguments import out_folder, seconds_limit
 from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
 from cardsearch.core.errors import CardsearchError, suggest, whole_number
 from cardsearch.core.running.runner import Watch
-from cardsearch.core.running.stop import Cause
 from cardsearch.formats.writing import write_files
 from cardsearch.results.mine import MineResult
 from cardsearch.studies.endings.values import prepare
@@ -54,7 +53,7 @@ def mine(
     with running(runner_for(jobs, progress, watch, cancel), cluster, checkpoint, subject, prepare) as runner:
         runner.prepare(prepare)
         finds, tried = search(criteria, count, tries, runner.within(seconds).reporting(lambda so_far: result(*so_far)))
-    mined = result(finds, tried, (runner.stopped or Cause.TIME) if len(finds) < count and tried < tries else None)
+    mined = result(finds, tried, cut_short=len(finds) < count and tried < tries, cancelled=bool(runner.stopped))
     if folder is not None:
         write_files(_unsaved(mined.texts, folder))
     return mined

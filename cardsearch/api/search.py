@@ -19,14 +19,12 @@ from cardsearch.api.request import takes
 from cardsearch.api.running import runner_for
 from cardsearch.core.errors import CardsearchError, located, whole_number
 from cardsearch.core.running.runner import Runner, Watch
-from cardsearch.core.running.stop import Cause
 from cardsearch.formats.games.transform_text import parse_transform
 from cardsearch.games.scenario import GameScenario
 from cardsearch.results.games.checks import EvaluationResult
 from cardsearch.results.games.search import GrowthResult, PlayResult, SearchResult
-from cardsearch.search.algorithms import MAX_N, algorithm_named
 from cardsearch.search.limits import LONGEST_LINE
-from cardsearch.search.method import Method
+from cardsearch.search.method import MAX_N, Method, algorithm_named
 from cardsearch.search.transform import Transform
 
 DEFAULT_TRANSFORMS = ("linear:2,1", "power:3")
@@ -87,7 +85,7 @@ def search_game(request: _SearchRequest) -> SearchResult:
         result = partial(SearchResult, scenario.title, method)
         found = choose_move(method, scenario.state, timed.reporting(result), deepen=seconds is not None)
     short = not found.whole or (found.estimated and found.depth != method.depth)
-    return result(found, (runner.stopped or Cause.TIME) if short else None)
+    return result(found, short, cancelled=short and runner.stopped is not None)
 
 
 @takes(_GrowthRequest)

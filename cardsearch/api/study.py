@@ -26,7 +26,7 @@ from cardsearch.report.files import files_of
 from cardsearch.results.result import Command, command_of
 from cardsearch.results.studies import Studies, StudyResult
 from cardsearch.results.studies.gallery import GALLERY, gallery_page, markdown_index
-from cardsearch.studies.design import Study, StudyOptions
+from cardsearch.studies import Study, StudyOptions
 
 STUDIES = ("endings", "synthetic-trees", "poker", "suits", "sample-size")
 

@@ -1,6 +1,6 @@
 """What players and matches ask of a game. `game_arena` and `trick_arena` implement it."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, Protocol, TypeAlias
@@ -49,26 +49,17 @@ Plan: TypeAlias = Callable[[Observation], Chances | None]
 
 
 class Arena(Protocol):
+    players: int
+    seats: dict[int, str]
+    """The players whose places the policies take in turn, and their names. Any other sees everything."""
+    batch_size: int
+    """How many deals are worth one task."""
+    subject: dict[str, Any]
+    """What a checkpoint must match."""
+    notes: list[Note]
+
     @property
     def game(self) -> Game[Any, Any]: ...
-
-    @property
-    def players(self) -> int: ...
-
-    @property
-    def seats(self) -> Mapping[int, str]:
-        """The players whose places the policies take in turn, and their names. Any other sees everything."""
-
-    @property
-    def batch_size(self) -> int:
-        """How many deals are worth one task."""
-
-    @property
-    def subject(self) -> Mapping[str, object]:
-        """What a checkpoint must match."""
-
-    @property
-    def notes(self) -> Sequence[Note]: ...
 
     def deals(self, seed: int, count: int) -> Iterator[Any]:
         """What is settled of each deal before the game's own chance moves."""

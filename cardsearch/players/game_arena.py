@@ -137,8 +137,8 @@ class GameArena:
         first = next(self._trial_turns(), None)
         try:
             if first:
-                action_values(self.game, first[0][-1], self._zero_sum, _Budget(TRIAL_NODES))
-        except (StoppedError, TooLargeError):
+                action_values(self.game, first[0][-1], self._zero_sum, most_nodes=TRIAL_NODES)
+        except TooLargeError:
             return False
         return True
 
@@ -199,14 +199,3 @@ class Listed:
 
     def __call__(self, turn: Observation) -> Chances:
         return [self.chances[turn.player][turn.view][action] for action in turn.actions]
-
-
-@dataclass
-class _Budget:
-    """A stop flag that sets itself once a search has looked at it so many times."""
-
-    looks: int
-
-    def __bool__(self) -> bool:
-        self.looks -= 1
-        return self.looks < 0

@@ -99,6 +99,19 @@ class Peeker:
         return float(total) / 2
 
 
+def head_to_head(first: Strategy | Peeker, second: Strategy | Peeker) -> tuple[float, float]:
+    """Each player's expected utility."""
+    form = first.form
+    payoff = float((form.nodes["chance"] * form.nodes["payoff"]) @ (_reach(first, 0) * _reach(second, 1)))
+    return form.share + payoff, form.share - payoff
+
+
+def _reach(play: Strategy | Peeker, player: int) -> Floats:
+    if isinstance(play, Peeker):
+        return np.asarray(play.reaches[player])
+    return np.asarray(play.plans[player][play.form.nodes[SEQUENCE[player]]])
+
+
 def peeking(form: SequenceForm) -> Peeker:
     """See the state, and take an action with the best minimax value. Tied actions are equally likely."""
     chances = np.ones(len(form.nodes))

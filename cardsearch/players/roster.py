@@ -1,4 +1,7 @@
-"""The policies. Each gives the chance of each action: `Peeking` from the state, and the rest from an `Observation`."""
+"""The policies, as players at the table and as exact strategies for a whole game.
+
+A player gives the chance of each action: `Peeking` from the state, and the rest from an `Observation`.
+"""
 
 import inspect
 import re
@@ -14,8 +17,11 @@ from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.formats.text import quoted
 from cardsearch.games.guarded import guarded_call
 from cardsearch.players.arena import Arena, Chances, Observation, Plan
-from cardsearch.players.pimc import Rule, among_best
-from cardsearch.search.equilibrium.policies import checked_chances
+from cardsearch.players.best_defence import belief
+from cardsearch.players.pimc import Peeker, Rule, among_best, by_rule, peeking
+from cardsearch.search.equilibrium import solve
+from cardsearch.search.equilibrium.sequence_form import SequenceForm
+from cardsearch.search.equilibrium.strategy import Strategy, checked_chances, from_policy, uniform
 
 NAMES = ("random", "averaging", "voting", "belief", "equilibrium", "peeking")
 SYNONYMS = {"uniform": "random"}
@@ -146,3 +152,28 @@ def player_for(policy: Policy, arena: Arena, runner: Runner) -> Player:
             return Peeking(arena)
         arena.check_states(every=draws is None)
         return ByRule(arena, Rule(kind), draws)
+
+
+def exact_play(form: SequenceForm, policy: Policy, stop: object = None) -> Strategy | Peeker:
+    """The chances with which a policy plays, everywhere in the game."""
+    if not isinstance(policy.kind, str):
+        return _by_function(form, ByFunction(policy.name, policy.kind), stop)
+    if policy.kind in tuple(Rule):
+        return by_rule(form, Rule(policy.kind), policy.draws)
+    if policy.kind == "equilibrium":
+        return solve(form, stop=stop).strategy
+    if policy.kind == "belief":
+        return belief(form, stop)
+    return peeking(form) if policy.kind == "peeking" else uniform(form)
+
+
+def _by_function(form: SequenceForm, player: ByFunction, stop: object) -> Strategy:
+    game = form.game
+
+    def chances(state: Any) -> Mapping[Any, float]:
+        actions = tuple(sorted(game.actions(state), key=str))  # as in a match
+        if len(actions) == 1:
+            return {actions[0]: 1.0}
+        return dict(zip(actions, player.asked(game.view(state, game.mover(state)), actions), strict=True))
+
+    return from_policy(form, chances, stop)

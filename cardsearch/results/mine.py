@@ -8,7 +8,6 @@ from typing import Any
 
 from pandas import DataFrame
 
-from cardsearch.core.running.stop import Cause
 from cardsearch.formats.bridge.scenario_writer import write_scenario
 from cardsearch.results.page import Cell, Page, Row, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
@@ -31,12 +30,9 @@ class MineResult(Result):
     """How many tries the run may make."""
     finds: list[Find]
     tries: int
-    stopped: Cause | None = None
-
-    @property
-    def cut_short(self) -> bool:
-        """Whether time ran out, or the run was cancelled."""
-        return self.stopped is not None
+    cut_short: bool = False
+    """Whether time ran out, or the run was cancelled."""
+    cancelled: bool = False
 
     @cached_property
     def scenarios(self) -> dict[str, Scenario]:
@@ -68,9 +64,9 @@ class MineResult(Result):
             average, belief, better = (Cell.of(figure, ".1%") for figure in figures)
             rows.append((_name(find), card_symbol(tempting), average, belief, card_symbol(best), better))
         sentences = [f"Found {len(self.finds):,} of {self.wanted:,} in {self.tries:,} tries. All values are exact."]
-        if self.stopped is Cause.CANCEL:
+        if self.cut_short and self.cancelled:
             sentences.append("The run was cancelled.")
-        elif len(self.finds) < self.wanted and (self.stopped or self.tries == self.allowed):
+        elif len(self.finds) < self.wanted and (self.cut_short or self.tries == self.allowed):
             cure = "Time ran out: allow a longer --time" if self.cut_short else "Allow more --tries"
             sentences.append(f"{cure}, or ask for a lower --least-cost.")
         header = ("Name", "Tempting", "Clairvoyant", "Belief", "Best", "Its belief")

@@ -1,7 +1,15 @@
-"""The searches that visit every node. Everyone sees everything; they differ in what the other players want."""
+"""Minimax and its kin, in which everyone sees everything. They differ in what the other players want.
+
+Alpha-beta skips the branches that cannot change the choice. MAX can already get `alpha` elsewhere, and MIN can
+already hold MAX to `beta`. A node comes back with its value, or else with proof that the value does not matter:
+`high <= alpha`, or `low >= beta`. A child that is never entered keeps the widest `low` and `high`.
+"""
+
+from math import fsum, inf
 
 from cardsearch.core.game import CHANCE
-from cardsearch.search.traversal import Node, Search, tied_for_best
+from cardsearch.search.limits import IDLE_TABLE, LARGEST_TABLE
+from cardsearch.search.traversal import Basis, Node, Search, margin, tied_for_best
 
 
 def minimax(search: Search, node: Node) -> Node:
@@ -36,3 +44,75 @@ def max_n(search: Search, node: Node) -> Node:
     if (mover := node.mover) is None or mover == CHANCE:
         return node.average(children)
     return node.take(tied_for_best(children, lambda child: child.worth(mover))[0])
+
+
+def alpha_beta(search: Search, node: Node, alpha: float = -inf, beta: float = inf) -> Node:
+    if search.is_leaf(node) or _recall(search, node, alpha, beta):
+        return node
+    if node.mover == CHANCE:
+        _chance_value(search, node, alpha, beta)
+    elif node.mover == search.player:
+        _max_value(search, node, alpha, beta)
+    else:
+        _min_value(search, node, alpha, beta)
+    if search.table is not None and len(search.table) < (LARGEST_TABLE if search.transposes else IDLE_TABLE):
+        search.table[node.state, node.depth] = node
+    return node
+
+
+def _max_value(search: Search, node: Node, alpha: float, beta: float) -> None:
+    children = search.expand(node)
+    for child in search.enter(node, children):
+        low = alpha_beta(search, child, alpha, beta).low
+        # The root must tell a tie from a worse action, so its alpha stays a hair below the best.
+        alpha = max(alpha, low if node.ply else low - 2 * margin(low))
+        if alpha >= beta:
+            break
+    best = max(children, key=lambda child: child.low)
+    node.low, node.high = best.low, max(child.high for child in children)
+    if node.low == node.high:
+        node.take(best)
+
+
+def _min_value(search: Search, node: Node, alpha: float, beta: float) -> None:
+    children = search.expand(node)
+    for child in search.enter(node, children):
+        beta = min(beta, alpha_beta(search, child, alpha, beta).high)
+        if alpha >= beta:
+            break
+    best = min(children, key=lambda child: child.high)
+    node.low, node.high = min(child.low for child in children), best.high
+    if node.low == node.high:
+        node.take(best)
+
+
+def _chance_value(search: Search, node: Node, alpha: float, beta: float) -> None:
+    """Stop once the mean must miss the window, however well or badly the remaining outcomes turn out."""
+    children = search.expand(node)
+    so_far, remaining = 0.0, fsum(child.weight for child in children)
+    for child in search.enter(node, children):
+        remaining -= child.weight
+        floor, ceiling = -inf, inf
+        if search.bounds and child.weight:
+            least, most = search.bounds
+            rounding = margin(abs(least) + abs(most))
+            floor = (alpha - rounding - so_far - remaining * most) / child.weight
+            ceiling = (beta + rounding - so_far - remaining * least) / child.weight
+        alpha_beta(search, child, floor, ceiling)
+        if child.high <= floor or child.low >= ceiling:
+            break
+        so_far += child.weight * child.low
+    node.low = fsum(child.weight * child.low for child in children)
+    node.high = fsum(child.weight * child.high for child in children)
+    if all(child.value is not None for child in children):
+        node.average(children)
+
+
+def _recall(search: Search, node: Node, alpha: float, beta: float) -> bool:
+    """Use an earlier search of this state to this depth, if what it found is enough for this window."""
+    known = search.table.get((node.state, node.depth)) if search.table else None
+    search.transposes |= known is not None
+    if known is None or (known.value is None and known.high > alpha and known.low < beta):
+        return False
+    node.basis, node.value, node.low, node.high, node.best = Basis.TABLE, known.value, known.low, known.high, known.best
+    return True

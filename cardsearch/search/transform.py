@@ -9,8 +9,7 @@ from typing import Any
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.running.runner import Runner
-from cardsearch.search.algorithms import MAX_N
-from cardsearch.search.method import Found, Method
+from cardsearch.search.method import MAX_N, Found, Method
 from cardsearch.search.traversal import Node
 
 

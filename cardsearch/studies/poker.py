@@ -10,15 +10,14 @@ from cardsearch.core.errors import StoppedError
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.formats.games.game_scenario import build_game_scenario
 from cardsearch.games.scenario import GameScenario
-from cardsearch.players.exact import exact_play, head_to_head
 from cardsearch.players.game_arena import GameArena
-from cardsearch.players.pimc import Peeker, Rule
+from cardsearch.players.pimc import Peeker, Rule, head_to_head
 from cardsearch.players.referee import play, referee_for
-from cardsearch.players.roster import NAMES, policy_of
+from cardsearch.players.roster import NAMES, exact_play, policy_of
 from cardsearch.search.equilibrium import solve
 from cardsearch.search.equilibrium.strategy import Strategy, uniform
 from cardsearch.search.equilibrium.tree_walk import sequence_form
-from cardsearch.studies.design import StudyOptions, Tables, gather
+from cardsearch.studies import StudyOptions, Tables, gather
 
 Draws = Annotated[int, Field(ge=1, le=1024)]
 

@@ -8,7 +8,7 @@ from pandas import DataFrame, Series
 from pydantic import Field
 
 from cardsearch.core.running.runner import Runner, StopFlag
-from cardsearch.studies.design import StudyOptions, Tables, gather
+from cardsearch.studies import StudyOptions, Tables, gather
 from cardsearch.tricks.cards import RANKS, Card, Suit, cards_in, hand_of, holding_name
 from cardsearch.tricks.rules import TRICK
 from cardsearch.tricks.suit.averaging import Averager, Choice, Parting

@@ -8,8 +8,7 @@ import pytest
 
 from cardsearch.core.errors import StoppedError
 from cardsearch.core.game import CHANCE
-from cardsearch.search.algorithms import EXPECTIMINIMAX
-from cardsearch.search.method import Method
+from cardsearch.search.method import EXPECTIMINIMAX, Method
 from cardsearch.search.values import action_values
 
 LEVELS, WIDTH = 6, 5

@@ -2,8 +2,7 @@ import pytest
 
 import cardsearch
 from cardsearch.core.running.runner import StopFlag
-from cardsearch.studies.mining import fault_of, shrunk
-from cardsearch.studies.mining.pattern import Pattern
+from cardsearch.studies.mining import Pattern, fault_of, shrunk
 
 QUEST = {"cards": 3, "count": 2, "least_cost": 0, "seed": 0}
 

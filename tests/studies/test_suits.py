@@ -4,8 +4,8 @@ from pandas import Series
 import cardsearch
 from cardsearch.formats.bridge.notation import parse_holdings
 from cardsearch.report.plots import svg_of
+from cardsearch.studies import mean_of
 from cardsearch.studies.suits import mean_by_holding, measure, tabulate
-from cardsearch.studies.summary import mean_of
 from cardsearch.tricks.suit.lies import Combination
 from tests.tricks.suit.test_lines import KNOWN
 

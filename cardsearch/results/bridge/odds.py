@@ -1,4 +1,4 @@
-"""The result of `odds`: what the player should believe about the hidden hands."""
+"""The results of `odds` and `deal`: what the player should believe about the hidden hands, and deals that fit."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from cardsearch.analysis.draw import Draw
 from cardsearch.analysis.odds import Chances
 from cardsearch.core.figures import Figure
-from cardsearch.core.position import Floats, Scale
+from cardsearch.core.position import Deals, Floats, Scale
+from cardsearch.formats.records.pbn import write_deals
 from cardsearch.results.bridge.evidence_text import EvidenceText
 from cardsearch.results.numbers import figure_text
 from cardsearch.results.page import Cell, Page, Row, Section, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result, frame
+from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
 from cardsearch.tricks.cards import Card, Seat, Suit, card_name, card_symbol, cards_in, place_of
 from cardsearch.tricks.dealing.weighing import LOWEST_HONOUR
+from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.view import Layout
 
 if TYPE_CHECKING:
@@ -27,6 +30,7 @@ _MEAN = Scale("mean", step=1, margin=0.05)
 _LEFT_TO_RIGHT = (Seat.W, Seat.N, Seat.E, Seat.S)
 
 Fields = dict[str, Any]
+_DEALS_SHOWN = 10
 
 
 @dataclass(frozen=True, repr=False)
@@ -183,3 +187,35 @@ def _suit_heads() -> list[str]:
 def _columns(rows: Iterable[Fields], keys: Sequence[str]) -> Columns:
     listed = list(rows)
     return {key: [row.get(key) for row in listed] for key in (*keys, "chance", "stderr")}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DealResult(Result):
+    """A draw's deals, with the hands as they were before the play."""
+
+    scenario: Scenario
+    draw: Draw
+    deals: Deals
+    weights: Floats
+
+    @property
+    def per_deal(self) -> "DataFrame":
+        """One row a deal: its hands and its weight."""
+        return frame(self.columns())
+
+    def to_pbn(self) -> str:
+        """One board a deal, numbered from 1."""
+        return "".join(write_deals(self.deals.tolist(), self.scenario.stakes, self.scenario.play))
+
+    def to_dict(self) -> dict[str, Any]:
+        draw = self.draw
+        deals = {"consistent": draw.source.count, "used": draw.size, "enumerated": draw.complete}
+        return {"schema": SCHEMA, "seed": draw.seed, "deals": deals, "per_deal": records(self.columns())}
+
+    def columns(self) -> Columns:
+        return {**self.draw.source.describe(self.deals), "weight": self.weights.tolist()}
+
+    def page(self) -> Page:
+        first = self.draw.source.describe(self.deals[:_DEALS_SHOWN])
+        more = [f"... and {self.draw.size - _DEALS_SHOWN:,} more."] if self.draw.size > _DEALS_SHOWN else []
+        return Page([sheet(self.scenario.title, list(first), list(zip(*first.values(), strict=True)), more)])

@@ -78,6 +78,7 @@ class SuitAnalysis(Result):
             {"line": wording, "mean": self._mean(counts), "chances": self._chances(counts), "deals": list(counts)}
             for counts, wording in self.wordings.items()
         ]
+        mean, line = (lines[0]["mean"], lines[0]["line"]) if lines else (None, None)
         return {
             "schema": SCHEMA,
             "north": holding_name(combination.north, Suit.S),
@@ -85,11 +86,7 @@ class SuitAnalysis(Result):
             "vacant": dict(zip("WE", combination.vacant, strict=True)),
             "deals": combination.deals,
             "targets": records(self.columns()),
-            "most_tricks": {
-                "clairvoyant": self._mean(self.clairvoyant),
-                "belief": lines[0]["mean"] if lines else None,
-                "line": lines[0]["line"] if lines else None,
-            },
+            "most_tricks": {"clairvoyant": self._mean(self.clairvoyant), "belief": mean, "line": line},
             "lines": lines,
             **({"cut_short": True} if self.cut_short else {}),
         }

@@ -99,15 +99,7 @@ class EvaluationResult(Result):
             "transforms": transforms,
             "games": trial.games,
             "unfinished": trial.unfinished,
-            "calibration": calibration
-            and {
-                "distance": calibration.distance,
-                "noise": calibration.noise,
-                "slope": calibration.slope,
-                "intercept": calibration.intercept,
-                "correction": self.correction,
-                "bands": [band._asdict() for band in calibration.bands],
-            },
+            "calibration": calibration and self._fit(calibration),
             "reach": [reach._asdict() for reach in trial.reach],
             **({"cut_short": True} if self.cut_short else {}),
         }
@@ -136,6 +128,10 @@ class EvaluationResult(Result):
             sentences.append(f"The run was cancelled after {done}.")
         header = ["Action", "As given", *(each.name for each in self.rescaled)]
         return Page([sheet(self.title, header, rows, [*sentences, _RULE]), *more])
+
+    def _fit(self, calibration: Calibration) -> dict[str, Any]:
+        figures = {name: getattr(calibration, name) for name in ("distance", "noise", "slope", "intercept")}
+        return {**figures, "correction": self.correction, "bands": [band._asdict() for band in calibration.bands]}
 
     def _changes(self, rescaled: Rescaled) -> bool:
         return _best(rescaled.found) != _best(self.found)

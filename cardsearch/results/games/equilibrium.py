@@ -9,9 +9,8 @@ from cardsearch.core.running.stop import Cause
 from cardsearch.results.page import Cell, Page, Row, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame
 from cardsearch.search.equilibrium import Solution, Solver
-from cardsearch.search.equilibrium.policies import to_table
 from cardsearch.search.equilibrium.sequence_form import PLAYERS
-from cardsearch.search.equilibrium.strategy import Strategy
+from cardsearch.search.equilibrium.strategy import Strategy, to_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -65,11 +64,9 @@ class StrategyAnalysis(Result):
 
     def to_dict(self) -> dict[str, Any]:
         found = self.origin
-        origin = (
-            {"policy": found}
-            if isinstance(found, str)
-            else {"method": found.method.value, "iterations": found.iterations, "converged": found.converged}
-        )
+        origin: dict[str, object] = {"policy": found}
+        if not isinstance(found, str):
+            origin = {"method": found.method.value, "iterations": found.iterations, "converged": found.converged}
         return {
             "schema": SCHEMA,
             "value": list(self.value),

@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING, Any
 from cardsearch.analysis.games import Move
 from cardsearch.core.figures import Bounds
 from cardsearch.core.game import CHANCE
-from cardsearch.core.running.stop import Cause
 from cardsearch.results.numbers import counted
 from cardsearch.results.page import Cell, Page, Row, Section, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
-from cardsearch.search.algorithms import EXPECTIMAX, MAX_N
-from cardsearch.search.method import Found, Method
+from cardsearch.search.method import EXPECTIMAX, MAX_N, Found, Method
 from cardsearch.search.traversal import Basis, Node
 
 if TYPE_CHECKING:
@@ -21,7 +19,6 @@ if TYPE_CHECKING:
 
 LONGEST_LINE_SHOWN = 20
 _REMARKS = {Basis.PRUNED: "pruned", Basis.EVALUATION: "estimate", Basis.TABLE: "from the table"}
-_STOPS = {Cause.TIME: "No deeper search finished within the limits.", Cause.CANCEL: "The run was cancelled."}
 _HEADINGS = {"depth": "Depth m", "b_m": "b^m", "plain": "Minimax", "pruned": "Alpha-beta"}
 _HEADINGS |= {"ordered": "+ ordering", "table": "+ table", "b_half_m": "b^(m/2)"}
 
@@ -44,12 +41,9 @@ class SearchResult(Result):
     title: str
     method: Method
     found: Found
-    stopped: Cause | None = None
-    """Why the search ended short of its depth and of the end of the game, if it did."""
-
-    @property
-    def cut_short(self) -> bool:
-        return self.stopped is not None
+    cut_short: bool = False
+    """Whether the search ended short of its depth and of the end of the game."""
+    cancelled: bool = False
 
     @property
     def value(self) -> list[float]:
@@ -130,7 +124,8 @@ class SearchResult(Result):
         if found.all_nodes > found.nodes:
             effort += f" ({found.all_nodes:,} over all the depths tried)"
         effort += ", with nothing hidden from any player."
-        return f"{effort} {_STOPS[self.stopped]}" if self.stopped else effort
+        cause = "The run was cancelled." if self.cancelled else "No deeper search finished within the limits."
+        return f"{effort} {cause}" if self.cut_short else effort
 
     def _cautions(self) -> Iterator[str]:
         if any(child.value is None for child in self.found.root.children):

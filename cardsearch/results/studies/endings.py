@@ -10,12 +10,10 @@ from pandas import DataFrame
 
 from cardsearch.results.charts import NEUTRAL
 from cardsearch.results.page import Block, Cell, Page, Plot, Section, Table
-from cardsearch.results.studies.figures import points, share_text
-from cardsearch.studies.design import Tables
-from cardsearch.studies.endings import Options
-from cardsearch.studies.endings.census import ALL, BOUNDS, IN_DOUBT, PLAYED, RECORDED, TOP_CARDS
+from cardsearch.results.studies import points, share_text
+from cardsearch.studies import Tables, share_interval
+from cardsearch.studies.endings import ALL, BOUNDS, IN_DOUBT, PLAYED, RECORDED, TOP_CARDS, Options
 from cardsearch.studies.endings.sources import DOUBT
-from cardsearch.studies.summary import share_interval
 
 Row = dict[Any, Any]
 Point = tuple[float, float, float]

@@ -10,7 +10,7 @@ from pandas import DataFrame
 from cardsearch.formats.games.named_games import TITLES
 from cardsearch.results.charts import BELIEF, CLAIRVOYANT, EQUILIBRIUM, NEUTRAL
 from cardsearch.results.page import Cell, Page, Plot, Row, Section, Table
-from cardsearch.studies.design import Tables
+from cardsearch.studies import Tables
 from cardsearch.studies.poker import Options
 
 _COLOURS = {"averaging": CLAIRVOYANT, "voting": "#cc79a7", "belief": BELIEF, "equilibrium": EQUILIBRIUM}

@@ -9,8 +9,8 @@ from pandas import DataFrame
 
 from cardsearch.results.charts import BELIEF, CLAIRVOYANT, NEUTRAL
 from cardsearch.results.page import Block, Cell, Page, Plot, Section, Table
-from cardsearch.results.studies.figures import percent, points, share_text
-from cardsearch.studies.design import Tables
+from cardsearch.results.studies import percent, points, share_text
+from cardsearch.studies import Tables
 from cardsearch.studies.sample_size import EVERY_ENDING, RIGHT, TIED, WRONG, Options
 
 

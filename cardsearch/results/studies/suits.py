@@ -10,8 +10,8 @@ from cardsearch.results.bridge import suit
 from cardsearch.results.charts import BELIEF, CLAIRVOYANT, NEUTRAL
 from cardsearch.results.numbers import counted
 from cardsearch.results.page import Block, Cell, Page, Plot, Row, Section, Table
-from cardsearch.results.studies.figures import percent
-from cardsearch.studies.design import Tables
+from cardsearch.results.studies import percent
+from cardsearch.studies import Tables
 from cardsearch.studies.suits import FEWEST_MISSING, Options
 from cardsearch.tricks.rules import TRICK
 

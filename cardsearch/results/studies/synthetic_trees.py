@@ -11,9 +11,8 @@ from pandas import DataFrame
 
 from cardsearch.results.charts import CLAIRVOYANT, EQUILIBRIUM
 from cardsearch.results.page import Block, Cell, Page, Plot, Points, Row, Section, Table
-from cardsearch.results.studies.figures import error_text
-from cardsearch.studies.design import Tables
-from cardsearch.studies.summary import mean_of, share_interval
+from cardsearch.results.studies import error_text
+from cardsearch.studies import Tables, mean_of, share_interval
 from cardsearch.studies.synthetic_trees import MAPS, Options
 from cardsearch.studies.synthetic_trees.tree import Properties
 

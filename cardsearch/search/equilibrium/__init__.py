@@ -1,12 +1,17 @@
-"""Equilibria of two-player zero-sum games: find one by the solver that suits the game, and measure how near it is."""
+"""Equilibria of two-player zero-sum games, by the linear programme or by CFR+, and how near each answer is to one.
 
-from collections.abc import Callable
+CFR+ (Tammelin, 2014) has regrets that never go below zero, turns at learning, and an average that favours late play.
+"""
+
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from importlib import import_module
+
+import numpy as np
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.running.runner import Runner
-from cardsearch.search.equilibrium.cfr import cfr_plus, prepare, steps
 from cardsearch.search.equilibrium.sequence_form import SequenceForm
 from cardsearch.search.equilibrium.strategy import Strategy
 
@@ -16,6 +21,10 @@ LP_BY_DEFAULT, LP_AT_MOST = 10_000, 200_000
 """These count the sequences of both players together. Beyond the first, the simplex method is slow on poker."""
 PATIENCE = 5_000_000_000
 """The steps after which CFR+ gives up unless it is patient: about half a minute."""
+BURST = 5_000_000
+"""The steps between two looks at the stop flag: some hundredths of a second."""
+FIRST_CHECK, CHECK_GROWTH = 100, 1.2
+"""Measuring exploitability costs as much as dozens of iterations, so it is done ever more rarely."""
 
 
 class Solver(StrEnum):
@@ -79,8 +88,35 @@ def find_equilibrium(
         runner.progress("solving", so_far.iterations or 0, None, so_far)
 
     if solver_for(form, method) is Solver.CFR:
-        runner.prepare(prepare)
+        runner.prepare(prepare_cfr)
     runner.progress("solving", 0, None)
     timed = runner.within(seconds)
     found = list(timed.map(lambda _, stop: solve(form, method, accuracy, stop, seconds is not None, tell), [None]))
     return found[0] if found else solve(form, method, accuracy, stop=True)
+
+
+def prepare_cfr() -> None:
+    """Load the kernel, or compile it if this is its first use."""
+    import_module("cardsearch.search.equilibrium.cfr_kernel")
+
+
+def steps(form: SequenceForm) -> int:
+    """The work of one iteration."""
+    return len(form.matrix[0]) + 2 * form.sequences
+
+
+def cfr_plus(form: SequenceForm, stop: object = None) -> Iterator[tuple[int, Strategy]]:
+    """Now and then, the iterations done and their average strategy. It ends only when `stop` is true."""
+    from cardsearch.search.equilibrium.cfr_kernel import AVERAGE, ROWS, iterate
+
+    first, second = ((np.zeros((ROWS, side.sequences)), side.parents, side.starts) for side in form.sides)
+    done, check, burst = 0, FIRST_CHECK, max(1, BURST // steps(form))
+    while True:
+        while done < check and not stop:
+            until = min(check, done + burst)
+            iterate(*first, *second, *form.matrix, done, until)
+            done = until
+        yield done, Strategy.in_proportion(form, first[0][AVERAGE], second[0][AVERAGE])
+        if stop:
+            return
+        check = max(done + FIRST_CHECK, round(done * CHECK_GROWTH))

@@ -58,10 +58,9 @@ def solved(programme: Any, stop: object, **options: float) -> Any:
 
 
 def _programme(form: SequenceForm, player: int) -> Any:
-    """With `player` as the first."""
-    first, second = form.sides[player], form.sides[1 - player]
-    sets, sequences, signs = _flow(second)
-    return maximin(first, form.matrix_for(player), (sequences, sets, signs))
+    """The programme with `player` as the first."""
+    sets, sequences, signs = _flow(form.sides[1 - player])
+    return maximin(form.sides[player], form.matrix_for(player), (sequences, sets, signs))
 
 
 def maximin(side: Side, payoffs: Sparse, values: Sparse) -> Any:

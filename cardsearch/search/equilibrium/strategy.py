@@ -1,12 +1,24 @@
-"""A way to play both sides of a game, what it is worth, and the best response to it."""
+"""A way to play both sides of a game: what it is worth, its best response, and its forms as a function or a table."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from numbers import Real
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardsearch.search.equilibrium.sequence_form import PLAYERS, Floats, SequenceForm
+from cardsearch.core.errors import CardsearchError, StoppedError, located, suggest
+from cardsearch.core.game import CHANCE
+from cardsearch.search.equilibrium.sequence_form import PLAYERS, Floats, SequenceForm, Side, distinct
+
+Table: TypeAlias = dict[str, dict[str, dict[str, float]]]
+"""By player, then by information set, the chance of each action."""
+
+SEATS = ("1", "2")
+ROUNDING = 2e-3
+"""Chances may miss a total of 1 by this much, so that 0.333 will do for a third."""
+MOST_SUGGESTED = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,3 +81,87 @@ class Strategy:
 def uniform(form: SequenceForm) -> Strategy:
     """Every legal action alike."""
     return Strategy.in_proportion(form, *(np.ones(side.sequences) for side in form.sides))
+
+
+def from_policy(form: SequenceForm, policy: Callable[[Any], Mapping[Any, float]], stop: object = None) -> Strategy:
+    """Ask `policy` at every state. It must answer alike wherever its mover has the same view."""
+    game, waiting = form.game, [form.game.start()]
+    answers: tuple[dict[int, list[float]], ...] = {}, {}
+    while waiting:
+        if stop:
+            raise StoppedError
+        if game.is_over(state := waiting.pop()):
+            continue
+        waiting += [game.result(state, action) for action in game.actions(state)]
+        if (player := game.mover(state)) == CHANCE:
+            continue
+        side = form.sides[player]
+        number = side.numbers[game.view(state, player)]
+        with located(f"the policy for player {player + 1} at {side.labels[number]!r}"):
+            chances = checked_chances(policy(state), side.actions[number])
+            earlier = answers[player].setdefault(number, chances)
+            if any(abs(now - before) > 1e-9 for now, before in zip(chances, earlier, strict=True)):
+                raise CardsearchError("it differs between states that look alike. Let it use only the mover's view.")
+    weights = ([1.0, *(chance for number in sorted(found) for chance in found[number])] for found in answers)
+    return Strategy.in_proportion(form, *map(np.array, weights))
+
+
+def to_table(strategy: Strategy) -> Table:
+    return {
+        seat: {
+            label: dict(zip(distinct(map(str, actions)), chances, strict=True))
+            for label, actions, chances in zip(side.labels, side.actions, side.at_each_set(behaviour), strict=True)
+        }
+        for seat, side, behaviour in zip(SEATS, strategy.form.sides, strategy.behaviours, strict=True)
+    }
+
+
+def from_table(form: SequenceForm, table: object) -> Strategy:
+    """The table may leave out an action that has no chance, and a set that the player's own moves rule out."""
+    if not isinstance(table, Mapping) or set(table) != set(SEATS):
+        raise CardsearchError(
+            'a strategy has a table for each player: {"1": {...}, "2": {...}}. '
+            "`--policy uniform --format json` prints one to start from."
+        )
+    weights = []
+    for seat, side in zip(SEATS, form.sides, strict=True):
+        with located(f"player {seat}"):
+            weights.append(np.array(_behaviour(side, table[seat])))
+    return Strategy.in_proportion(form, *weights)
+
+
+def _behaviour(side: Side, rows: object) -> list[float]:
+    if not isinstance(rows, Mapping):
+        raise CardsearchError("this is not a table. Give the chances of the actions at each information set.")
+    known = set(side.labels)
+    for label in rows:
+        if label not in known:
+            few = 0 < len(known) <= MOST_SUGGESTED
+            cure = suggest(str(label), side.labels) if few else "`--policy uniform --format json` lists them."
+            raise CardsearchError(f"there is no information set {str(label)[:80]!r}. {cure}")
+    behaviour, reached = [1.0], [True]
+    for label, actions, parent in zip(side.labels, side.actions, side.parents, strict=True):
+        with located(f"at {label!r}"):
+            if label not in rows and reached[parent]:
+                raise CardsearchError("the chances are missing. Give them for every information set that can arise.")
+            chances = (
+                checked_chances(rows[label], distinct(map(str, actions))) if label in rows else [0.0] * len(actions)
+            )
+        behaviour += chances
+        reached += [reached[parent] and chance > 0 for chance in chances]
+    return behaviour
+
+
+def checked_chances(given: object, actions: Sequence[Any]) -> list[float]:
+    """The chance of each action, from a mapping that a user wrote."""
+    if not isinstance(given, Mapping):
+        raise CardsearchError(f"give a chance for each action, such as {{{str(actions[0])!r}: 1}}.")
+    for action, chance in given.items():
+        if action not in actions:
+            raise CardsearchError(f"{action!r} is not an action here. {suggest(str(action), map(str, actions))}")
+        if isinstance(chance, bool) or not isinstance(chance, Real) or chance < 0 or not chance <= 1 + ROUNDING:
+            raise CardsearchError(f"the chance of {action!r} is {chance!r}. Use a number from 0 to 1.")
+    chances = [float(given.get(action, 0)) for action in actions]
+    if abs(sum(chances) - 1) > ROUNDING:
+        raise CardsearchError(f"the chances add up to {sum(chances):g}. Make them add up to 1.")
+    return chances

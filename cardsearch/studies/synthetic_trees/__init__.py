@@ -14,9 +14,8 @@ from pydantic_core import PydanticCustomError
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.games.kuhn import Kuhn
-from cardsearch.search.equilibrium import cfr
-from cardsearch.studies.design import StudyOptions, Tables, gather
-from cardsearch.studies.summary import Mean, mean_of
+from cardsearch.search.equilibrium import prepare_cfr
+from cardsearch.studies import Mean, StudyOptions, Tables, gather, mean_of
 from cardsearch.studies.synthetic_trees.contest import Contest, contest, loss_to_programme
 from cardsearch.studies.synthetic_trees.measuring import Playout, bridge_playout, measure, playouts_of, whole_deals
 from cardsearch.studies.synthetic_trees.tree import Properties, Tree, random_tree
@@ -87,7 +86,7 @@ class Forest(NamedTuple):
 
 
 def prepare() -> None:
-    cfr.prepare()
+    prepare_cfr()
     solver.prepare()
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from cardsearch.core.game import CHANCE, WholeGame
 from cardsearch.core.running.runner import StopFlag
-from cardsearch.studies.summary import Mean, mean_of
+from cardsearch.studies import Mean, mean_of
 from cardsearch.tricks.cards import PACK, Card, Hand, Seat, Suit, cards_in, points_of
 from cardsearch.tricks.dealing import Dealer
 from cardsearch.tricks.evidence import Evidence

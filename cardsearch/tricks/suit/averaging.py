@@ -11,10 +11,22 @@ from typing import NamedTuple
 
 from cardsearch.core.errors import StoppedError
 from cardsearch.tricks.cards import Card
-from cardsearch.tricks.suit.fronts import FOURTH_HAND, SECOND_HAND, Hands, Search, after_trick, level
+from cardsearch.tricks.suit.fronts import (
+    FOURTH_HAND,
+    SECOND_HAND,
+    Front,
+    Hands,
+    Prospect,
+    Search,
+    achieves,
+    after_trick,
+    combine,
+    level,
+    outcomes,
+    pareto,
+)
 from cardsearch.tricks.suit.lies import NO_CARD, Follow, Outcome, Unseen
 from cardsearch.tricks.suit.lines import Lead
-from cardsearch.tricks.suit.prospects import Front, Prospect, achieves, combine, outcomes, pareto
 
 
 class DeclarerTurn(NamedTuple):

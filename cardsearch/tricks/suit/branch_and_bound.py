@@ -16,8 +16,8 @@ import numpy as np
 from cardsearch.core.errors import StoppedError
 from cardsearch.search.highs import new_highs, run
 from cardsearch.tricks.cards import cards_in
+from cardsearch.tricks.suit.fronts import Prospect, achieves, outcomes
 from cardsearch.tricks.suit.lies import Outcome
-from cardsearch.tricks.suit.prospects import Prospect, achieves, outcomes
 
 WHOLE = 1e-6
 """A variable this near to 0 or 1 counts as whole."""

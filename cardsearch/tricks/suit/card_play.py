@@ -6,9 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cardsearch.tricks.cards import RANKS, Card, Hand
-from cardsearch.tricks.suit.fronts import FOURTH_HAND, SECOND_HAND, Hands, Search, after_trick, level, lowest
+from cardsearch.tricks.suit.fronts import FOURTH_HAND, SECOND_HAND, Hands, Search, achieves, after_trick, level, lowest
 from cardsearch.tricks.suit.lies import NO_CARD, Follow, Outcome, Unseen
-from cardsearch.tricks.suit.prospects import achieves
 
 TEN: Card = RANKS.index("T")
 """The lowest honour."""

@@ -8,9 +8,8 @@ from typing import TypeAlias
 
 from cardsearch.tricks.cards import cards_in
 from cardsearch.tricks.suit.card_play import SuitStrategy, first_leads
-from cardsearch.tricks.suit.fronts import Search
+from cardsearch.tricks.suit.fronts import Prospect, Search, SwollenError, outcomes
 from cardsearch.tricks.suit.lies import Combination, Lies, Outcome
-from cardsearch.tricks.suit.prospects import Prospect, SwollenError, outcomes
 
 Worth: TypeAlias = Callable[[Outcome], int]
 

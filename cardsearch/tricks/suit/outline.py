@@ -11,9 +11,8 @@ from typing import NamedTuple, TypeAlias
 
 from cardsearch.tricks.cards import Card
 from cardsearch.tricks.suit.card_play import TEN, SuitStrategy, is_winner
-from cardsearch.tricks.suit.fronts import FOURTH_HAND, SECOND_HAND, level, lowest
+from cardsearch.tricks.suit.fronts import FOURTH_HAND, SECOND_HAND, Prospect, level, lowest
 from cardsearch.tricks.suit.lies import NO_CARD, Lies, Outcome
-from cardsearch.tricks.suit.prospects import Prospect
 
 MOST_ROUNDS, MOST_EXCEPTIONS = 3, 2
 

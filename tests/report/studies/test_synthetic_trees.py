@@ -6,7 +6,7 @@ from pandas.testing import assert_frame_equal
 from cardsearch import CardsearchError
 from cardsearch.api.study import study
 from cardsearch.report.plots import figure_of
-from cardsearch.results.studies.figures import error_text
+from cardsearch.results.studies import error_text
 
 SMALL = {"trees": 3, "steps": 2, "depth": 4, "worlds": 2, "deals": 3, "hands": 50, "compared": 2}
 

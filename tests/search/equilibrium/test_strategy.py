@@ -3,8 +3,7 @@ import pytest
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.players.pimc import averaging
-from cardsearch.search.equilibrium.policies import from_policy, from_table, to_table
-from cardsearch.search.equilibrium.strategy import Strategy
+from cardsearch.search.equilibrium.strategy import Strategy, from_policy, from_table, to_table
 from cardsearch.search.equilibrium.tree_walk import sequence_form
 from tests.search.equilibrium import twins
 from tests.search.equilibrium.twins import Matrix, RandomGame

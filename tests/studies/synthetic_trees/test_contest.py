@@ -5,8 +5,7 @@ import pytest
 
 from cardsearch.players import pimc
 from cardsearch.search.equilibrium import solve
-from cardsearch.search.equilibrium.policies import from_policy
-from cardsearch.search.equilibrium.strategy import uniform
+from cardsearch.search.equilibrium.strategy import from_policy, uniform
 from cardsearch.search.equilibrium.tree_walk import sequence_form
 from cardsearch.studies.synthetic_trees.contest import (
     averaging,
