@@ -1,4 +1,7 @@
-"""The policies. Each gives the chance of each action: `Peeking` from the state, and the rest from a `Turn`."""
+"""The policies, as players at the table and as exact strategies for a whole game.
+
+A player gives the chance of each action: `Peeking` from the state, and the rest from an `Observation`.
+"""
 
 import inspect
 import re
@@ -9,13 +12,16 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from cardsearch.core.errors import CardsearchError, located, suggest
-from cardsearch.core.running.runner import Runner
+from cardsearch.core.errors import CardsearchError, StoppedError, located, suggest
+from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.formats.text import quoted
 from cardsearch.games.guarded import guarded_call
-from cardsearch.players.arena import Arena, Chances, Plan, Turn
-from cardsearch.players.pimc import Rule, among_best
-from cardsearch.search.equilibrium.policies import checked_chances
+from cardsearch.players.arena import Arena, Chances, Observation, Plan
+from cardsearch.players.best_defence import belief
+from cardsearch.players.pimc import Peeker, Rule, among_best, by_rule, peeking
+from cardsearch.search.equilibrium import solve
+from cardsearch.search.equilibrium.sequence_form import SequenceForm
+from cardsearch.search.equilibrium.strategy import Strategy, checked_chances, from_policy, uniform
 
 NAMES = ("random", "averaging", "voting", "belief", "equilibrium", "peeking")
 SYNONYMS = {"uniform": "random"}
@@ -26,7 +32,7 @@ Function: TypeAlias = Callable[[Any, tuple[Any, ...]], Any]
 
 
 class Policy(NamedTuple):
-    """As the user asked for it, before it is fitted to a game."""
+    """A policy as the user asked for it, before it is fitted to a game."""
 
     name: str
     kind: str | Function
@@ -75,17 +81,19 @@ class Random:
 class Peeking:
     arena: Arena
 
-    def chances(self, state: Any) -> Chances:
-        return among_best(self.arena.values(state))
+    def chances(self, state: Any, stop: StopFlag) -> Chances:
+        return among_best(self.arena.values(state, stop))
 
 
 @dataclass(frozen=True)
 class ByRule:
+    """The PIMC player: it solves the states that fit, or some drawn from them, as if nothing were hidden."""
+
     arena: Arena
     rule: Rule
     draws: int | None = None
 
-    def chances(self, turn: Turn, rng: Generator) -> Chances:
+    def chances(self, turn: Observation, rng: Generator) -> Chances:
         if self.draws is None:
             return self.rule.chances(*self.arena.every_value(turn))
         return self.rule.chances(self.arena.drawn_values(turn, self.draws, rng), np.ones(self.draws))
@@ -96,7 +104,7 @@ class ByPlan:
     plan: Plan
     otherwise: ByRule
 
-    def chances(self, turn: Turn, rng: Generator) -> Chances:
+    def chances(self, turn: Observation, rng: Generator) -> Chances:
         planned = self.plan(turn)
         return self.otherwise.chances(turn, rng) if planned is None else planned
 
@@ -106,7 +114,7 @@ class ByFunction:
     name: str
     function: Function
 
-    def chances(self, turn: Turn, rng: Generator) -> Chances:
+    def chances(self, turn: Observation, rng: Generator) -> Chances:
         return self.asked(turn.view, turn.actions)
 
     def asked(self, view: Hashable, actions: tuple[Any, ...]) -> list[float]:
@@ -128,6 +136,8 @@ Player: TypeAlias = Random | Peeking | ByRule | ByPlan | ByFunction
 def player_for(policy: Policy, arena: Arena, runner: Runner) -> Player:
     """Raises `CardsearchError` where the policy does not apply to the game."""
     name, kind, draws = policy
+    if runner.stopped:
+        raise StoppedError
     if not isinstance(kind, str):
         return ByFunction(name, kind)
     if kind == "random":
@@ -142,3 +152,28 @@ def player_for(policy: Policy, arena: Arena, runner: Runner) -> Player:
             return Peeking(arena)
         arena.check_states(every=draws is None)
         return ByRule(arena, Rule(kind), draws)
+
+
+def exact_play(form: SequenceForm, policy: Policy, stop: object = None) -> Strategy | Peeker:
+    """The chances with which a policy plays, everywhere in the game."""
+    if not isinstance(policy.kind, str):
+        return _by_function(form, ByFunction(policy.name, policy.kind), stop)
+    if policy.kind in tuple(Rule):
+        return by_rule(form, Rule(policy.kind), policy.draws)
+    if policy.kind == "equilibrium":
+        return solve(form, stop=stop).strategy
+    if policy.kind == "belief":
+        return belief(form, stop)
+    return peeking(form) if policy.kind == "peeking" else uniform(form)
+
+
+def _by_function(form: SequenceForm, player: ByFunction, stop: object) -> Strategy:
+    game = form.game
+
+    def chances(state: Any) -> Mapping[Any, float]:
+        actions = tuple(sorted(game.actions(state), key=str))  # as in a match
+        if len(actions) == 1:
+            return {actions[0]: 1.0}
+        return dict(zip(actions, player.asked(game.view(state, game.mover(state)), actions), strict=True))
+
+    return from_policy(form, chances, stop)
