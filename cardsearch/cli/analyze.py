@@ -1,54 +1,32 @@
-"""The `analyze` command."""
+"""The commands that judge choices: `analyze` for one position, and `review` for each card of a play."""
 
-from dataclasses import replace
+import shlex
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Option
+import cardsearch
+from cardsearch.cli import options as common
+from cardsearch.cli.options import EVIDENCE, OBJECTIVE, RUNNING, SEED, TIME, Form, Report, argument, option, passing
+from cardsearch.cli.output import Format, emit, write
+from cardsearch.cli.running import check_report, save_report, watched
+from cardsearch.core.words import printable
+from cardsearch.formats.request import AddedEvidence
+from cardsearch.results.page import Section
+from cardsearch.results.result import command_of
 
-from cardsearch.cli.options import (
-    After,
-    AllowCode,
-    Board,
-    Deals,
-    Form,
-    Objective,
-    OptionalSource,
-    Report,
-    Seconds,
-    Seed,
-    Utility,
-    with_evidence,
-    with_inline_position,
-    with_running,
+_REPORT = "Add --report board.html for a page to keep or send, which explains the worst mistakes."
+
+
+@passing(
+    *(*common.POSITION, common.DEALS, SEED, TIME, OBJECTIVE, common.UTILITY),
+    option("wealth", float, "W", "Added to the payoff, for its utility."),
+    option("equilibrium", bool, None, "Add the equilibrium values, in a small two-player zero-sum game."),
+    common.ALLOW_CODE,
+    option("belief", bool, None, "Set the belief values beside the averages.", True),
+    *(*EVIDENCE, *RUNNING, *common.INLINE),
 )
-from cardsearch.cli.output import Format, emit
-from cardsearch.cli.report import check_report, save_report
-from cardsearch.results.result import Result
-
-
-@with_inline_position
-@with_running
-@with_evidence
-def analyze(
-    source: OptionalSource = None,
-    board: Board = None,
-    after: After = None,
-    deals: Deals = None,
-    seed: Seed = 0,
-    time: Seconds = None,
-    objective: Objective = None,
-    utility: Utility = None,
-    wealth: Annotated[float | None, Option(metavar="W", help="Added to the payoff, for its utility.")] = None,
-    equilibrium: Annotated[
-        bool, Option("--equilibrium", help="Add the equilibrium values, in a small two-player zero-sum game.")
-    ] = False,
-    allow_code: AllowCode = False,
-    belief: Annotated[bool, Option(help="Set the belief values beside the averages.")] = True,
-    report: Report = None,
-    form: Form = Format.TABLE,
-    **shared: Any,
-) -> None:
+def analyze(report: Report = None, form: Form = Format.TABLE, **options: Any) -> None:
     """Value each legal card or action, on what the player to move can see.
 
     With --report, SOURCE may be a folder of scenarios.
@@ -57,30 +35,49 @@ def analyze(
     from cardsearch.cli.status import Status
     from cardsearch.formats.sources import is_folder
 
-    check_report(report, source, **shared)
+    check_report(report, options)
+    request, source = AnalyzeRequest(**options), options["source"]
     with Status() as status:
-        request = AnalyzeRequest(
-            source,
-            board=board,
-            after=after,
-            deals=deals,
-            seed=seed,
-            time=time,
-            objective=objective,
-            utility=utility,
-            wealth=wealth,
-            equilibrium=equilibrium,
-            allow_code=allow_code,
-            belief=belief,
-            progress=status,
-            on_averages=status.preview,
-            **shared,
+        result = (
+            analyze_folder(Path(source), replace(request, progress=status))
+            if report is not None and source is not None and is_folder(source)
+            else analyze_one(replace(request, progress=status, on_averages=status.preview))
         )
-        result: Result
-        if report is not None and source is not None and is_folder(source):
-            result, notes = analyze_folder(Path(source), replace(request, on_averages=None)), []
-        else:
-            result = analysis = analyze_one(request)
-            notes = analysis.notes
-    emit(result, form, notes)
-    save_report(result, report, request.jobs, time)
+    emit(result, form, getattr(result, "notes", ()))
+    save_report(result, report, request.jobs, request.time)
+
+
+@passing(
+    argument("source", "FILE", "A PBN or LIN file, a hand-viewer link, or a scenario with all four hands."),
+    common.BOARD,
+    option("seat", str, "SEAT", "Whose cards: N, E, S, W, declarer, defenders or all.", "all"),
+    OBJECTIVE,
+    option("deals", int, "N", "Use N deals for each card, rather than stop once its verdict is clear."),
+    *(SEED, TIME, option("belief", bool, None, "Judge short endings by their belief values.", True)),
+    *(*EVIDENCE, *RUNNING),
+)
+def review(report: Report = None, form: Form = Format.TABLE, **options: Any) -> None:
+    """Judge each card of a recorded play, in hindsight and on what its player knew."""
+    from cardsearch.cli.terminal import show
+
+    check_report(report, options)
+    reviewed = watched(cardsearch.review, **options)
+    replay = next((each for each in reviewed.boards if any(card.matters for card in each.cards)), None)
+    if form is Format.TABLE and replay:
+        page = reviewed.page()
+        show(replace(page, sections=[*page.sections, Section("", [] if report else [_REPORT], compact=True)]))
+        several = options["board"] or len(reviewed.boards) + len(reviewed.skipped) > 1
+        worst = max((card for card in replay.cards if card.matters), key=lambda card: card.gravity)
+        _point_to_analyze(options, board=replay.record.label if several else None, after=worst.after)
+    else:
+        emit(reviewed, form, reviewed.notes)
+    save_report(reviewed, report, options["jobs"], options["time"])
+
+
+def _point_to_analyze(options: dict[str, Any], **card: object) -> None:
+    """The command is written as it is: one that Rich had wrapped could not be pasted."""
+    same = {"objective": options["objective"], "seed": options["seed"] or None}
+    added = {each.name: options[each.name] for each in fields(AddedEvidence)}
+    command = shlex.join(command_of("analyze", options["source"], **card, **same, **added))
+    lines = "\n".join(map(printable, command.splitlines()))
+    write(f"\nTo see any card in full, give its After to analyze:\n  {lines}\n")

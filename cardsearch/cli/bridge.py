@@ -1,146 +1,91 @@
-"""The commands on bridge and whist: `deal`, `solve`, `suit`, `odds`, `boards` and `position`; and `examples`."""
+"""The commands on bridge and whist: `deal`, `odds`, `solve`, `suit`, `boards` and `position`; and `examples`."""
 
 import os
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 import cardsearch
-from cardsearch.cli.options import (
-    After,
-    Board,
-    Deals,
-    Form,
-    Jobs,
-    OptionalSource,
-    Report,
-    Seed,
-    Source,
-    with_evidence,
-    with_inline_position,
-)
+from cardsearch.cli import options as common
+from cardsearch.cli.options import BOARD, EVIDENCE, INLINE, POSITION, SEED, Form, Report, argument, option, passing
 from cardsearch.cli.output import Format, emit, warn, write
-from cardsearch.cli.report import check_report, save_report
+from cardsearch.cli.running import check_report, save_report, watched
 from cardsearch.core.errors import CardsearchError
 
+_VACANT = "How many of each defender's cards are not known to be in other suits."
 
-@with_inline_position
-@with_evidence
-def deal(
-    source: OptionalSource = None,
-    board: Board = None,
-    after: After = None,
-    deals: Deals = None,
-    seed: Seed = 0,
-    form: Form = Format.TABLE,
-    **shared: Any,
-) -> None:
+
+@passing(*POSITION, common.DEALS, SEED, *EVIDENCE, *INLINE)
+def deal(form: Form = Format.TABLE, **options: Any) -> None:
     """Print, as PBN, the deals that analyze uses with the same options."""
-    dealt = cardsearch.deal(source, board=board, after=after, deals=deals, seed=seed, **shared)
+    dealt = cardsearch.deal(**options)
     if form is Format.TABLE:
         write(dealt.to_pbn())
     else:
         emit(dealt, form)
 
 
-def solve(
-    source: Source,
-    board: Board = None,
-    after: After = None,
-    every_contract: Annotated[
-        bool, Option("--table", help="Declarer's tricks in all 20 contracts, instead of each card's.")
-    ] = False,
-    jobs: Jobs = None,
-    form: Form = Format.TABLE,
-) -> None:
-    """Count the tricks after each legal card, with all four hands known (double dummy)."""
-    from cardsearch.cli.status import Status
+@passing(
+    *POSITION, option("deals", int, "N", "Sample N deals, where the odds cannot be counted."), SEED, *EVIDENCE, *INLINE
+)
+def odds(form: Form = Format.TABLE, **options: Any) -> None:
+    """Show who has the key cards, how the suits split and where the points are, on what the player knows."""
+    emit(cardsearch.odds(**options), form)
 
-    with Status() as status:
-        solutions = cardsearch.solve(source, board=board, after=after, table=every_contract, jobs=jobs, progress=status)
-    emit(solutions, form)
+
+@passing(
+    *(common.SOURCE, BOARD, common.AFTER),
+    option("table", bool, None, "Declarer's tricks in all 20 contracts, instead of each card's."),
+    common.JOBS,
+)
+def solve(form: Form = Format.TABLE, **options: Any) -> None:
+    """Count the tricks after each legal card, with all four hands known (double dummy)."""
+    emit(solutions := watched(cardsearch.solve, **options), form)
     for reason in solutions.skipped.values():
         warn(f"skipped: {reason}")
 
 
-def suit(
-    north: Annotated[str, Argument(metavar="NORTH", help="North's cards in the suit: AJ32, aj10x, or - for a void.")],
-    south: Annotated[str, Argument(metavar="SOUTH", help="South's cards.")],
-    vacant: Annotated[
-        tuple[int, int],
-        Option(metavar="WEST EAST", help="How many of each defender's cards are not known to be in other suits."),
-    ] = (13, 13),
-    report: Report = None,
-    form: Form = Format.TABLE,
-) -> None:
+@passing(
+    argument("north", "NORTH", "North's cards in the suit: AJ32, aj10x, or - for a void."),
+    argument("south", "SOUTH", "South's cards."),
+    option("vacant", tuple[int, int], "WEST EAST", _VACANT, (13, 13)),
+)
+def suit(report: Report = None, form: Form = Format.TABLE, **options: Any) -> None:
     """Find the best play of one suit, for each number of tricks and on average."""
-    check_report(report)
-    analysis = cardsearch.suit(north, south, vacant=vacant)
-    emit(analysis, form)
+    check_report(report, options)
+    emit(analysis := cardsearch.suit(**options), form)
     save_report(analysis, report)
 
 
-def examples(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="The example to print.")] = None,
-    form: Form = Format.TABLE,
-) -> None:
+@passing(argument("name", "[NAME]", "The example to print."))
+def examples(form: Form = Format.TABLE, **options: Any) -> None:
     """List the bundled scenarios, or print one to start from."""
-    listing = cardsearch.examples(name)
+    listing = cardsearch.examples(name := options["name"])
     if name is not None and form is Format.TABLE:
         write(listing.texts[name])
     else:
         emit(listing, form)
 
 
-@with_inline_position
-@with_evidence
-def odds(
-    source: OptionalSource = None,
-    board: Board = None,
-    after: After = None,
-    deals: Annotated[int | None, Option(metavar="N", help="Sample N deals, where the odds cannot be counted.")] = None,
-    seed: Seed = 0,
-    form: Form = Format.TABLE,
-    **shared: Any,
-) -> None:
-    """Show who has the key cards, how the suits split and where the points are, on what the player knows."""
-    emit(cardsearch.odds(source, board=board, after=after, deals=deals, seed=seed, **shared), form)
-
-
-def boards(
-    source: Annotated[
-        str, Argument(metavar="FILE", help="A PBN or LIN file, a hand-viewer link, or - for standard input.")
-    ],
-    board: Board = None,
-    form: Form = Format.TABLE,
-) -> None:
+@passing(argument("source", "FILE", "A PBN or LIN file, a hand-viewer link, or - for standard input."), BOARD)
+def boards(form: Form = Format.TABLE, **options: Any) -> None:
     """List the boards of a hand record: contracts, results, and how much of each play is there."""
-    emit(cardsearch.boards(source, board=board), form)
+    emit(cardsearch.boards(**options), form)
 
 
-@with_inline_position
-@with_evidence
+@passing(*POSITION, option("all_hands", bool, None, "Keep the hands that the player cannot see."), *EVIDENCE, *INLINE)
 def position(
-    source: OptionalSource = None,
-    board: Board = None,
-    after: After = None,
-    all_hands: Annotated[bool, Option("--all-hands", help="Keep the hands that the player cannot see.")] = False,
     out: Annotated[str | None, Option(metavar="FILE", help="Save it as a new file, rather than print it.")] = None,
-    **shared: Any,
+    **options: Any,
 ) -> None:
     """Print a position as a scenario to edit."""
-    text = cardsearch.position(source, board=board, after=after, all_hands=all_hands, **shared)
-    if out is None or out == "-":
-        write(text)
-    else:
-        _save(text, Path(out))
-
-
-def _save(text: str, path: Path) -> None:
-    """Write a new file, and never over one, which may be the hand record or hold the user's edits."""
     from cardsearch.formats.writing import write_files
 
-    if os.path.lexists(path):
-        raise CardsearchError(f"{path}: this already exists. Choose another name for --out, or remove it.")
-    write_files({path: text})
+    text = cardsearch.position(**options)
+    if out is None or out == "-":
+        write(text)
+    elif os.path.lexists(out):  # It may be the hand record, or hold the user's edits.
+        raise CardsearchError(f"{Path(out)}: this already exists. Choose another name for --out, or remove it.")
+    else:
+        write_files({Path(out): text})

@@ -5,13 +5,12 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 import cardsearch
-from cardsearch.cli.analyze import analyze
+from cardsearch.cli.analyze import analyze, review
 from cardsearch.cli.bridge import boards, deal, examples, odds, position, solve, suit
 from cardsearch.cli.games import check, decide, equilibrium, evaluation, export, search
 from cardsearch.cli.help import Command, Program
 from cardsearch.cli.output import write
 from cardsearch.cli.research import match, mine, study
-from cardsearch.cli.review import review
 
 app = Typer(
     cls=Program,

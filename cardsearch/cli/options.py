@@ -1,4 +1,4 @@
-"""The arguments and options that several commands take."""
+"""The arguments and options that several commands take, and the way that a command hands them on to the library."""
 
 from collections.abc import Callable
 from dataclasses import fields
@@ -10,64 +10,68 @@ from typer import Argument, Option
 from cardsearch.cli.output import Format
 from cardsearch.formats.request import AddedEvidence, InlinePosition
 
-_SOURCE = "A scenario file, an example's name, a PBN, LIN or EFG file, a hand-viewer link, or - for standard input."
-JOBS = "How many workers. The default is one a core."
-
-Source = Annotated[str, Argument(metavar="SOURCE", help=_SOURCE)]
-OptionalSource = Annotated[str | None, Argument(metavar="[SOURCE]", help=_SOURCE)]
-Game = Annotated[
-    str,
-    Argument(
-        metavar="SOURCE",
-        help="A game's scenario, an example, kuhn, leduc, an EFG file, file.py:Class, openspiel:NAME, or -.",
-    ),
-]
-Board = Annotated[str | None, Option(metavar="B", help="The board of a hand record. 3.2 is its second board 3.")]
-After = Annotated[int | None, Option(metavar="K", help="The position after K cards of the recorded play.")]
-Deals = Annotated[int | None, Option(metavar="N", help="Use N deals, or every deal where no more than N fit.")]
-Seed = Annotated[int, Option(metavar="S", help="The same seed gives the same deals.")]
-Jobs = Annotated[int | None, Option(metavar="J", help=JOBS)]
-Form = Annotated[Format, Option("--format", help="For people, or for programs.")]
-Objective = Annotated[str | None, Option(metavar="O", help="contract, tricks, score, imps or matchpoints.")]
-Utility = Annotated[
-    str | None, Option(metavar="U", help="linear, log, log2, exponential:RISK_TOLERANCE or table:AMOUNT=UTILITY,...")
-]
-Seconds = Annotated[float | None, Option(metavar="SECONDS", help="Stop after so long, and report what is known.")]
-AllowCode = Annotated[bool, Option("--allow-code", help="Run the Python file that the source names.")]
-Report = Annotated[str | None, Option(metavar="FILE.html", help="Also write a page, with its tables as CSV beside it.")]
-
-
 Command = TypeVar("Command", bound=Callable[..., None])
 
 
-def _group(heading: str, *options: tuple[str, type, str | None, str]) -> Callable[[Command], Command]:
-    """A decorator that shows Typer these options in place of the command's `**shared`, which then receives them."""
+def passing(*options: Parameter) -> Callable[[Command], Command]:
+    """Show Typer these options before the command's own. Its `**options` receives them, under the library's names."""
 
     def decorate(command: Command) -> Command:
-        shown = [each for each in signature(command).parameters.values() if each.kind is not Parameter.VAR_KEYWORD]
-        for name, kind, metavar, meaning in options:
-            option = Option("--" + name.replace("_", "-"), metavar=metavar, help=meaning, rich_help_panel=heading)
-            accepted, default = (kind, False) if kind is bool else (kind | None, None)
-            annotation: Any = Annotated[accepted, option]
-            shown.append(Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation))
+        own = (each for each in signature(command).parameters.values() if each.kind is not Parameter.VAR_KEYWORD)
+        shown = [*options, *(each.replace(kind=Parameter.KEYWORD_ONLY) for each in own)]
         vars(command)["__signature__"] = signature(command).replace(parameters=shown)
         return command
 
     return decorate
 
 
-def _options_of(group: type) -> list[tuple[str, type, str | None, str]]:
-    return [
-        (each.name, str if each.metadata["metavar"] else bool, each.metadata["metavar"], each.metadata["help"])
-        for each in fields(group)
-    ]
+def argument(name: str, metavar: str, meaning: str, kind: Any = str) -> Parameter:
+    """It is optional where its `metavar` is in brackets."""
+    default = None if metavar.startswith("[") else Parameter.empty
+    annotation = Annotated[kind, Argument(metavar=metavar, help=meaning)]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
-with_evidence = _group("Evidence", *_options_of(AddedEvidence))
-with_inline_position = _group("A position with no file", *_options_of(InlinePosition))
-with_running = _group(
-    "How to run",
-    ("jobs", int, "J", JOBS),
-    ("cluster", str, "ADDRESS", "Solve the deals on a Dask cluster, such as tcp://10.0.0.5:8786."),
-    ("checkpoint", str, "FILE", "Keep finished work in this file, and resume from it."),
+def option(
+    name: str, kind: Any, metavar: str | None, meaning: str, default: Any = None, heading: str = ""
+) -> Parameter:
+    """A `bool` is a flag. One that is on by default has a `--no-` form."""
+    spellings = () if default is True else ("--" + name.replace("_", "-"),)
+    shown = Option(*spellings, metavar=metavar, help=meaning, rich_help_panel=heading)
+    default = bool(default) if kind is bool else default
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, shown])
+
+
+def _group(heading: str, group: type) -> list[Parameter]:
+    shown = ((each.name, each.metadata["metavar"], each.metadata["help"]) for each in fields(group))
+    return [option(name, str if metavar else bool, metavar, text, heading=heading) for name, metavar, text in shown]
+
+
+_SOURCE = "A scenario file, an example's name, a PBN, LIN or EFG file, a hand-viewer link, or - for standard input."
+_JOBS = "How many workers. The default is one a core."
+_RUNNING = "How to run"
+
+SOURCE = argument("source", "SOURCE", _SOURCE)
+BOARD = option("board", str, "B", "The board of a hand record. 3.2 is its second board 3.")
+AFTER = option("after", int, "K", "The position after K cards of the recorded play.")
+DEALS = option("deals", int, "N", "Use N deals, or every deal where no more than N fit.")
+SEED = option("seed", int, "S", "The same seed gives the same deals.", 0)
+JOBS = option("jobs", int, "J", _JOBS)
+OBJECTIVE = option("objective", str, "O", "contract, tricks, score, imps or matchpoints.")
+UTILITY = option("utility", str, "U", "linear, log, log2, exponential:RISK_TOLERANCE or table:AMOUNT=UTILITY,...")
+TIME = option("time", float, "SECONDS", "Stop after so long, and report what is known.")
+ALLOW_CODE = option("allow_code", bool, None, "Run the Python file that the source names.")
+
+POSITION = argument("source", "[SOURCE]", _SOURCE), BOARD, AFTER
+EVIDENCE = _group("Evidence", AddedEvidence)
+INLINE = _group("A position with no file", InlinePosition)
+RUNNING = (
+    option("jobs", int, "J", _JOBS, heading=_RUNNING),
+    option(
+        "cluster", str, "ADDRESS", "Solve the deals on a Dask cluster, such as tcp://10.0.0.5:8786.", None, _RUNNING
+    ),
+    option("checkpoint", str, "FILE", "Keep finished work in this file, and resume from it.", None, _RUNNING),
 )
+
+Form = Annotated[Format, Option("--format", help="For people, or for programs.")]
+Report = Annotated[str | None, Option(metavar="FILE.html", help="Also write a page, with its tables as CSV beside it.")]
