@@ -14,7 +14,7 @@ from cardsearch.formats.records import boards
 from cardsearch.games import conformance, guarded, openspiel as openspiel_sampler, position, trick_taking
 from cardsearch.players import best_defence, game_arena, referee, roster as players
 from cardsearch.search import belief, equilibrium as solver, limits, method, playouts
-from cardsearch.search.equilibrium import tree_walk as walk
+from cardsearch.search.equilibrium import sequence_form as walk
 from cardsearch.tricks import dealing
 from cardsearch.tricks.belief import ENDING_SECONDS
 from cardsearch.tricks.belief.endings import items

@@ -13,10 +13,9 @@ from numpy.random import Generator
 
 from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.running.runner import Runner
-from cardsearch.search.calibration import Trial, try_at_random
 from cardsearch.search.limits import TooLargeError
-from cardsearch.search.method import EXPECTIMAX, EXPECTIMINIMAX, Found, Method
-from cardsearch.search.playouts import at_random, playout
+from cardsearch.search.method import EXPECTIMAX, EXPECTIMINIMAX, Found, Method, MisfitError
+from cardsearch.search.playouts import Trial, at_random, playout, try_at_random
 from cardsearch.search.transform import Shape, Transform, transformed
 
 MOST_MOVES = 500
@@ -27,7 +26,7 @@ LAST_SECONDS = 0.1
 def choose_move(method: Method, state: Any, runner: Runner, deepen: bool) -> Found:
     found = method.deepen(state, runner) if deepen else method.run(state, None, runner)
     if not (found.whole or found.root.children) and method.evaluation:
-        with suppress(TooLargeError):
+        with suppress(TooLargeError, MisfitError):  # The cancel may have cut short the choice of algorithm too.
             return method.deepen(state, Runner().within(LAST_SECONDS))
     return found
 

@@ -7,7 +7,7 @@ from functools import partial
 from numbers import Real
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Any, cast
 
 from cardsearch.api.arguments import seconds_limit
 from cardsearch.api.games import GameSource, cancellable, game_of
@@ -22,9 +22,8 @@ from cardsearch.games.scenario import Policy
 from cardsearch.players.roster import NAMES, SYNONYMS, Function, exact_play, policy_of, takes
 from cardsearch.results.games.equilibrium import StrategyAnalysis
 from cardsearch.search.equilibrium import Solver, find_equilibrium
-from cardsearch.search.equilibrium.sequence_form import SequenceForm
+from cardsearch.search.equilibrium.sequence_form import SequenceForm, sequence_form
 from cardsearch.search.equilibrium.strategy import Strategy, from_policy, from_table
-from cardsearch.search.equilibrium.tree_walk import sequence_form
 
 
 def equilibrium(
@@ -90,25 +89,14 @@ def _policy(policy: object, stop: Deadline) -> tuple[str, Callable[[SequenceForm
     name, text = read_source(policy)
     with located(name):
         table = read_strategy(text)
-
-    def build(form: SequenceForm) -> Strategy:
-        with located(name):
-            return from_table(form, table)
-
-    return Path(name).name, build
+    return Path(name).name, located(name)(lambda form: from_table(form, table))
 
 
 def _of_a_match(given: object, stop: Deadline) -> tuple[str, Callable[[SequenceForm], Strategy]]:
     policy = policy_of(given, given.strip().lower() if isinstance(given, str) else None)
     if policy.kind == "peeking" or policy.draws:
         raise CardsearchError(f"{policy.name} is for `cardsearch match`. Use random, averaging, voting or belief.")
-
-    def build(form: SequenceForm) -> Strategy:
-        strategy = exact_play(form, policy, stop)
-        assert isinstance(strategy, Strategy)
-        return strategy
-
-    return policy.name, build
+    return policy.name, lambda form: cast(Strategy, exact_play(form, policy, stop))
 
 
 def _method(name: object) -> Solver | None:

@@ -1,5 +1,6 @@
 """The search for positions where averaging picks the wrong card."""
 
+import itertools
 import os
 from collections.abc import Mapping
 from functools import partial
@@ -63,10 +64,8 @@ def _unsaved(texts: Mapping[str, str], folder: Path) -> dict[Path, str]:
     """A file that has been edited is left alone, and its ending is saved beside it with a number."""
     files = {}
     for name, text in texts.items():
-        path, copies = folder / f"{name}.toml", 1
-        while os.path.lexists(path) and not _holds(path, text):
-            copies += 1
-            path = folder / f"{name}-{copies}.toml"
+        paths = (folder / f"{name}{f'-{copy}' * (copy > 1)}.toml" for copy in itertools.count(1))
+        path = next(path for path in paths if not os.path.lexists(path) or _holds(path, text))
         if not os.path.lexists(path):
             files[path] = text
     return files

@@ -10,10 +10,15 @@ from cardsearch.cli.output import Format, emit, warn, write
 from cardsearch.core.errors import CardsearchError
 from cardsearch.results.result import Result
 
-Algorithm = Annotated[
-    str | None,
-    Option(metavar="A", help="minimax, alphabeta, expectimax, expectiminimax or maxn. The default fits the game."),
-]
+_ALGORITHM = "minimax, alphabeta, expectimax, expectiminimax or maxn. The default fits the game."
+_BOUNDS = "What any leaf can be worth, which allows pruning at chance nodes."
+_TRANSFORM = "linear:A,B, power:P, exp:K or table:1=1,2=20. It may be given several times."
+_METHOD = "The linear programme, or CFR+. The default goes by size."
+_ACCURACY = "The exploitability to reach. The default is 1e-6."
+_POLICY = "Measure a policy instead: random, averaging, voting, belief, or a JSON file."
+_SOURCE = "A decision file, a bundled example's name, or - for standard input."
+
+Algorithm = Annotated[str | None, Option(metavar="A", help=_ALGORITHM)]
 Depth = Annotated[int | None, Option(metavar="D", help="Use the evaluation after D moves by the players.")]
 Seed = Annotated[int | None, Option(metavar="S", help="The same seed gives the same random moves.")]
 
@@ -27,10 +32,7 @@ def search(
     prune: Annotated[bool, Option(help="Skip branches that cannot change the choice.")] = True,
     ordering: Annotated[bool, Option(help="When pruning, try actions in the scenario's order of promise.")] = True,
     table: Annotated[bool, Option(help="When pruning, keep a transposition table.")] = True,
-    bounds: Annotated[
-        tuple[float, float] | None,
-        Option(metavar="LEAST MOST", help="What any leaf can be worth, which allows pruning at chance nodes."),
-    ] = None,
+    bounds: Annotated[tuple[float, float] | None, Option(metavar="LEAST MOST", help=_BOUNDS)] = None,
     growth: Annotated[bool, Option("--growth", help="Count nodes at each depth, with and without pruning.")] = False,
     play: Annotated[bool, Option("--play", help="Play the game out, searching at each move.")] = False,
     seed: Seed = None,
@@ -58,10 +60,7 @@ def search(
 
 def evaluation(
     source: Game,
-    transform: Annotated[
-        list[str] | None,
-        Option(metavar="T", help="linear:A,B, power:P, exp:K or table:1=1,2=20. It may be given several times."),
-    ] = None,
+    transform: Annotated[list[str] | None, Option(metavar="T", help=_TRANSFORM)] = None,
     algorithm: Algorithm = None,
     depth: Depth = None,
     games: Annotated[int, Option(metavar="N", help="How many random games to measure the evaluation on.")] = 200,
@@ -81,17 +80,10 @@ def evaluation(
 
 def equilibrium(
     source: Game,
-    method: Annotated[
-        str | None, Option(metavar="lp|cfr", help="The linear programme, or CFR+. The default goes by size.")
-    ] = None,
-    accuracy: Annotated[
-        float | None, Option(metavar="E", help="The exploitability to reach. The default is 1e-6.")
-    ] = None,
+    method: Annotated[str | None, Option(metavar="lp|cfr", help=_METHOD)] = None,
+    accuracy: Annotated[float | None, Option(metavar="E", help=_ACCURACY)] = None,
     time: Seconds = None,
-    policy: Annotated[
-        str | None,
-        Option(metavar="P", help="Measure a policy instead: random, averaging, voting, belief, or a JSON file."),
-    ] = None,
+    policy: Annotated[str | None, Option(metavar="P", help=_POLICY)] = None,
     allow_code: AllowCode = False,
     form: Form = Format.TABLE,
 ) -> None:
@@ -124,9 +116,7 @@ def export(source: Game, allow_code: AllowCode = False) -> None:
 
 
 def decide(
-    source: Annotated[
-        str, Argument(metavar="SOURCE", help="A decision file, a bundled example's name, or - for standard input.")
-    ],
+    source: Annotated[str, Argument(metavar="SOURCE", help=_SOURCE)],
     utility: Utility = None,
     wealth: Annotated[str | None, Option(metavar="W", help="What you have to start with. Below 0, a debt.")] = None,
     form: Form = Format.TABLE,

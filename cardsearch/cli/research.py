@@ -12,18 +12,18 @@ from cardsearch.cli.output import Format, emit, warn
 from cardsearch.cli.report import check_report, save_report
 from cardsearch.core.errors import CardsearchError
 
+_SOURCE = "kuhn, leduc, an EFG file, file.py:Class, a scenario or a hand record."
+_AGAINST = "Everyone's opponent. By default each other, or in bridge peeking."
+_OUT = "The folder to write. The default is reports/NAME; for all, reports."
+_CHANGES = "Change the design, such as cards=[3,4]."
 _POLICIES = "random, averaging, averaging:N, voting, voting:N, belief, equilibrium or peeking."
 
 
 @with_running
 def match(
-    source: Annotated[
-        str, Argument(metavar="SOURCE", help="kuhn, leduc, an EFG file, file.py:Class, a scenario or a hand record.")
-    ],
+    source: Annotated[str, Argument(metavar="SOURCE", help=_SOURCE)],
     policies: Annotated[list[str], Argument(metavar="POLICY...", help=_POLICIES)],
-    against: Annotated[
-        str | None, Option(metavar="POLICY", help="Everyone's opponent. By default each other, or in bridge peeking.")
-    ] = None,
+    against: Annotated[str | None, Option(metavar="POLICY", help=_AGAINST)] = None,
     deals: Annotated[int, Option(metavar="N", help="How many deals each policy plays from each seat.")] = 1000,
     seed: Seed = 0,
     board: Board = None,
@@ -53,12 +53,8 @@ def match(
 def study(
     name: Annotated[str, Argument(metavar="NAME", help="endings, synthetic-trees, poker, suits, sample-size, or all.")],
     quick: Annotated[bool, Option("--quick", help="A small version, which takes seconds.")] = False,
-    out: Annotated[
-        str | None, Option(metavar="DIR", help="The folder to write. The default is reports/NAME; for all, reports.")
-    ] = None,
-    changes: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change the design, such as cards=[3,4].")
-    ] = None,
+    out: Annotated[str | None, Option(metavar="DIR", help=_OUT)] = None,
+    changes: Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help=_CHANGES)] = None,
     seed: Annotated[int, Option(metavar="S", help="The same seed gives the same tables.")] = 0,
     form: Form = Format.TABLE,
     **shared: Any,

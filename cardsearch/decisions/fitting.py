@@ -8,16 +8,18 @@ proves that nothing fits. HiGHS proposes either answer, and none is returned unt
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import lcm
 
 import highspy
 import numpy as np
 
 from cardsearch.core.lottery import Outcome, Prize, chances
-from cardsearch.decisions.simplex import maximize
 from cardsearch.decisions.statements import Comparison
 
 FINEST = 10**6
 """HiGHS's utilities are rounded to fractions with denominators up to this."""
+LIMIT, NUDGE = -2, -1
+"""A tableau's line ends with its limit and an infinitely small addition, which parts the many rows that meet at 0."""
 
 
 @dataclass(frozen=True)
@@ -81,3 +83,51 @@ def _programme(comparisons: Sequence[Comparison]) -> tuple[list[Prize], list[lis
     columns = range(len(prizes) + 1)
     ceilings = [[Fraction(column == capped) for column in columns] for capped in columns]
     return prizes, rows + ceilings, [0] * len(rows) + [1] * len(ceilings)
+
+
+def maximize(
+    costs: Sequence[int], rows: Sequence[Sequence[Fraction]], limits: Sequence[int]
+) -> tuple[list[Fraction], list[Fraction]]:
+    """The x >= 0 with rows·x <= limits that has most costs·x, and each row's dual value.
+
+    No limit may be below 0, so that x = 0 is a start, and the rows must bound x. This is the simplex method in exact
+    arithmetic. Its tableau holds whole numbers over one divisor, which is many times faster than a fraction a cell.
+    """
+    width = len(costs)
+    scales = [lcm(*(entry.denominator for entry in row)) for row in rows]
+    tableau = [
+        [int(scale * entry) for entry in row] + [scale * limit, scale * (len(rows) + at)]
+        for at, (row, limit, scale) in enumerate(zip(rows, limits, scales, strict=True))
+    ]
+    objective, divisor, stalled = [-cost for cost in (*costs, 0, 0)], 1, False
+    # Variables are numbered: first x, then each row's slack. Those of the columns are 0 at the present corner.
+    of_column, of_row = list(range(width)), list(range(width, width + len(rows)))
+    while improving := [column for column in range(width) if objective[column] < 0]:
+        # The steepest column is quick. The lowest numbered, with the lowest numbered row, cannot cycle (Bland).
+        column = min(improving, key=(of_column if stalled else objective).__getitem__)
+        step, nudge, _, row = min(
+            (Fraction(line[LIMIT], line[column]), Fraction(line[NUDGE], line[column]), of_row[at], at)
+            for at, line in enumerate(tableau)
+            if line[column] > 0
+        )
+        stalled = step == nudge == 0
+        divisor = _pivot([*tableau, objective], row, column, divisor)
+        of_column[column], of_row[row] = of_row[row], of_column[column]
+    values = {variable: line[LIMIT] for variable, line in zip(of_row, tableau, strict=True)}
+    duals = dict(zip(of_column, objective, strict=False))
+    return (
+        [Fraction(values.get(variable, 0), divisor) for variable in range(width)],
+        [Fraction(scale * duals.get(width + row, 0), divisor) for row, scale in enumerate(scales)],
+    )
+
+
+def _pivot(lines: list[list[int]], row: int, column: int, divisor: int) -> int:
+    """Returns the new divisor. Every entry is a determinant of the first tableau, so the division is exact."""
+    chosen, pivot = lines[row], lines[row][column]
+    for line in lines:
+        if line is not chosen:
+            factor = line[column]
+            line[:] = [(entry * pivot - factor * other) // divisor for entry, other in zip(line, chosen, strict=True)]
+            line[column] = -factor
+    chosen[column] = divisor
+    return pivot

@@ -1,7 +1,6 @@
 """Any game, played from its start."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import repeat
 from typing import Any
@@ -17,12 +16,11 @@ from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.games.fitting import Recall, states_recalled
 from cardsearch.games.position import FEW_STATES, MOST_MOVES, MOST_MOVES_WITH_SAMPLER
 from cardsearch.games.scenario import GameScenario
-from cardsearch.players.arena import NEVER, Chances, Observation, Plan, Remark
+from cardsearch.players.arena import NEVER, Observation, Plan, Remark
 from cardsearch.players.best_defence import belief
 from cardsearch.search.equilibrium import find_equilibrium
-from cardsearch.search.equilibrium.sequence_form import SequenceForm
+from cardsearch.search.equilibrium.sequence_form import SequenceForm, sequence_form
 from cardsearch.search.equilibrium.strategy import Strategy
-from cardsearch.search.equilibrium.tree_walk import sequence_form
 from cardsearch.search.limits import LONGEST_LINE, TooLargeError
 from cardsearch.search.values import action_values
 from cardsearch.search.zero_sum import constant_sum
@@ -109,13 +107,13 @@ class GameArena:
         form = self._two_sided("belief", runner)
         if not (found := list(runner.map(lambda _, stop: belief(form, stop), [None]))):
             raise StoppedError
-        return Listed.of(*found)
+        return _listed(*found)
 
     def equilibrium(self, runner: Runner) -> Plan:
         solution = find_equilibrium(self._two_sided("equilibrium", runner), runner, None, None, None)
         if not solution.converged:
             self.notes.append(Note(Remark.NEAR_EQUILIBRIUM, {"exploitability": solution.strategy.exploitability}))
-        return Listed.of(solution.strategy)
+        return _listed(solution.strategy)
 
     def _two_sided(self, name: str, runner: Runner) -> SequenceForm:
         if not self._zero_sum:
@@ -183,19 +181,10 @@ class GameArena:
         return state
 
 
-@dataclass(frozen=True)
-class Listed:
-    """A strategy by player and view, without the tree that it was found on."""
-
-    chances: Sequence[Mapping[Hashable, Mapping[Any, float]]]
-
-    @classmethod
-    def of(cls, strategy: Strategy) -> "Listed":
-        tables = []
-        for side, behaviour in zip(strategy.form.sides, strategy.behaviours, strict=True):
-            sets = zip(side.numbers, side.actions, side.at_each_set(behaviour), strict=True)
-            tables.append({view: dict(zip(actions, chances, strict=True)) for view, actions, chances in sets})
-        return cls(tables)
-
-    def __call__(self, turn: Observation) -> Chances:
-        return [self.chances[turn.player][turn.view][action] for action in turn.actions]
+def _listed(strategy: Strategy) -> Plan:
+    """The strategy by player and view, without the tree that it was found on."""
+    tables = []
+    for side, behaviour in zip(strategy.form.sides, strategy.behaviours, strict=True):
+        sets = zip(side.numbers, side.actions, side.at_each_set(behaviour), strict=True)
+        tables.append({view: dict(zip(actions, chances, strict=True)) for view, actions, chances in sets})
+    return lambda turn: [tables[turn.player][turn.view][action] for action in turn.actions]

@@ -1,6 +1,6 @@
 """Playing and scoring a match. The referee alone holds the state, and tells each player only what they may know."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
@@ -146,7 +146,8 @@ def play(referee: Referee, deals: Sequence[Any], runner: Runner, key: object) ->
     Raises `StoppedError` if those are too few for an error to be given.
     """
     payoffs, done, scores = np.empty((len(deals), len(referee.games))), 0, None
-    work, batches = partial(_play_batch, referee), _batches(deals, referee.arena.batch_size)
+    work, size = partial(_play_batch, referee), referee.arena.batch_size
+    batches = (tuple(enumerate(deals[start : start + size], start)) for start in range(0, len(deals), size))
     runner.progress("Playing", 0, len(deals))
     for _, rows in runner.map_anywhere(work, batches, key=(key, referee.games, referee.seed)):
         for row in rows:
@@ -157,10 +158,6 @@ def play(referee: Referee, deals: Sequence[Any], runner: Runner, key: object) ->
     if scores is None:
         raise StoppedError
     return scores
-
-
-def _batches(deals: Sequence[Any], size: int) -> Iterator[tuple[tuple[int, Any], ...]]:
-    return (tuple(enumerate(deals[start : start + size], start)) for start in range(0, len(deals), size))
 
 
 def _play_batch(referee: Referee, batch: Sequence[tuple[int, Any]], stop: StopFlag) -> list[list[float]]:

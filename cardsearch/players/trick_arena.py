@@ -154,6 +154,8 @@ def _position(view: View) -> TrickPosition:
 
 @dataclass(frozen=True)
 class _Question:
+    """A key to the cache, in which the flag does not count."""
+
     view: View
     stop: StopFlag = field(compare=False)
 

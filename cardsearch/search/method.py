@@ -18,6 +18,7 @@ from cardsearch.search.traversal import Node, Search, Value, tied_for_best
 SURVEYED_NODES = 3_000
 MOST_TRACED = 500
 _UNWATCHED = Runner()
+_NEEDS_CUTOFF = "To stop short of the end, name an `evaluation` in a scenario file and give a depth."
 
 
 @dataclass(frozen=True)
@@ -230,6 +231,3 @@ class Method:
             cure = "Allow more time." if self.evaluation else f"Allow more time. {_NEEDS_CUTOFF}"
             raise TooLargeError(f"the time ran out before any search had finished. {cure}")
         return replace(found or latest, all_nodes=all_nodes)
-
-
-_NEEDS_CUTOFF = "To stop short of the end, name an `evaluation` in a scenario file and give a depth."

@@ -9,14 +9,13 @@ from pydantic import Field
 from cardsearch.core.errors import StoppedError
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.formats.games.game_scenario import build_game_scenario
-from cardsearch.games.scenario import GameScenario
 from cardsearch.players.game_arena import GameArena
 from cardsearch.players.pimc import Peeker, Rule, head_to_head
 from cardsearch.players.referee import play, referee_for
 from cardsearch.players.roster import NAMES, exact_play, policy_of
 from cardsearch.search.equilibrium import solve
+from cardsearch.search.equilibrium.sequence_form import sequence_form
 from cardsearch.search.equilibrium.strategy import Strategy, uniform
-from cardsearch.search.equilibrium.tree_walk import sequence_form
 from cardsearch.studies import StudyOptions, Tables, gather
 
 Draws = Annotated[int, Field(ge=1, le=1024)]
@@ -67,7 +66,7 @@ def run(options: Options, seed: int, runner: Runner) -> Tables:
 
 def _exact(task: tuple[str, tuple[str, ...], bool], stop: StopFlag) -> dict[str, list[dict[str, Any]]]:
     game, names, paired = task
-    form = sequence_form(_scenario(game).game, stop)
+    form = sequence_form(build_game_scenario({"game": game}, game).game, stop)
     plays = {name: exact_play(form, policy_of(name), stop) for name in takewhile(lambda _: not stop, names)}
     equilibrium = solve(form, stop=stop).strategy
     if stop:
@@ -101,11 +100,7 @@ def _tidy(chips: float) -> float:
 
 def _match(game: str, names: list[str], deals: int, seed: int, runner: Runner) -> DataFrame:
     """Use the players of `cardsearch match`, which find their moves at the table and not from the whole tree."""
-    arena = GameArena(_scenario(game))
+    arena = GameArena(build_game_scenario({"game": game}, game))
     referee = referee_for(arena, list(map(policy_of, names)), None, seed, runner)
     scores = play(referee, list(arena.deals(seed, deals)), runner, ("poker", game))
     return DataFrame({"game": game, **scores.means("policy", "against"), "deals": deals})
-
-
-def _scenario(game: str) -> GameScenario:
-    return build_game_scenario({"game": game}, game)

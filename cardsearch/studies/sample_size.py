@@ -149,16 +149,15 @@ def resample(
 
     error, belief_error = np.abs(estimate - truth), np.abs(estimate - belief)
     covered = np.heaviside(reach - error, 1)
-    measures = (
-        chosen(error),
-        chosen(belief_error),
-        chosen(truth.max() - truth),
-        chosen(belief.max() - belief),
-        covered.mean(axis=1),
-        chosen(covered),
-        chosen(np.heaviside(reach - belief_error, 1)),
-    )
-    return dict(zip(MEASURES, measures, strict=True))
+    return {
+        "error": chosen(error),
+        "belief_error": chosen(belief_error),
+        "regret": chosen(truth.max() - truth),
+        "belief_regret": chosen(belief.max() - belief),
+        "covered": covered.mean(axis=1),
+        "chosen_covered": chosen(covered),
+        "belief_covered": chosen(np.heaviside(reach - belief_error, 1)),
+    }
 
 
 @cache

@@ -7,7 +7,7 @@ import numpy as np
 from pandas import DataFrame, Series
 from pydantic import Field
 
-from cardsearch.core.running.runner import Runner, StopFlag
+from cardsearch.core.running.runner import Runner
 from cardsearch.studies import StudyOptions, Tables, gather
 from cardsearch.tricks.cards import RANKS, Card, Suit, cards_in, hand_of, holding_name
 from cardsearch.tricks.rules import TRICK
@@ -39,7 +39,7 @@ def prepare() -> None:
 
 def run(options: Options, seed: int, runner: Runner) -> Tables:
     dealt = [deal_holdings(options.most_missing, np.random.default_rng([seed, n])) for n in range(options.holdings)]
-    found = gather(runner, "Valuing holdings", _measure, dealt, "suits")
+    found = gather(runner, "Valuing holdings", measure, dealt, "suits")
     return tabulate([{"holding": number, **target} for number, targets in enumerate(found, 1) for target in targets])
 
 
@@ -52,9 +52,9 @@ def deal_holdings(most_missing: int, rng: np.random.Generator) -> tuple[int, int
     return hand_of(north), hand_of(south)
 
 
-def measure(combination: Combination, stop: object = None) -> list[dict[str, Any]]:
+def measure(holdings: tuple[int, int], stop: object = None) -> list[dict[str, Any]]:
     """A row for each number of tricks that some lie allows. Chances are counts of deals."""
-    lines, rows = best_lines(combination, stop), []
+    lines, rows = best_lines(combination := Combination(*holdings), stop), []
     for target, (line, seeing) in enumerate(zip(lines.targets, lines.clairvoyant, strict=True), 1):
         if not seeing:
             break
@@ -74,10 +74,6 @@ def measure(combination: Combination, stop: object = None) -> list[dict[str, Any
             row |= zip(_FAILURE, (outline(strategy), *_told(parting, combination)), strict=True)
         rows.append(row)
     return rows
-
-
-def _measure(holdings: tuple[int, int], stop: StopFlag) -> list[dict[str, Any]]:
-    return measure(Combination(*holdings), stop)
 
 
 def _told(parting: Parting, combination: Combination) -> tuple[str, str, float, str, float]:

@@ -18,7 +18,7 @@ from cardsearch.players.pimc import Rule, by_rule
 from cardsearch.players.referee import chances_of
 from cardsearch.players.roster import player_for, policy_of
 from cardsearch.players.trick_arena import TrickArena
-from cardsearch.search.equilibrium.tree_walk import sequence_form
+from cardsearch.search.equilibrium.sequence_form import sequence_form
 from tests.search.equilibrium.twins import RandomGame
 from tests.test_game_pages import blocks
 

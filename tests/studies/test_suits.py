@@ -6,12 +6,11 @@ from cardsearch.formats.bridge.notation import parse_holdings
 from cardsearch.report.plots import svg_of
 from cardsearch.studies import mean_of
 from cardsearch.studies.suits import mean_by_holding, measure, tabulate
-from cardsearch.tricks.suit.lies import Combination
 from tests.tricks.suit.test_lines import KNOWN
 
 
 def target(north, south, tricks):
-    return measure(Combination(*parse_holdings(north, south)))[tricks - 1]
+    return measure(parse_holdings(north, south))[tricks - 1]
 
 
 def test_averaging_never_beats_the_best_line_which_never_beats_the_promise():
@@ -44,6 +43,6 @@ def test_targets_that_repeat_one_holding_add_no_certainty():
 
 
 def test_a_sample_with_no_trick_to_take_has_empty_tables():
-    tables = tabulate(measure(Combination(*parse_holdings("432", "65"))))
+    tables = tabulate(measure(parse_holdings("432", "65")))
     assert tables["targets"].empty
     assert not tables["summary"].targets.any()

@@ -13,7 +13,7 @@ from cardsearch.tricks.scoring import Contract
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_VULNERABLE = {None: "", "none": "None", "ns": "N-S", "ew": "E-W", "all": "Both"}
+_VULNERABLE = {"none": "None", "ns": "N-S", "ew": "E-W", "all": "Both"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,7 +52,7 @@ def _fields(board: Board) -> dict[str, Any]:
         "board": board.label,
         "deal": f"N:{hands}" if any(board.hands) else None,
         "dealer": _name(board.dealer),
-        "vulnerable": _vulnerable(board),
+        "vulnerable": None if board.vulnerable is None else VULNERABILITIES[board.vulnerable],
         "contract": "Pass" if board.passed_out else str(board.contract) if board.contract else None,
         "declarer": _name(board.declarer),
         "result": board.result,
@@ -67,7 +67,7 @@ def _row(board: Board) -> Row:
     return (
         board.label + (f" ({board.room}{board.label.partition('.')[0]})" if board.room else ""),
         _name(board.dealer) or "",
-        _VULNERABLE[_vulnerable(board)],
+        "" if board.vulnerable is None else _VULNERABLE[VULNERABILITIES[board.vulnerable]],
         _contract(board),
         "" if board.result is None else _result(board.result, board.contract),
         card_symbol(cards[0]) if cards else "",
@@ -78,10 +78,6 @@ def _row(board: Board) -> Row:
 
 def _name(seat: Seat | None) -> str | None:
     return None if seat is None else seat.name
-
-
-def _vulnerable(board: Board) -> str | None:
-    return None if board.vulnerable is None else VULNERABILITIES[board.vulnerable]
 
 
 def _contract(board: Board) -> str:

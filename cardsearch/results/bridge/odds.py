@@ -24,13 +24,13 @@ from cardsearch.tricks.view import Layout
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_SPLITS_SHOWN, _LEAST_SHOWN = 6, 5e-4
+_DEALS_SHOWN, _SPLITS_SHOWN, _LEAST_SHOWN = 10, 6, 5e-4
 _CHANCE = Scale("chance", step=1, margin=5e-3, percent=True)
 _MEAN = Scale("mean", step=1, margin=0.05)
 _LEFT_TO_RIGHT = (Seat.W, Seat.N, Seat.E, Seat.S)
+_SUITS = [f"{suit.symbol} {suit.word.title()}" for suit in Suit]
 
 Fields = dict[str, Any]
-_DEALS_SHOWN = 10
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,20 +45,20 @@ class Odds(Result):
     @property
     def cards(self) -> "DataFrame":
         """The chance that each hidden hand has each honour still out, and each suit's highest card still out."""
-        return frame(_columns(self._cards(), ("seat", "card")))
+        return frame(_columns(self._tables()["cards"], ("seat", "card")))
 
     @property
     def splits(self) -> "DataFrame":
         """A split gives the hidden hands' lengths in the order West, North, East, South."""
-        return frame(_columns(self._splits(), ("suit", "split")))
+        return frame(_columns(self._tables()["splits"], ("suit", "split")))
 
     @property
     def lengths(self) -> "DataFrame":
-        return frame(_columns(self._lengths(), ("seat", "suit", "length")))
+        return frame(_columns(self._tables()["lengths"], ("seat", "suit", "length")))
 
     @property
     def points(self) -> "DataFrame":
-        return frame(_columns(self._points(), ("seat", "points")))
+        return frame(_columns(self._tables()["points"], ("seat", "points")))
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -91,33 +91,23 @@ class Odds(Result):
         return [card for suit in suits for order, card in suit if not order or place_of(card) <= LOWEST_HONOUR]
 
     def _tables(self) -> dict[str, list[Fields]]:
-        return {"cards": self._cards(), "splits": self._splits(), "lengths": self._lengths(), "points": self._points()}
-
-    def _cards(self) -> list[Fields]:
-        return [
-            _row(self.chances.holds(seat, card), seat=seat.name, card=card_name(card))
-            for seat in self._seats
-            for card in self._key_cards
-        ]
-
-    def _splits(self) -> list[Fields]:
-        return [_row(chance, suit=suit.name, split=split) for suit in Suit for split, chance in self._breaks(suit)]
-
-    def _lengths(self) -> list[Fields]:
-        return [
-            _row(self.chances.of(mass), seat=seat.name, suit=suit.name, length=length)
-            for seat, suit in product(self._seats, Suit)
-            for length, mass in enumerate(self.chances.lengths(seat, suit))
-            if mass
-        ]
-
-    def _points(self) -> list[Fields]:
-        return [
-            _row(self.chances.of(mass), seat=seat.name, points=points)
-            for seat in self._seats
-            for points, mass in enumerate(self.chances.tally.points[seat])
-            if mass
-        ]
+        chances, seats, held = self.chances, self._seats, product(self._seats, self._key_cards)
+        return {
+            "cards": [_row(chances.holds(seat, card), seat=seat.name, card=card_name(card)) for seat, card in held],
+            "splits": [_row(each, suit=suit.name, split=split) for suit in Suit for split, each in self._breaks(suit)],
+            "lengths": [
+                _row(chances.of(mass), seat=seat.name, suit=suit.name, length=length)
+                for seat, suit in product(seats, Suit)
+                for length, mass in enumerate(chances.lengths(seat, suit))
+                if mass
+            ],
+            "points": [
+                _row(chances.of(mass), seat=seat.name, points=points)
+                for seat in seats
+                for points, mass in enumerate(chances.tally.points[seat])
+                if mass
+            ],
+        }
 
     def _breaks(self, suit: Suit) -> list[tuple[str, Figure]]:
         """The suit's splits, the likeliest first."""
@@ -136,11 +126,11 @@ class Odds(Result):
         cells = [[Cell(chance, f"{split}  {_cell(chance)}") for split, chance in suit] for suit in suits]
         title = f"{'How the suits split' if depth == longest else 'The likeliest splits'}, "
         title += "-".join(seat.word for seat in self._seats)
-        return sheet(title, _suit_heads(), [[cell or "" for cell in row] for row in zip_longest(*cells)][:depth])
+        return sheet(title, _SUITS, [[cell or "" for cell in row] for row in zip_longest(*cells)][:depth])
 
     def _length_sheet(self, seat: Seat) -> Section:
         rows = self._distributions([self.chances.lengths(seat, suit) for suit in Suit])
-        return sheet(f"{seat.word}'s suit lengths", ["Cards", *_suit_heads()], list(rows))
+        return sheet(f"{seat.word}'s suit lengths", ["Cards", *_SUITS], list(rows))
 
     def _point_sheet(self) -> Section:
         rows = self._distributions([self.chances.tally.points[seat] for seat in self._seats])
@@ -178,10 +168,6 @@ def _cell(chance: Figure) -> Cell:
     if 0 < chance.value < _LEAST_SHOWN and chance.proved:
         return Cell(chance, "<0.1%")
     return Cell(chance, figure_text(chance, _CHANCE) if chance.value else "-")
-
-
-def _suit_heads() -> list[str]:
-    return [f"{suit.symbol} {suit.word.title()}" for suit in Suit]
 
 
 def _columns(rows: Iterable[Fields], keys: Sequence[str]) -> Columns:

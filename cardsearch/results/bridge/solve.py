@@ -1,6 +1,7 @@
 """The results of `solve`. Boards are keyed by their labels, in file order."""
 
-from collections.abc import Iterable, Sequence
+from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -38,10 +39,13 @@ class Solutions(Result, Generic[Answer]):
         """One row for each card, or each contract, of each board."""
         return frame(self.columns())
 
-    def _with_boards(self, boards: list[dict[str, Any]]) -> dict[str, Any]:
+    @abstractmethod
+    def _boards(self) -> list[dict[str, Any]]: ...
+
+    def to_dict(self) -> dict[str, Any]:
         skipped = [{"board": label, "reason": reason} for label, reason in self.skipped.items()]
         marks = {"cut_short": True} if self.cut_short else {}
-        return {"schema": SCHEMA, "boards": boards, "skipped": skipped, **marks}
+        return {"schema": SCHEMA, "boards": self._boards(), "skipped": skipped, **marks}
 
     def _page(self, header: Sequence[str], rows: Sequence[Row], meaning: str) -> Page:
         cancelled = [f"The run was cancelled with {counted(len(self.unsolved), 'board')} unsolved."] * self.cut_short
@@ -51,20 +55,15 @@ class Solutions(Result, Generic[Answer]):
 class CardTricks(Solutions[tuple[Seat, dict[Card, int]]]):
     """A board has one answer: who is to move, and that side's tricks in all after each legal card."""
 
-    def to_dict(self) -> dict[str, Any]:
-        boards = [
+    def _boards(self) -> list[dict[str, Any]]:
+        return [
             {"board": label, "player": seat.name, "tricks": {card_name(card): tricks[card] for card in tricks}}
             for label, [(seat, tricks)] in self.boards.items()
         ]
-        return self._with_boards(boards)
 
     def columns(self) -> Columns:
-        rows = (
-            (label, seat.name, card_name(card), tricks[card])
-            for label, [(seat, tricks)] in self.boards.items()
-            for card in tricks
-        )
-        return _columns(("board", "player", "card", "tricks"), rows)
+        rows = [(each["board"], each["player"], *card) for each in self._boards() for card in each["tricks"].items()]
+        return {name: [row[place] for row in rows] for place, name in enumerate(("board", "player", "card", "tricks"))}
 
     def page(self) -> Page:
         rows: list[Row] = []
@@ -81,17 +80,13 @@ class CardTricks(Solutions[tuple[Seat, dict[Card, int]]]):
 class ContractTricks(Solutions[list[int]]):
     """A board has an answer for each of `STRAINS`: the tricks of each declarer, North first."""
 
-    def to_dict(self) -> dict[str, Any]:
-        return self._with_boards([{"board": label, "table": _named(table)} for label, table in self.boards.items()])
+    def _boards(self) -> list[dict[str, Any]]:
+        return [{"board": label, "table": _named(table)} for label, table in self.boards.items()]
 
     def columns(self) -> Columns:
-        rows = (
-            (label, strain, *declarer)
-            for label, table in self.boards.items()
-            for strain, tricks in _named(table).items()
-            for declarer in tricks.items()
-        )
-        return _columns(("board", "strain", "declarer", "tricks"), rows)
+        strains = ((each["board"], *strain) for each in self._boards() for strain in each["table"].items())
+        rows = [(label, strain, *declarer) for label, strain, tricks in strains for declarer in tricks.items()]
+        return {name: [row[at] for row in rows] for at, name in enumerate(("board", "strain", "declarer", "tricks"))}
 
     def page(self) -> Page:
         rows: list[Row] = [
@@ -106,8 +101,3 @@ class ContractTricks(Solutions[list[int]]):
 def _named(table: list[list[int]]) -> dict[str, dict[str, int]]:
     strains = zip(map(strain_name, STRAINS), table, strict=True)
     return {strain: {seat.name: tricks[seat] for seat in Seat} for strain, tricks in strains}
-
-
-def _columns(names: Sequence[str], rows: Iterable[Sequence[Any]]) -> Columns:
-    listed = list(rows)
-    return {name: [row[place] for row in listed] for place, name in enumerate(names)}

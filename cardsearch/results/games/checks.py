@@ -11,8 +11,8 @@ from cardsearch.results.games.search import number
 from cardsearch.results.numbers import UNKNOWN, counted
 from cardsearch.results.page import Cell, Page, Section, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
-from cardsearch.search.calibration import Calibration, Trial
 from cardsearch.search.method import Found, Method
+from cardsearch.search.playouts import Calibration, Trial
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -68,7 +68,7 @@ class SearchResult(Result):
         return frame(self.columns())
 
     def to_dict(self) -> dict[str, Any]:
-        found = self.found
+        found, traced = self.found, self.method.trace and self.found.whole
         actions = zip(records(self.columns()), found.root.children, strict=True)
         return {
             "schema": SCHEMA,
@@ -83,7 +83,7 @@ class SearchResult(Result):
             "line": self.line,
             "nodes": found.nodes,
             "all_nodes": found.all_nodes,
-            **({"trace": [self._traced(node) for _, node in _outline(found.root)]} if self._has_trace else {}),
+            **({"trace": [self._traced(node) for _, node in _outline(found.root)]} if traced else {}),
         }
 
     def columns(self) -> Columns:
@@ -100,12 +100,8 @@ class SearchResult(Result):
         whose = "each player" if self.method.algorithm is MAX_N else f"player {found.player + 1}"
         header = ["Outcome" if found.root.mover == CHANCE else "Action"]
         header.append(f"{'Estimate' if found.estimated else 'Value'} for {whose}")
-        trace = [self._trace()] if self._has_trace else []
+        trace = [self._trace()] if self.method.trace and found.whole else []
         return Page([sheet(self.title, header, rows, [self._verdict(), self._effort(), *self._cautions()]), *trace])
-
-    @property
-    def _has_trace(self) -> bool:
-        return self.method.trace and self.found.whole
 
     def _verdict(self) -> str:
         if not self.found.whole:

@@ -30,10 +30,8 @@ class StudyResult(Result):
         return self.report.frames()
 
     def to_dict(self) -> dict[str, Any]:
-        tables = {
-            name: json.loads(table.to_json(orient="records", double_precision=15))
-            for name, table in self.tables.items()
-        }
+        texts = {name: table.to_json(orient="records", double_precision=15) for name, table in self.tables.items()}
+        tables = {name: json.loads(text) for name, text in texts.items()}
         options = dict(self.options)
         return {"schema": SCHEMA, "study": self.name, "seed": self.seed, "options": options, "tables": tables}
 
@@ -59,10 +57,8 @@ class Studies(Result):
         return {"schema": SCHEMA, "studies": [each.to_dict() for each in self.studies], **marks}
 
     def columns(self) -> Columns:
-        return {
-            "study": [each.name for each in self.studies],
-            "finding": [each.report.summary for each in self.studies],
-        }
+        findings = [each.report.summary for each in self.studies]
+        return {"study": [each.name for each in self.studies], "finding": findings}
 
     def page(self) -> Page:
         note = "The run was cancelled, with these studies finished." * self.cut_short

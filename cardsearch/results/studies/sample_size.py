@@ -38,7 +38,6 @@ _COVERAGE = _Curves(
     ],
 )
 _GROUPS = {WRONG: "Endings where the average is wrong", RIGHT: "Endings where the average is right"}
-_BARS = "Bars are two standard errors either way."
 _QUESTION = (
     "A double-dummy average over a sample of deals can err in two ways. The sample may be unlucky, which is noise. "
     "Or the average over all the deals may itself mislead, since it credits the player with sight of every card, which "
@@ -159,7 +158,7 @@ def _full_deals(positions: list[Any], curves: dict[str, DataFrame]) -> list[Bloc
 
 
 def _plot(name: str, caption: str, curves: _Curves, table: DataFrame) -> Plot:
-    return Plot(name, f"{caption} {_BARS}", partial(_draw, curves, table))
+    return Plot(name, f"{caption} Bars are two standard errors either way.", partial(_draw, curves, table))
 
 
 def _draw(curves: _Curves, table: DataFrame, axes: Axes) -> None:

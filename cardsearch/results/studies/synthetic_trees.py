@@ -14,7 +14,6 @@ from cardsearch.results.page import Block, Cell, Page, Plot, Points, Row, Sectio
 from cardsearch.results.studies import error_text
 from cardsearch.studies import Tables, mean_of, share_interval
 from cardsearch.studies.synthetic_trees import MAPS, Options
-from cardsearch.studies.synthetic_trees.tree import Properties
 
 NAMES = {"correlation": "leaf correlation", "bias": "bias", "disambiguation": "disambiguation"}
 QUANTITIES = {"loss": ("loss against equilibrium", "Oranges"), "gain": ("gain over random", "Blues")}
@@ -67,7 +66,7 @@ def describe(tables: Tables, options: Options) -> Page:
 
 
 def _summary(maps: DataFrame, games: DataFrame, options: Options) -> str:
-    worst, bridge = _highest(maps, "loss"), games.iloc[0]
+    worst, bridge = maps.nlargest(1, "loss").iloc[0], games.iloc[0]
     summary = (
         f"With a stake of 1, the averaging player's highest mean loss against CFR+'s equilibrium is "
         f"{_figure(worst, 'loss')} a game, at {_place(worst)} (trees a cell: {options.trees:,})."
@@ -81,7 +80,7 @@ def _summary(maps: DataFrame, games: DataFrame, options: Options) -> str:
 
 
 def _maps(maps: DataFrame, games: DataFrame, options: Options) -> Iterator[Block]:
-    best = _highest(maps, "gain")
+    best = maps.nlargest(1, "gain").iloc[0]
     yield (
         f"The three maps of a quantity share one colour scale. Of the {len(maps):,} cells, averaging does better than "
         f"random play by more than two standard errors in {int((maps['gain'] > 2 * maps['gain_stderr']).sum()):,}, "
@@ -91,7 +90,7 @@ def _maps(maps: DataFrame, games: DataFrame, options: Options) -> Iterator[Block
     )
     for across, up in MAPS:
         (fixed,) = set(NAMES) - {across, up}
-        cells = _at(maps, options.cells(across, up))
+        cells = DataFrame(options.cells(across, up)).merge(maps)
         for column, (name, _) in QUANTITIES.items():
             error = cells[f"{column}_stderr"].max()
             errors = "which gives no error" if np.isnan(error) else f"and standard errors up to {error:.3f}"
@@ -163,7 +162,7 @@ def _equilibria(tables: Tables, options: Options) -> Iterator[Block]:
         f"The averaging player's loss, with leaf correlation {options.correlation:g} and bias {options.bias:g}. "
         f"Bars are one standard error (trees a point: {options.trees:,})."
     )
-    yield Plot("opponents", caption, partial(_draw_opponents, _at(maps, options.line)))
+    yield Plot("opponents", caption, partial(_draw_opponents, DataFrame(options.line).merge(maps)))
 
 
 def _draw_opponents(line: DataFrame, axes: Axes) -> None:
@@ -192,14 +191,6 @@ def _definitions(options: Options) -> Points:
         "numbers, so the errors of neighbouring cells are not independent.",
     ]
     return Points(points)
-
-
-def _at(maps: DataFrame, cells: list[Properties]) -> DataFrame:
-    return DataFrame(cells).merge(maps)
-
-
-def _highest(maps: DataFrame, column: str) -> Any:
-    return maps.nlargest(1, column).iloc[0]
 
 
 def _figure(row: Any, column: str) -> Cell:

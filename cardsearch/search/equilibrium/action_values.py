@@ -7,9 +7,8 @@ from cardsearch.core.figures import Note
 from cardsearch.core.game import Action, State, WholeGame
 from cardsearch.core.position import Caveat
 from cardsearch.search.equilibrium import Solver, solve
-from cardsearch.search.equilibrium.sequence_form import SEQUENCE
+from cardsearch.search.equilibrium.sequence_form import SEQUENCE, sequence_form
 from cardsearch.search.equilibrium.strategy import Strategy
-from cardsearch.search.equilibrium.tree_walk import sequence_form
 
 NEVER = 1e-9
 """Players who come to a position less often than this, of the times that chance lets them, do so by rounding."""

@@ -29,7 +29,7 @@ BOUNDS = ("low", "high")
 COUNTS = {"gaps": "gap", "wrong": "least_cost", "risky": "most_cost", "non_local": "non_locality"}
 """Each count is of the endings in which this measure is above zero."""
 MEANS = ("gap", "cost", "non_locality")
-
+_BATCH = 4
 _UNMEASURED = Span(math.nan, math.nan)
 
 
@@ -45,8 +45,6 @@ class Options(StudyOptions):
 
 
 QUICK = {"endings": 24, "deals": 20, "steps": 1000}
-
-_BATCH = 4
 
 
 class _Rules(NamedTuple):

@@ -1,7 +1,6 @@
 """Where endings come from: the top cards of the pack, deals played down double dummy, and hand records."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,9 +16,6 @@ from cardsearch.tricks.rules import FULL_HAND, TRICK, CardTable, Play
 from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.scoring import BOOK, Contract
 from cardsearch.tricks.view import Objective, Stakes
-
-if TYPE_CHECKING:
-    from cardsearch.tricks.kernel.state import State
 
 DOUBT = (0.2, 0.98)
 """A contract is in doubt where the best average lies within these."""
@@ -57,7 +53,9 @@ def played_deal(rng: np.random.Generator, stop: StopFlag) -> Scenario:
         declarer, trump = _strain(deal.tolist())
         play = Play(trump, declarer.after())
         with solver.search_state(trump, stop) as state:
-            tricks = _declarer_tricks(state, deal, play)
+            tricks = BOOK  # A deal that makes no more is not used.
+            while tricks < FULL_HAND and not solver.makes_at_all(state, deal, play, FULL_HAND - tricks):
+                tricks += 1
         if stop:
             raise StoppedError
     while play.trick_number < FULL_HAND:
@@ -103,14 +101,6 @@ def _strain(deal: list[Hand]) -> tuple[Seat, Suit | None]:
     trump = major if lengths[major] >= FIT else minor if lengths[minor] > FIT else None
     trumps = solver.trump_lane(trump)
     return max(seat, seat.partner, key=lambda seat: ((deal[seat] & trumps).bit_count(), points_of(deal[seat]))), trump
-
-
-def _declarer_tricks(state: "State", deal: Deals, play: Play) -> int:
-    """Count them double dummy, from the book up, as a deal that makes no more is not used."""
-    tricks = BOOK
-    while tricks < FULL_HAND and not solver.makes_at_all(state, deal, play, FULL_HAND - tricks):
-        tricks += 1
-    return tricks
 
 
 def _sound_card(deal: Deals, play: Play, due: int, rng: np.random.Generator) -> Card:

@@ -109,7 +109,12 @@ class Valuation:
     @property
     def costs(self) -> list[Span]:
         """For each tempting card, how far its belief value falls short of the best card's."""
-        return [self._cost_of(card) for card in self.tempting]
+        costs = []
+        for card in self.tempting:
+            own = self.contenders[card]
+            rival = max((span.high for other, span in self.contenders.items() if other != card), default=0.0)
+            costs.append(Span(_excess(self.belief.low, own.high), _excess(rival, own.low)))
+        return costs
 
     @property
     def cost(self) -> Span:
@@ -138,11 +143,6 @@ class Valuation:
     @property
     def non_locality(self) -> Span:
         return Span(*(_excess(bound, self.local) for bound in self.belief))
-
-    def _cost_of(self, card: Card) -> Span:
-        own = self.contenders[card]
-        rival = max((span.high for other, span in self.contenders.items() if other != card), default=0.0)
-        return Span(_excess(self.belief.low, own.high), _excess(rival, own.low))
 
 
 def _excess(more: float, less: float) -> float:

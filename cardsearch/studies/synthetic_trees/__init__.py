@@ -16,9 +16,8 @@ from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.games.kuhn import Kuhn
 from cardsearch.search.equilibrium import prepare_cfr
 from cardsearch.studies import Mean, StudyOptions, Tables, gather, mean_of
-from cardsearch.studies.synthetic_trees.contest import Contest, contest, loss_to_programme
 from cardsearch.studies.synthetic_trees.measuring import Playout, bridge_playout, measure, playouts_of, whole_deals
-from cardsearch.studies.synthetic_trees.tree import Properties, Tree, random_tree
+from cardsearch.studies.synthetic_trees.tree import Contest, Properties, Tree, contest, loss_to_programme, random_tree
 from cardsearch.tricks import solver
 
 QUICK = {"trees": 3, "steps": 3, "deals": 30, "hands": 2000, "compared": 1}

@@ -11,8 +11,8 @@ from cardsearch.games.kuhn import Kuhn
 from cardsearch.games.leduc import Leduc
 from cardsearch.players.best_defence import belief
 from cardsearch.players.pimc import Rule, averaging, by_rule, head_to_head, peeking
+from cardsearch.search.equilibrium.sequence_form import sequence_form
 from cardsearch.search.equilibrium.strategy import uniform
-from cardsearch.search.equilibrium.tree_walk import sequence_form
 from tests.search.equilibrium.twins import (
     RandomGame,
     best_response_value,

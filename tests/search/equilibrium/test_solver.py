@@ -6,8 +6,8 @@ from cardsearch.games.kuhn import Kuhn
 from cardsearch.search import equilibrium as solver
 from cardsearch.search.equilibrium import Solver, cfr_plus, solve
 from cardsearch.search.equilibrium.action_values import equilibrium_values
+from cardsearch.search.equilibrium.sequence_form import sequence_form
 from cardsearch.search.equilibrium.strategy import from_policy, uniform
-from cardsearch.search.equilibrium.tree_walk import sequence_form
 from tests.search.equilibrium import twins
 from tests.search.equilibrium.twins import Matrix, RandomGame
 

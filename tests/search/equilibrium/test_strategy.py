@@ -3,8 +3,8 @@ import pytest
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.players.pimc import averaging
+from cardsearch.search.equilibrium.sequence_form import sequence_form
 from cardsearch.search.equilibrium.strategy import Strategy, from_policy, from_table, to_table
-from cardsearch.search.equilibrium.tree_walk import sequence_form
 from tests.search.equilibrium import twins
 from tests.search.equilibrium.twins import Matrix, RandomGame
 

@@ -5,9 +5,8 @@ import pytest
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.players.pimc import averaging
-from cardsearch.search.equilibrium import Solver, solve, tree_walk as walk
-from cardsearch.search.equilibrium.sequence_form import distinct, view_label
-from cardsearch.search.equilibrium.tree_walk import sequence_form
+from cardsearch.search.equilibrium import Solver, sequence_form as walk, solve
+from cardsearch.search.equilibrium.sequence_form import distinct, sequence_form, view_label
 from tests.search.equilibrium.twins import Matrix
 
 

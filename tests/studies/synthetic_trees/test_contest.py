@@ -5,16 +5,19 @@ import pytest
 
 from cardsearch.players import pimc
 from cardsearch.search.equilibrium import solve
+from cardsearch.search.equilibrium.sequence_form import sequence_form
 from cardsearch.search.equilibrium.strategy import from_policy, uniform
-from cardsearch.search.equilibrium.tree_walk import sequence_form
-from cardsearch.studies.synthetic_trees.contest import (
+from cardsearch.studies.synthetic_trees.tree import (
+    Properties,
+    Tree,
     averaging,
     contest,
     equilibrium,
     exploitability,
     loss_to_programme,
+    place_of,
+    random_tree,
 )
-from cardsearch.studies.synthetic_trees.tree import Properties, Tree, place_of, random_tree
 
 ACCURACY = 1e-4
 

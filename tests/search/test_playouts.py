@@ -5,7 +5,7 @@ from cardsearch.api.search import check_evaluation
 from cardsearch.core.game import CHANCE
 from cardsearch.formats.games.game_scenario import build_game_scenario
 from cardsearch.formats.games.transform_text import parse_transform
-from cardsearch.search.calibration import rising
+from cardsearch.search.playouts import rising
 
 
 class Tug:
