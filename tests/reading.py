@@ -3,7 +3,7 @@
 from cardsearch.core.errors import located
 from cardsearch.formats.bridge.notation import fill, sketch_hand
 from cardsearch.formats.bridge.scenario_file import build_scenario
-from cardsearch.formats.toml import read_toml
+from cardsearch.formats.nested import read_toml
 
 
 def parse_hand(text, placed=0):

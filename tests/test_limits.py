@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cardsearch.analysis import games as played
 from cardsearch.api import arguments, search
-from cardsearch.formats import nesting, text as files, toml
+from cardsearch.formats import nested as nesting, nested as toml, text as files
 from cardsearch.formats.bridge import conditions, conditions_syntax, scenario_keys
 from cardsearch.formats.decisions import amounts, decision_file as decision, lotteries, utility_text as utility
 from cardsearch.formats.games import efg, efg_writer, numbers, tree_text as tree

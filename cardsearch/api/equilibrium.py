@@ -15,7 +15,7 @@ from cardsearch.api.running import Progress, runner_for
 from cardsearch.core.errors import CardsearchError, StoppedError, located, suggest
 from cardsearch.core.running.runner import Deadline, Watch
 from cardsearch.core.running.stop import Cause
-from cardsearch.formats.games.strategy_file import read_strategy
+from cardsearch.formats.nested import read_strategy
 from cardsearch.formats.request import Source
 from cardsearch.formats.sources import read_source
 from cardsearch.games.scenario import Policy

@@ -147,13 +147,10 @@ class Recount(NamedTuple):
 class DealSource(Protocol):
     """The deals that fit what someone has seen."""
 
-    @property
-    def count(self) -> int | None:
-        """The exact number of deals that fit, or None where they cannot be counted."""
-
-    @property
-    def small(self) -> bool:
-        """Whether to use every deal when the user names no number of deals."""
+    count: int | None
+    """The exact number of deals that fit, or None where they cannot be counted."""
+    small: bool
+    """Whether to use every deal when the user names no number of deals."""
 
     def every_deal(self) -> tuple[Deals, Floats]:
         """All the deals that fit, and their weights."""
@@ -168,35 +165,20 @@ class DealSource(Protocol):
 class Position(DealSource, Protocol):
     """One player's decision. It holds only what that player can see; values are for that player's side."""
 
-    @property
-    def player(self) -> str: ...
-
-    @property
-    def actions(self) -> Sequence[str]:
-        """The actions as scripts read them."""
-
-    @property
-    def labels(self) -> Sequence[str]:
-        """The actions as people read them."""
-
-    @property
-    def equals(self) -> Sequence[Sequence[int]]:
-        """The actions' numbers, in groups that the rules make equally good in every deal."""
-
-    @property
-    def scale(self) -> Scale: ...
-
-    @property
-    def batch_size(self) -> int:
-        """How many deals are worth one task: some tens of milliseconds of work."""
-
-    @property
-    def separable(self) -> bool:
-        """Whether an action can be valued without the others. If not, none is dropped from a race."""
-
-    @property
-    def compiled(self) -> bool:
-        """Whether `values` releases the GIL, so that threads can share the work. If not, processes do."""
+    player: str
+    actions: list[str]
+    """The actions as scripts read them."""
+    labels: list[str]
+    """The actions as people read them."""
+    equals: list[list[int]]
+    """The actions' numbers, in groups that the rules make equally good in every deal."""
+    scale: Scale
+    batch_size: int
+    """How many deals are worth one task: some tens of milliseconds of work."""
+    separable: bool
+    """Whether an action can be valued without the others. If not, none is dropped from a race."""
+    compiled: bool
+    """Whether `values` releases the GIL, so that threads can share the work. If not, processes do."""
 
     @property
     def subject(self) -> Mapping[str, object]:

@@ -17,6 +17,7 @@ from cardsearch.formats.bridge.placing import first_cards
 from cardsearch.formats.games.efg import is_efg, read_efg
 from cardsearch.formats.games.game_scenario import build_game_scenario, game_named, is_game_scenario
 from cardsearch.formats.games.named_games import BUILT_IN, is_game_name
+from cardsearch.formats.nested import is_toml, read_toml
 from cardsearch.formats.records.boards import Board, check_count, select_board
 from cardsearch.formats.records.lin import read_lin
 from cardsearch.formats.records.lin_fields import is_lin, read_tables
@@ -25,7 +26,6 @@ from cardsearch.formats.records.pbn import read_boards
 from cardsearch.formats.records.pbn_tags import is_pbn
 from cardsearch.formats.request import AddedEvidence, InlinePosition, PositionRequest, Source, given
 from cardsearch.formats.text import brief, examples_folder, quoted, read_text
-from cardsearch.formats.toml import is_toml, read_toml
 from cardsearch.games.conformance import check_repeatable
 from cardsearch.games.scenario import GameScenario
 from cardsearch.tricks.scenario import Scenario

@@ -1,7 +1,7 @@
 """Any game behind the pipeline's seam. A deal is a state that fits the mover's view."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from itertools import count
@@ -188,28 +188,9 @@ class _WithUtility:
 
     def __init__(self, game: WholeGame[Any, Any], player: int, utility: Utility, zero_sum: bool) -> None:
         self._game, self._player, self._utility, self._zero_sum = game, player, utility, zero_sum
-        self.players = game.players
-
-    def start(self) -> Any:
-        return self._game.start()
-
-    def mover(self, state: Any) -> int:
-        return self._game.mover(state)
-
-    def actions(self, state: Any) -> Sequence[Any]:
-        return self._game.actions(state)
-
-    def result(self, state: Any, action: Any) -> Any:
-        return self._game.result(state, action)
-
-    def probabilities(self, state: Any) -> Sequence[float]:
-        return self._game.probabilities(state)
-
-    def is_over(self, state: Any) -> bool:
-        return self._game.is_over(state)
-
-    def view(self, state: Any, player: int) -> Hashable:
-        return self._game.view(state, player)
+        self.players, self.start, self.mover, self.actions = game.players, game.start, game.mover, game.actions
+        self.result, self.probabilities, self.is_over = game.result, game.probabilities, game.is_over
+        self.view = game.view
 
     def utilities(self, state: Any) -> Sequence[float]:
         payoffs = self._game.utilities(state)

@@ -18,8 +18,8 @@ from cardsearch.core.position import Floats
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.core.statistics import standard_error
 from cardsearch.formats.bridge.scenario_file import build_scenario
+from cardsearch.formats.nested import read_toml
 from cardsearch.formats.sources import example_text
-from cardsearch.formats.toml import read_toml
 from cardsearch.studies import StudyOptions, Tables, gather, mean_of
 from cardsearch.studies.endings.sources import from_top_cards, in_doubt
 from cardsearch.studies.endings.values import ROUNDING, Valuation, prepare as prepare

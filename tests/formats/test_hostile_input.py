@@ -11,9 +11,9 @@ import pytest
 
 import cardsearch
 from cardsearch.core.errors import CardsearchError
-from cardsearch.formats import toml
+from cardsearch.formats import nested as toml
 from cardsearch.formats.games import efg
-from cardsearch.formats.games.strategy_file import read_strategy
+from cardsearch.formats.nested import read_strategy
 from cardsearch.formats.records import boards
 
 ENDING = (Path(__file__).parents[1] / "stored" / "ending.toml").read_text(encoding="utf-8")

@@ -7,8 +7,8 @@ import pytest
 from cardsearch.api.bridge import load
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.games.game_scenario import game_named
+from cardsearch.formats.nested import read_toml
 from cardsearch.formats.sources import example_names, example_text
-from cardsearch.formats.toml import read_toml
 from cardsearch.games.scenario import GameScenario
 from cardsearch.tricks.cards import Seat, hand_name
 

@@ -6,8 +6,8 @@ import cardsearch
 from cardsearch import CardsearchError
 from cardsearch.api.games import check
 from cardsearch.formats.games.game_scenario import is_game_scenario
+from cardsearch.formats.nested import read_toml
 from cardsearch.formats.sources import example_names, example_text
-from cardsearch.formats.toml import read_toml
 from cardsearch.games.kuhn import Kuhn
 
 EXAMPLES = [name for name in example_names() if is_game_scenario(read_toml(example_text(name)))]

@@ -19,7 +19,7 @@ from cardsearch.analysis.breakdown import count_tricks, featured, key_card
 from cardsearch.api.reports import report_of
 from cardsearch.cli import main
 from cardsearch.core.running.runner import Runner
-from cardsearch.report.html import html_of
+from cardsearch.report.files import html_of
 from cardsearch.results.page import REPORT
 from cardsearch.tricks.cards import card_name
 

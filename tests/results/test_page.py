@@ -6,7 +6,7 @@ import cardsearch
 from cardsearch.cli.terminal import show
 from cardsearch.core.figures import Bounds, Figure
 from cardsearch.core.position import Caveat
-from cardsearch.report.html import html_of
+from cardsearch.report.files import html_of
 from cardsearch.results.analyze.advice import _NOTES
 from cardsearch.results.page import REPORT, Cell, Only, Page, Section, Table
 from cardsearch.results.prompt import as_html, as_text

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.figures import Note
+from cardsearch.formats.nested import read_toml
 from cardsearch.formats.records.boards import Board
 from cardsearch.formats.records.explanations import explained_evidence
 from cardsearch.formats.request import AddedEvidence
 from cardsearch.formats.text import read_text
-from cardsearch.formats.toml import read_toml
 from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.scenario import Scenario
 

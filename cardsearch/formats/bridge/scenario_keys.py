@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from cardsearch.core.errors import CardsearchError, suggest
-from cardsearch.formats.nesting import too_long
+from cardsearch.formats.nested import too_long
 from cardsearch.formats.text import brief, quoted
 
 MOST_WEIGHTS = 1000

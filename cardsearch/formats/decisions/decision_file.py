@@ -1,17 +1,17 @@
 """Decision files: scenarios that say `game = "decision"`, and hold lotteries and preferences."""
 
+import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from cardsearch.core.errors import CardsearchError, located, suggest
-from cardsearch.core.lottery import Outcome, money
+from cardsearch.core.lottery import Outcome, Series, chances, money
 from cardsearch.decisions.axioms import Chooser
 from cardsearch.decisions.problem import Decision
-from cardsearch.decisions.statements import Preference, prizes_in
+from cardsearch.decisions.statements import AnyMix, Item, Preference, Relation, prizes_in
 from cardsearch.formats.decisions.amounts import described, is_amount
 from cardsearch.formats.decisions.lotteries import Lotteries, name_key
-from cardsearch.formats.decisions.preferences import SIGN, parse_preferences
 from cardsearch.formats.decisions.utility_text import parse_utility
 from cardsearch.formats.games.game_scenario import game_named
 from cardsearch.formats.request import Source
@@ -165,3 +165,55 @@ def _choices(keys: Mapping[str, Any], lotteries: Lotteries, unit: str) -> dict[s
             named = isinstance(choice, str) and not is_amount(choice)
             choices[money(outcome, unit) if isinstance(outcome, Fraction) and not named else str(choice)] = outcome
     return choices
+
+
+_FORWARDS = (
+    dict.fromkeys((">", "\N{SUCCEEDS}"), Relation.BETTER)
+    | dict.fromkeys((">=", ">~", *"\u2265\u227d\u227f\u2ab0"), Relation.AT_LEAST)
+    | dict.fromkeys(("~", "=", "==", *"\u223c\u2248"), Relation.SAME)
+    | {"?": Relation.INCOMPARABLE}
+)
+_BACKWARDS = dict.fromkeys(("<", "\N{PRECEDES}"), Relation.BETTER) | dict.fromkeys(
+    ("<=", "<~", *"\u2264\u227c\u227e\u2aaf"), Relation.AT_LEAST
+)
+SIGN = re.compile(f"({'|'.join(map(re.escape, sorted(_FORWARDS | _BACKWARDS, key=len, reverse=True)))})")
+_MIX = "any mix of "
+
+
+def parse_preferences(text: str, lotteries: Lotteries, unit: str) -> list[Preference]:
+    """One preference for each sign in the text."""
+    parts = [name_key(part) for part in SIGN.split(text)]
+    if len(parts) == 1 or not all(parts):
+        raise CardsearchError(
+            "a preference has a sign between two things: > (better), >= (at least as good), ~ (just as good) "
+            "or ? (cannot be compared)."
+        )
+    sides = [_side(words, lotteries, unit) for words in parts[::2]]
+    preferences = []
+    for left, sign, right in zip(sides, parts[1::2], sides[1:], strict=False):
+        if isinstance(left, AnyMix) and isinstance(right, AnyMix):
+            raise CardsearchError("only one side may be `any mix of`. Name a prize or a lottery on the other.")
+        backwards = sign in _BACKWARDS
+        preferences.append(
+            Preference(right, _BACKWARDS[sign], left) if backwards else Preference(left, _FORWARDS[sign], right)
+        )
+    return preferences
+
+
+def _side(words: str, lotteries: Lotteries, unit: str) -> Item | AnyMix:
+    if not words.lower().startswith(_MIX):
+        return _item(words, lotteries, unit)
+    names = re.split(" and ", words[len(_MIX) :], flags=re.IGNORECASE)
+    if len(names) != 2:
+        raise CardsearchError("a mix is of two things. Write: any mix of A and B.")
+    return AnyMix(*(_item(name, lotteries, unit) for name in names))
+
+
+def _item(name: str, lotteries: Lotteries, unit: str) -> Item:
+    outcome = lotteries.outcome(name)
+    if any(isinstance(prize, Series) for prize in chances(outcome)):
+        raise CardsearchError(
+            f"{quoted(name)} has endlessly many prizes, and the axioms are about lotteries with a last one. "
+            "List it in `choices` to value it."
+        )
+    return Item(money(outcome, unit) if isinstance(outcome, Fraction) and is_amount(name) else name, outcome)
