@@ -11,9 +11,8 @@ import numpy as np
 
 from benchmarks import dds
 from benchmarks.problems import problems
-from cardsearch.analysis.draw import Draw
 from cardsearch.analysis.pipeline import analyze_position
-from cardsearch.analysis.sampling import Batch, solve_batches
+from cardsearch.analysis.sampling import Batch, Draw, solve_batches
 from cardsearch.core.position import Deals, Floats
 from cardsearch.core.running.runner import Runner
 from cardsearch.tricks.position import TrickPosition

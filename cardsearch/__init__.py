@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from cardsearch.core import VERSION
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.game import CHANCE
-from cardsearch.core.version import VERSION
 
 if TYPE_CHECKING:
     from cardsearch.api.analyze import analyze as analyze
@@ -20,9 +20,8 @@ if TYPE_CHECKING:
         solve as solve,
         suit as suit,
     )
-    from cardsearch.api.decide import decide as decide
     from cardsearch.api.equilibrium import equilibrium as equilibrium
-    from cardsearch.api.games import check as check, export as export
+    from cardsearch.api.games import check as check, decide as decide, export as export
     from cardsearch.api.match import match as match
     from cardsearch.api.mine import mine as mine
     from cardsearch.api.reports import plots as plots, write_report as write_report
@@ -40,9 +39,8 @@ __version__ = VERSION
 _FUNCTIONS = {
     "analyze": ("analyze",),
     "bridge": ("boards", "deal", "examples", "load", "odds", "position", "scenario", "solve", "suit"),
-    "decide": ("decide",),
     "equilibrium": ("equilibrium",),
-    "games": ("check", "export"),
+    "games": ("check", "decide", "export"),
     "match": ("match",),
     "mine": ("mine",),
     "reports": ("plots", "write_report"),

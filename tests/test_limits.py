@@ -5,7 +5,7 @@ from math import log2
 from pathlib import Path
 
 from cardsearch.analysis import games as played
-from cardsearch.api import arguments, search
+from cardsearch.api import running as arguments, search
 from cardsearch.formats import nested as nesting, nested as toml, text as files
 from cardsearch.formats.bridge import conditions, conditions_syntax, scenario_keys
 from cardsearch.formats.decisions import amounts, decision_file as decision, lotteries, utility_text as utility

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,11 +24,7 @@ _OF_TIME = (
 
 
 class Case(Enum):
-    NO_CHOICE = auto()
-    NO_DEAL = auto()
-    DISAGREEMENT = auto()
-    AGREEMENT = auto()
-    AVERAGE_ALONE = auto()
+    NO_CHOICE, NO_DEAL, DISAGREEMENT, AGREEMENT, AVERAGE_ALONE = range(5)
 
 
 class Verdict(NamedTuple):

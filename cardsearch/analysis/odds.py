@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cardsearch.analysis.draw import Draw
+from cardsearch.analysis.sampling import Draw
 from cardsearch.core.figures import Figure
 from cardsearch.core.position import Deals, Floats
 from cardsearch.tricks.cards import Card, Seat, Suit, place_of, suit_of

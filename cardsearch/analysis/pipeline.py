@@ -3,12 +3,10 @@
 import math
 from dataclasses import replace
 
-from cardsearch.analysis.draw import Draw
 from cardsearch.analysis.findings import Findings
-from cardsearch.analysis.sampling import Rule, Sampling, race
+from cardsearch.analysis.sampling import Draw, Rule, Sampling, race
 from cardsearch.core.position import Position
-from cardsearch.core.running.runner import Runner
-from cardsearch.core.running.stop import Cause
+from cardsearch.core.running.runner import Cause, Runner
 
 AVERAGES_SHARE = 2 / 3
 """The part of a time limit that open-ended averages may spend before the belief search has had its turn."""

@@ -15,8 +15,7 @@ from cardsearch.analysis.sampling import Rule
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.figures import Note
 from cardsearch.core.position import Solved
-from cardsearch.core.running.runner import Runner, StopFlag
-from cardsearch.core.running.stop import Cause
+from cardsearch.core.running.runner import Cause, Runner, StopFlag
 from cardsearch.formats.bridge.added_evidence import with_inferred
 from cardsearch.formats.records.boards import Board
 from cardsearch.formats.request import AddedEvidence

@@ -9,12 +9,10 @@ from pathlib import Path
 from threading import Event
 from typing import Any, cast
 
-from cardsearch.api.arguments import seconds_limit
 from cardsearch.api.games import GameSource, cancellable, game_of
-from cardsearch.api.running import Progress, runner_for
+from cardsearch.api.running import Progress, runner_for, seconds_limit
 from cardsearch.core.errors import CardsearchError, StoppedError, located, suggest
-from cardsearch.core.running.runner import Deadline, Watch
-from cardsearch.core.running.stop import Cause
+from cardsearch.core.running.runner import Cause, Deadline, Watch
 from cardsearch.formats.nested import read_strategy
 from cardsearch.formats.request import Source
 from cardsearch.formats.sources import read_source

@@ -1,7 +1,7 @@
-"""What the functions on any game share, and the two that take a game alone: check and export."""
+"""The ways to get a game, and the functions that need no search: `check`, `export` and `decide`."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
@@ -9,14 +9,16 @@ import numpy as np
 
 from cardsearch.core.errors import CardsearchError, StoppedError, located, whole_number
 from cardsearch.core.game import WholeGame
-from cardsearch.core.running.runner import Runner
-from cardsearch.core.running.stop import Cause
+from cardsearch.core.running.runner import Cause, Runner
+from cardsearch.decisions.problem import analyze_decision
+from cardsearch.formats.decisions.decision_file import build_decision, load_decision
 from cardsearch.formats.games.efg_writer import write_efg
 from cardsearch.formats.games.game_scenario import build_game_scenario
 from cardsearch.formats.request import Source
 from cardsearch.formats.sources import load_game, repeatable
 from cardsearch.games.conformance import check_game
 from cardsearch.games.scenario import GameScenario
+from cardsearch.results.decide import DecisionAnalysis
 from cardsearch.results.games.checks import CheckResult
 from cardsearch.tricks.scenario import Scenario
 
@@ -67,3 +69,18 @@ def check(source: GameSource, *, playouts: int = 200, seed: int = 0, allow_code:
     with located(scenario.source):
         coverage = check_game(scenario, playouts, np.random.default_rng(seed))
     return CheckResult(scenario.title, scenario.game.players, coverage)
+
+
+def decide(source: Source | Mapping[str, Any], *, utility: object = None, wealth: object = None) -> DecisionAnalysis:
+    """Value each choice among lotteries, and check any stated preferences against the axioms.
+
+    `source` is a decision file, an example's name, or a dict with a file's keys. `utility`, such as `"log2"`, and
+    `wealth` replace the source's own.
+    """
+    if isinstance(source, Mapping):
+        decision = build_decision(source, utility=utility, wealth=wealth)
+    elif isinstance(source, str | os.PathLike):
+        decision = load_decision(source, utility, wealth)
+    else:
+        raise CardsearchError(f"the source is a {type(source).__name__}. Give a path, an example's name, or a dict.")
+    return DecisionAnalysis(decision, *analyze_decision(decision))

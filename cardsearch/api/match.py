@@ -7,11 +7,10 @@ from itertools import takewhile
 from threading import Event
 from typing import TypeAlias
 
-from cardsearch.api.arguments import MOST_DEALS
 from cardsearch.api.bridge import load
 from cardsearch.api.games import GameSource, cancellable, game_of
 from cardsearch.api.request import with_objective
-from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
+from cardsearch.api.running import MOST_DEALS, CheckpointPath, ClusterSource, Progress, runner_for, running
 from cardsearch.core.errors import CardsearchError, located, whole_number
 from cardsearch.core.running.runner import Watch
 from cardsearch.games.scenario import GameScenario

@@ -8,8 +8,15 @@ from numbers import Real
 from pathlib import Path
 from threading import Event
 
-from cardsearch.api.arguments import out_folder, seconds_limit
-from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
+from cardsearch.api.running import (
+    CheckpointPath,
+    ClusterSource,
+    Progress,
+    out_folder,
+    runner_for,
+    running,
+    seconds_limit,
+)
 from cardsearch.core.errors import CardsearchError, suggest, whole_number
 from cardsearch.core.running.runner import Watch
 from cardsearch.formats.writing import write_files

@@ -9,8 +9,7 @@ from matplotlib.figure import Figure
 
 from cardsearch.analysis.breakdown import break_down
 from cardsearch.analysis.mistakes import worst_mistakes
-from cardsearch.api.arguments import seconds_limit
-from cardsearch.api.running import Progress, runner_for
+from cardsearch.api.running import Progress, runner_for, seconds_limit
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.running.runner import Runner
 from cardsearch.formats.writing import check_writable, write_files

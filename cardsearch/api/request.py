@@ -7,8 +7,15 @@ from functools import wraps
 from threading import Event
 from typing import Any, ParamSpec, TypeVar
 
-from cardsearch.api.arguments import MOST_DEALS, objective_named, seconds_limit
-from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for
+from cardsearch.api.running import (
+    MOST_DEALS,
+    CheckpointPath,
+    ClusterSource,
+    Progress,
+    objective_named,
+    runner_for,
+    seconds_limit,
+)
 from cardsearch.core.errors import CardsearchError, suggest, whole_number
 from cardsearch.core.running.runner import Runner, Watch
 from cardsearch.formats.request import InlinePosition

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 
 from cardsearch.analysis.replay import Effort, Record, replay_all
-from cardsearch.api.arguments import objective_named
 from cardsearch.api.request import Solving, of_tricks, takes
-from cardsearch.api.running import running
+from cardsearch.api.running import objective_named, running
 from cardsearch.core.errors import CardsearchError, located, suggest
 from cardsearch.core.running.stop import Cause
 from cardsearch.formats.bridge.added_evidence import with_inferred, with_stated

@@ -13,13 +13,12 @@ from threading import Event
 from numpy.random import default_rng
 
 from cardsearch.analysis.games import appraise, choose_move, measure_growth, play
-from cardsearch.api.arguments import seconds_limit
 from cardsearch.api.games import GameSource, cancellable, game_of
 from cardsearch.api.request import takes
-from cardsearch.api.running import runner_for
+from cardsearch.api.running import runner_for, seconds_limit
 from cardsearch.core.errors import CardsearchError, located, whole_number
 from cardsearch.core.running.runner import Runner, Watch
-from cardsearch.formats.games.transform_text import parse_transform
+from cardsearch.formats.games.numbers import parse_transform
 from cardsearch.games.scenario import GameScenario
 from cardsearch.results.games.checks import EvaluationResult
 from cardsearch.results.games.search import GrowthResult, PlayResult, SearchResult

@@ -14,10 +14,9 @@ from typing import Any, cast, get_origin
 from pydantic import ValidationError
 
 from cardsearch.api.analyze import analyze
-from cardsearch.api.arguments import out_folder
 from cardsearch.api.games import cancellable
 from cardsearch.api.reports import report_of
-from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, runner_for, running
+from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, out_folder, runner_for, running
 from cardsearch.core.errors import CardsearchError, StoppedError, suggest, whole_number
 from cardsearch.core.running.runner import Runner, Watch
 from cardsearch.formats.sources import example_text

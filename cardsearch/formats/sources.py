@@ -6,7 +6,7 @@ The content tells a file's format, and only this module looks.
 import os
 import re
 from dataclasses import fields, replace
-from enum import Enum, auto
+from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,10 +39,7 @@ _NO_BOARDS = "this is a scenario, which has no boards."
 
 
 class _Kind(Enum):
-    RECORD = auto()
-    BRIDGE = auto()
-    GAME = auto()
-    DECISION = auto()
+    RECORD, BRIDGE, GAME, DECISION = range(4)
 
 
 class _Content(NamedTuple):

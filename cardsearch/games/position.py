@@ -15,8 +15,7 @@ from cardsearch.core.game import CHANCE, WholeGame
 from cardsearch.core.position import Belief, Caveat, Deals, Equilibrium, Floats, Scale, Solved
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.core.utility import Utility
-from cardsearch.games.fitting import fitting_states
-from cardsearch.games.scenario import GameScenario
+from cardsearch.games.scenario import GameScenario, fitting_states
 from cardsearch.search.belief import each_belief_value
 from cardsearch.search.limits import TooLargeError, check_size
 from cardsearch.search.playouts import LONGEST_PLAYOUT

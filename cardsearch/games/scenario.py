@@ -1,12 +1,13 @@
-"""A position in any game, with the extras that its source offers to the algorithms that want them."""
+"""A position in any game: the extras that its source offers to the algorithms, and the states that fit its view."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from numpy.random import Generator
 
-from cardsearch.core.game import WholeGame
+from cardsearch.core.game import CHANCE, WholeGame
 
 Evaluation: TypeAlias = Callable[[Any], Sequence[float]]
 """An estimate of a state's utilities, one a player, for a search that stops short of the end."""
@@ -51,3 +52,100 @@ class GameScenario:
     @property
     def state(self) -> Any:
         return self.states[-1]
+
+
+Moves = dict[Any, list[tuple[Any, Any]]]
+"""For each state at one depth, the actions that the mover's view allows, and the states that they lead to."""
+TINY = 2.0**-500
+"""Weights are scaled up from here: the chance of a few hundred rolls of the dice would round to 0."""
+
+
+class Recall(NamedTuple):
+    """All that the mover has seen and done, and nothing else: not even how many moves went unseen."""
+
+    player: int
+    view: Hashable
+    seen: frozenset[Hashable]
+    """Every view so far."""
+    chosen: tuple[tuple[Hashable, Any], ...]
+    """The view and the action at each earlier turn."""
+
+    @classmethod
+    def after(cls, game: WholeGame[Any, Any], states: Sequence[Any], history: Sequence[Any]) -> "Recall":
+        """`history` leads through `states`, from the start of the game."""
+        player = game.mover(states[-1])
+        views = [game.view(state, player) for state in states]
+        turns = zip(states, views, history, strict=False)
+        chosen = tuple((view, action) for state, view, action in turns if game.mover(state) == player)
+        return cls(player, views[-1], frozenset(views), chosen)
+
+
+def fitting_states(scenario: GameScenario, limit: int) -> dict[Any, float] | None:
+    """Each state with its weight, on no fixed scale. None if finding them takes more than `limit` moves."""
+    recall = Recall.after(scenario.game, scenario.states, scenario.history)
+    return states_recalled(scenario.game, recall, limit, scenario.policy)
+
+
+def states_recalled(
+    game: WholeGame[Any, Any], recall: Recall, limit: int, policy: Policy | None = None
+) -> dict[Any, float] | None:
+    """`fitting_states`, for a caller who does not know the real state."""
+    player, goal, seen, chosen = recall.player, recall.view, recall.seen, dict(recall.chosen)
+
+    # Forwards: every way to play that shows the player only what they did see.
+    depths: list[Moves] = []
+    states, found = [game.start()], set()
+    while states:
+        moves: Moves = {}
+        for state in states:
+            if game.is_over(state):
+                continue
+            actions = game.actions(state)
+            if game.mover(state) == player:
+                view = game.view(state, player)
+                if view == goal:
+                    found.add(state)
+                    continue
+                actions = [chosen[view]] if view in chosen else []
+            if (limit := limit - len(actions) - 1) < 0:
+                return None
+            results = ((action, game.result(state, action)) for action in actions)
+            moves[state] = [(action, child) for action, child in results if game.view(child, player) in seen]
+        depths.append(moves)
+        states = list(dict.fromkeys(child for branches in moves.values() for _, child in branches))
+
+    # Backwards: only the ways that arrive.
+    arriving = set(found)
+    for moves in reversed(depths):
+        for state, branches in moves.items():
+            moves[state] = [branch for branch in branches if branch[1] in arriving]
+        arriving.update(state for state, branches in moves.items() if branches)
+
+    fitting: dict[Any, float] = defaultdict(float)
+    weights = {game.start(): 1.0}
+    for moves in depths:
+        following: dict[Any, float] = defaultdict(float)
+        for state, weight in weights.items():
+            if state in found:
+                fitting[state] += weight
+            elif branches := moves.get(state, []):
+                chances = _chances(game, policy, player, state, [action for action, _ in branches])
+                for (_, child), chance in zip(branches, chances, strict=True):
+                    following[child] += weight * chance
+        weights = following
+        if not fitting and max(weights.values(), default=1) < TINY:
+            weights = {state: weight / TINY for state, weight in weights.items()}
+    return {state: weight for state, weight in fitting.items() if weight > 0}
+
+
+def _chances(
+    game: WholeGame[Any, Any], policy: Policy | None, player: int, state: Any, actions: list[Any]
+) -> list[float]:
+    """Without a policy, another player's moves that fit share the state's weight, and so are no evidence."""
+    if game.mover(state) == CHANCE:
+        chances = dict(zip(game.actions(state), game.probabilities(state), strict=True))
+    elif game.mover(state) != player and policy is not None:
+        chances = dict(policy(state))
+    else:
+        return [1 / len(actions)] * len(actions)
+    return [float(chances.get(action, 0)) for action in actions]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum
 from typing import Any, Protocol, TypeAlias
 
 from numpy.random import Generator
@@ -37,11 +37,7 @@ class Observation:
 class Remark(Enum):
     """The kinds of note on a match."""
 
-    FROM_START = auto()
-    NEAR_EQUILIBRIUM = auto()
-    OBJECTIVE = auto()
-    PARTNER_PLAYS_LOW = auto()
-    BELIEF_VALUE = auto()
+    FROM_START, NEAR_EQUILIBRIUM, OBJECTIVE, PARTNER_PLAYS_LOW, BELIEF_VALUE = range(5)
 
 
 Plan: TypeAlias = Callable[[Observation], Chances | None]

@@ -13,9 +13,8 @@ from cardsearch.core.figures import Note
 from cardsearch.core.game import CHANCE
 from cardsearch.core.position import Floats
 from cardsearch.core.running.runner import Runner, StopFlag
-from cardsearch.games.fitting import Recall, states_recalled
 from cardsearch.games.position import FEW_STATES, MOST_MOVES, MOST_MOVES_WITH_SAMPLER
-from cardsearch.games.scenario import GameScenario
+from cardsearch.games.scenario import GameScenario, Recall, states_recalled
 from cardsearch.players.arena import NEVER, Observation, Plan, Remark
 from cardsearch.players.best_defence import belief
 from cardsearch.search.equilibrium import find_equilibrium

@@ -10,7 +10,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
-from cardsearch.core.version import VERSION
+from cardsearch.core import VERSION
 from cardsearch.core.words import printable
 from cardsearch.report.plots import svg_of
 from cardsearch.results.page import REPORT, Block, Cell, Page, Plot, is_best, shown

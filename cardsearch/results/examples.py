@@ -2,14 +2,12 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
 from typing import Any
 
 from cardsearch.results.page import Page, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, records
 
 
-@dataclass(frozen=True, repr=False)
 class Examples(Result):
     texts: dict[str, str]
     """Each bundled scenario's TOML, by name."""

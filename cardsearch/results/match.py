@@ -2,21 +2,16 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardsearch.core.figures import Figure, Note
 from cardsearch.players.arena import Remark
 from cardsearch.players.referee import Game, Scores
 from cardsearch.results.charts import CHOICES, label, measured
-from cardsearch.results.page import REPORT, Cell, Frames, Only, Page, Plot, Section, Strong, Table
-from cardsearch.results.result import SCHEMA, Columns, Command, Result, frame, records
+from cardsearch.results.page import REPORT, Axes, Cell, Frame, Frames, Only, Page, Plot, Section, Strong, Table
+from cardsearch.results.result import SCHEMA, Columns, Command, Result, cancelled_mark, frame, records
 from cardsearch.tricks.cards import Seat, hand_name
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from pandas import DataFrame
 
 _CAPTION = (
     "Each policy's mean. Lines reach one standard error each way. "
@@ -31,8 +26,7 @@ _NOTES: dict[Enum, str] = {
 }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Match(Result):
+class Match(Result, eq=False):
     title: str
     seed: int
     against: str | None
@@ -51,23 +45,23 @@ class Match(Result):
         return [_NOTES[note.kind].format_map(note.figures) for note in self.remarks] + [cancelled] * self.cut_short
 
     @property
-    def scores(self) -> "DataFrame":
+    def scores(self) -> Frame:
         return frame(self.columns())
 
     @property
-    def differences(self) -> "DataFrame":
+    def differences(self) -> Frame:
         return frame(self.played.differences())
 
     @property
-    def pairings(self) -> "DataFrame":
+    def pairings(self) -> Frame:
         return frame(self.played.means("policy", "against"))
 
     @property
-    def by_seat(self) -> "DataFrame":
+    def by_seat(self) -> Frame:
         return frame(self._by_seat())
 
     @property
-    def per_deal(self) -> "DataFrame":
+    def per_deal(self) -> Frame:
         dealt = self.deals[: self._count]
         hands = {seat.name: [hand_name(deal[seat]) for deal in dealt] for seat in Seat if dealt[0]}
         return frame(hands | {policy: scores for (policy,), scores in self.played.by_deal("policy").items()})
@@ -86,7 +80,7 @@ class Match(Result):
             "pairings": records(self.played.means("policy", "against")),
             "by_seat": records(self._by_seat()),
             "notes": self.notes,
-            **({"cut_short": True} if self.cut_short else {}),
+            **cancelled_mark(self.cut_short),
         }
 
     def page(self) -> Page:
@@ -122,7 +116,7 @@ class Match(Result):
         tables = {"scores": self.scores, "differences": self.differences, "pairings": self.pairings}
         return tables | {"by-seat": self.by_seat, "deals": self.per_deal}
 
-    def _draw(self, axes: "Axes") -> None:
+    def _draw(self, axes: Axes) -> None:
         scores = self.scores
         places = range(len(scores))
         axes.errorbar(scores["mean"], places, xerr=scores["stderr"], fmt="o", color=CHOICES[0], elinewidth=1.2)

@@ -1,6 +1,6 @@
 """The result of `mine`: what it found, as a table and as scenario files."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
 from textwrap import wrap
@@ -10,7 +10,7 @@ from pandas import DataFrame
 
 from cardsearch.formats.bridge.scenario_writer import write_scenario
 from cardsearch.results.page import Cell, Page, Row, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
+from cardsearch.results.result import SCHEMA, Columns, Result, columns_of, frame, records
 from cardsearch.studies.endings.values import ROUNDING
 from cardsearch.studies.mining import Find
 from cardsearch.tricks.cards import Card, card_name, card_symbol
@@ -22,7 +22,6 @@ _COLUMNS = (
 )
 
 
-@dataclass(frozen=True, repr=False)
 class MineResult(Result):
     seed: int
     wanted: int
@@ -54,7 +53,7 @@ class MineResult(Result):
 
     def columns(self) -> Columns:
         rows = [_row(find) for find in self.finds]
-        return {name: [row[place] for row in rows] for place, name in enumerate(_COLUMNS)}
+        return columns_of(_COLUMNS, rows)
 
     def page(self) -> Page:
         rows: list[Row] = []

@@ -9,9 +9,12 @@ from enum import Flag, auto
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from pandas import DataFrame
+if TYPE_CHECKING:  # Both are slow to import, and a terminal needs neither.
+    import matplotlib.axes
+    import pandas
+
+Axes: TypeAlias = "matplotlib.axes.Axes"
+Frame: TypeAlias = "pandas.DataFrame"
 
 
 class Medium(Flag):
@@ -110,7 +113,7 @@ class Plot:
     name: str
     """Fit for a file, and unique in its page."""
     caption: str
-    draw: "Callable[[Axes], None]"
+    draw: Callable[[Axes], None]
     height: float = 3.2
     """In inches, against a width of 4.8."""
 
@@ -143,7 +146,7 @@ def sheet(title: str, header: Sequence[str], rows: Sequence[Row], notes: Sequenc
     return Section("", [Strong(title), Table("", header, rows, notes)], ~REPORT)
 
 
-Frames: TypeAlias = "dict[str, DataFrame]"
+Frames: TypeAlias = dict[str, Frame]
 
 
 @dataclass(frozen=True)
@@ -207,7 +210,7 @@ def _numbered(page: Page, number: int) -> Page:
 
 def _joined(parts: Mapping[int, Page]) -> Frames:
     """Frames of one name are joined, under the columns `part` and `title`."""
-    from pandas import DataFrame, concat  # Slow to import, and a terminal never needs it.
+    from pandas import DataFrame, concat
 
     pieces: dict[str, list[DataFrame]] = {}
     for number, page in parts.items():

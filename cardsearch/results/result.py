@@ -6,15 +6,12 @@ import math
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Container, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from dataclasses import dataclass
+from typing import Any, TypeAlias, dataclass_transform
 
 from cardsearch.core.words import printable
-from cardsearch.results.page import Page
+from cardsearch.results.page import Frame, Page
 from cardsearch.results.prompt import as_html, as_text
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
 
 SCHEMA = 1
 """Raised when a JSON field is removed or changes its meaning."""
@@ -22,7 +19,14 @@ SCHEMA = 1
 Columns: TypeAlias = dict[str, list[Any]]
 
 
+@dataclass_transform(frozen_default=True)
 class Result(ABC):
+    """Each subclass becomes a frozen dataclass. One that holds arrays passes `eq=False`."""
+
+    def __init_subclass__(cls, eq: bool = True) -> None:
+        super().__init_subclass__()
+        dataclass(frozen=True, repr=False, eq=eq)(cls)
+
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
@@ -46,7 +50,7 @@ def records(columns: Columns) -> list[dict[str, Any]]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-def frame(columns: Mapping[str, Any], floats: Container[str] = ()) -> "DataFrame":
+def frame(columns: Mapping[str, Any], floats: Container[str] = ()) -> Frame:
     """In the columns `floats`, None becomes NaN. pandas' own conversion would swap the host's warning filters."""
     from numpy import array
     from pandas import DataFrame  # Slow to import, and the command line never needs it.
@@ -54,8 +58,17 @@ def frame(columns: Mapping[str, Any], floats: Container[str] = ()) -> "DataFrame
     return DataFrame({name: array(column, float) if name in floats else column for name, column in columns.items()})
 
 
-def frame_of_rows(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> "DataFrame":
-    return frame({name: [row[place] for row in rows] for place, name in enumerate(names)})
+def columns_of(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> Columns:
+    return {name: [row[place] for row in rows] for place, name in enumerate(names)}
+
+
+def frame_of_rows(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> Frame:
+    return frame(columns_of(names, rows))
+
+
+def cancelled_mark(cut_short: bool) -> dict[str, bool]:
+    """The JSON field of a result that only a cancel can cut short. A whole result has none."""
+    return {"cut_short": True} if cut_short else {}
 
 
 Command: TypeAlias = tuple[str, ...]

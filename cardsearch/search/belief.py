@@ -13,7 +13,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from operator import ge, mul
-from typing import Any, Generic, NamedTuple, TypeAlias
+from typing import Generic, NamedTuple, TypeAlias
 
 from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.game import CHANCE, Action, Game, State
@@ -28,11 +28,6 @@ MOST_STATES = 1_000_000
 """That the others' moves reach before the player's next turn, and again that the fronts are remembered by."""
 MOST_RUNS = 150
 """Of the opponents' or chance's moves in one line of play. Each takes four of Python's thousand frames."""
-
-
-def belief_values(game: Game[State, Action], *arguments: Any, **options: Any) -> dict[Action, float]:
-    """All of `each_belief_value`."""
-    return dict(each_belief_value(game, *arguments, **options))
 
 
 def each_belief_value(

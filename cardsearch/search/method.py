@@ -9,8 +9,7 @@ from typing import Any
 
 from cardsearch.core.errors import CardsearchError, StoppedError, suggest
 from cardsearch.core.game import CHANCE, WholeGame
-from cardsearch.core.running.runner import Runner
-from cardsearch.core.running.stop import Cause
+from cardsearch.core.running.runner import Cause, Runner
 from cardsearch.search.limits import MOST_NODES, PATIENCE, TooLargeError, check_size
 from cardsearch.search.minimax import alpha_beta, expectimax, max_n, minimax
 from cardsearch.search.traversal import Node, Search, Value, tied_for_best

@@ -11,8 +11,7 @@ from numpy.typing import ArrayLike
 from pandas import DataFrame
 from pydantic import Field
 
-from cardsearch.analysis.draw import Draw
-from cardsearch.analysis.sampling import Batch, solve_batches
+from cardsearch.analysis.sampling import Batch, Draw, solve_batches
 from cardsearch.core.errors import StoppedError
 from cardsearch.core.position import Floats
 from cardsearch.core.running.runner import Runner, StopFlag

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cardsearch.core.game import CHANCE
-from cardsearch.search.belief import belief_values
 from cardsearch.tricks.cards import Card, Hand, Seat, Suit, cards_in, place_of
 from cardsearch.tricks.objectives import payoffs
 from cardsearch.tricks.rules import Play, legal_cards, winning_turn
@@ -85,7 +84,7 @@ class TrickGame:
     def actions(self, state: TrickState) -> Sequence[Card]:
         if self.mover(state) != CHANCE:
             return state.table.legal
-        tricks = _tricks_by_card(state.table)
+        tricks = tricks_by_card(state.table)
         return [max(tricks, key=lambda card: (tricks[card], place_of(card), card))]
 
     def result(self, state: TrickState, action: Card) -> TrickState:
@@ -114,20 +113,7 @@ class TrickGame:
         return *(state.deal[seat] for seat in self._shown), on_table, state.cards
 
 
-def plain_belief(view: View, deals: Iterable[Iterable[Hand]], weights: Iterable[float]) -> dict[Card, float]:
-    """The belief value of each legal card, where the deal is one of `deals`."""
-    game = TrickGame(view)
-    states = [game.state(deal) for deal in deals]
-    return belief_values(game, states, list(map(float, weights)), key=lambda state: (state.table, state.won))
-
-
-def plain_tricks(deal: Sequence[Hand], play: Play) -> dict[Card, int]:
-    """For each legal card, the tricks of the mover's side double dummy, those won in `play` included."""
-    won = play.won_by(play.mover.side)
-    return {card: won + tricks for card, tricks in _tricks_by_card(Remainder.after(deal, play)).items()}
-
-
-def _tricks_by_card(table: Remainder) -> dict[Card, int]:
+def tricks_by_card(table: Remainder) -> dict[Card, int]:
     """The tricks still to come to the mover's side after each legal card, when all four seats play best."""
     side = table.mover % 2
     tables = {card: table.then(card) for card in table.legal}
@@ -141,4 +127,4 @@ def _tricks(table: Remainder, side: int) -> int:
 
 @_remembered
 def _most_tricks(table: Remainder) -> int:
-    return max(_tricks_by_card(table).values(), default=0)
+    return max(tricks_by_card(table).values(), default=0)

@@ -6,16 +6,7 @@ from itertools import combinations
 from statistics import multimode
 
 from cardsearch.core.errors import CardsearchError, located
-from cardsearch.tricks.cards import (
-    PACK,
-    Hand,
-    Seat,
-    card_name,
-    cards_in,
-    hand_name,
-    points_of,
-    suit_of,
-)
+from cardsearch.tricks.cards import PACK, Hand, Seat, card_name, cards_in, hand_name, points_of, suit_of
 from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.rules import FULL_HAND, Play
 from cardsearch.tricks.view import Layout, Objective, Stakes, View

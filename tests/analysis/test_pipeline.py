@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from cardsearch.analysis.draw import Draw
 from cardsearch.analysis.pipeline import analyze_position
+from cardsearch.analysis.sampling import Draw
 from cardsearch.core.race import FEWEST_DEALS, LOOKS
 from cardsearch.core.running.runner import Runner
 from tests.analysis.toy import Wagers

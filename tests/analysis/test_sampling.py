@@ -7,8 +7,8 @@ import pytest
 import cardsearch
 from benchmarks.stopping import hardest_race, replayed
 from cardsearch.analysis import sampling
-from cardsearch.analysis.draw import Draw
 from cardsearch.analysis.pipeline import analyze_position
+from cardsearch.analysis.sampling import Draw
 from cardsearch.core.race import ERROR_RATE, FEWEST_DEALS, LOOKS
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.core.statistics import average

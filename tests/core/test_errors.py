@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cardsearch.core import errors
-from cardsearch.core.version import VERSION
+from cardsearch.core import VERSION, errors
 
 PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
 

@@ -21,7 +21,7 @@ from cardsearch.formats.bridge import notation
 from cardsearch.formats.bridge.conditions import parse_condition
 from cardsearch.formats.bridge.notation import parse_holdings
 from cardsearch.formats.games.efg import read_efg
-from cardsearch.formats.games.transform_text import parse_transform
+from cardsearch.formats.games.numbers import parse_transform
 from cardsearch.formats.records.pbn import read_boards, write_deals
 from cardsearch.tricks.cards import PACK
 from cardsearch.tricks.evidence.formula import write

@@ -7,7 +7,7 @@ import cardsearch
 from cardsearch import CardsearchError
 from cardsearch.api.games import game_of
 from cardsearch.core.game import CHANCE
-from cardsearch.games.fitting import fitting_states
+from cardsearch.games.scenario import fitting_states
 
 ENDING = {"players": 3, "leader": 2, "hands": ["SA S4 H5"], "unseen": "SQ S8 H9 H3 D7 D2"}
 

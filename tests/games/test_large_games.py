@@ -8,7 +8,7 @@ import pytest
 import cardsearch
 from cardsearch import CHANCE, CardsearchError
 from cardsearch.games import conformance, guarded
-from cardsearch.games.fitting import fitting_states
+from cardsearch.games.scenario import fitting_states
 from cardsearch.search import alpha_beta, belief, traversal as walk
 from cardsearch.search.traversal import Node
 from cardsearch.search.zero_sum import constant_sum

@@ -5,8 +5,9 @@ import pytest
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.game import CHANCE
-from cardsearch.search.belief import belief_values, pareto
+from cardsearch.search.belief import pareto
 from tests.search.trees import MAX, Node, TreeGame, best, lottery, minimax_values, random_tree, worst
+from tests.twins import belief_values
 
 GAME = TreeGame()
 

@@ -4,7 +4,7 @@ import pytest
 from cardsearch.api.search import check_evaluation
 from cardsearch.core.game import CHANCE
 from cardsearch.formats.games.game_scenario import build_game_scenario
-from cardsearch.formats.games.transform_text import parse_transform
+from cardsearch.formats.games.numbers import parse_transform
 from cardsearch.search.playouts import rising
 
 

@@ -8,10 +8,10 @@ from cardsearch.core.running.runner import StopFlag
 from cardsearch.studies.endings.sources import cut, from_top_cards, in_doubt, played_deal
 from cardsearch.studies.endings.values import Valuation, every_deal
 from cardsearch.tricks.cards import Seat, card_name, hand_name
-from cardsearch.tricks.game import plain_belief
 from cardsearch.tricks.position import TrickDeals
 from cardsearch.tricks.solver import declarer_tricks
 from tests.known_endings import KNOWN_ENDINGS
+from tests.twins import plain_belief
 
 SMALL = {"cards": [3, 4], "endings": 6, "deals": 4, "local_cards": 3, "jobs": 1}
 

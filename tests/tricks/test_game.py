@@ -6,12 +6,13 @@ import pytest
 from cardsearch.core.game import CHANCE
 from cardsearch.tricks.cards import Seat, Suit, card_name, cards_in
 from cardsearch.tricks.dealing import Dealer
-from cardsearch.tricks.game import PLAYER, TrickGame, plain_belief, plain_tricks
+from cardsearch.tricks.game import PLAYER, TrickGame
 from cardsearch.tricks.objectives import payoffs
 from cardsearch.tricks.rules import Play
 from cardsearch.tricks.view import Objective, Stakes, View
 from tests.positions import card, cards, ending_view, hand, layout_of, random_view
 from tests.search.trees import minimax_values
+from tests.twins import plain_belief, plain_tricks
 
 ROLES = ("declarer", "defender", "whist")
 

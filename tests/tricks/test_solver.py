@@ -9,9 +9,9 @@ from benchmarks import workloads
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.tricks import solver
 from cardsearch.tricks.cards import RANKS, Seat, Suit, card_of, cards_in, hand_of
-from cardsearch.tricks.game import plain_tricks
 from cardsearch.tricks.rules import Play, legal_cards
 from tests.positions import STRAINS, cards, hand, random_deal, random_play
+from tests.twins import plain_tricks
 
 
 def tricks_by_card(deal, play):

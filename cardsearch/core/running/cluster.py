@@ -22,9 +22,9 @@ from uuid import uuid4
 import cloudpickle
 from distributed import Client, KilledWorker
 
+from cardsearch.core import VERSION
 from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.running.stop import Cause, Deadline, Outcome, StopFlag, Task, Work
-from cardsearch.core.version import VERSION
 
 ANSWER_SECONDS = 4.0
 """How long a scheduler may take to answer, and to show its first worker."""

@@ -12,7 +12,7 @@ from threading import Event
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias
 
 from cardsearch.core.running.pools import in_processes, in_threads
-from cardsearch.core.running.stop import Cause, Deadline as Deadline, Outcome, StopFlag as StopFlag, Task, Work
+from cardsearch.core.running.stop import Cause as Cause, Deadline as Deadline, Outcome, StopFlag as StopFlag, Task, Work
 
 if TYPE_CHECKING:
     from cardsearch.core.running.checkpoint import Checkpoint

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from enum import Enum, auto
+from enum import Enum
 from threading import Event
 from typing import TypeAlias, TypeVar
 
@@ -36,8 +36,7 @@ class StopFlag:
 class Cause(Enum):
     """Why a run ended before it was done."""
 
-    TIME = auto()
-    CANCEL = auto()
+    TIME, CANCEL = range(2)
 
 
 class Deadline(StopFlag):

@@ -9,11 +9,7 @@ from cardsearch.tricks.rules import Play
 
 
 def place_cards(
-    sketches: Mapping[Seat, Sequence[Card]],
-    shared: Sequence[Card] | None,
-    play: Play,
-    declarer: Seat,
-    marked: Hand = 0,
+    sketches: Mapping[Seat, Sequence[Card]], shared: Sequence[Card] | None, play: Play, declarer: Seat, marked: Hand = 0
 ) -> tuple[tuple[Hand | None, ...], Hand, Play]:
     """The hands, the unseen cards and the play.
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import Enum
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.figures import Note
@@ -26,10 +26,7 @@ _CLAUSE = re.compile(r"(\d\d?(?:-\d\d?|[+-])?) *(?:HCP|!([SHDC]))", re.IGNORECAS
 class Explained(Enum):
     """The kinds of note on what was taken from the explanations."""
 
-    NOTHING = auto()
-    KEPT = auto()
-    DROPPED = auto()
-    REST_IGNORED = auto()
+    NOTHING, KEPT, DROPPED, REST_IGNORED = range(4)
 
 
 @dataclass(frozen=True)

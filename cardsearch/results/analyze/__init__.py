@@ -1,9 +1,9 @@
 """The result of `analyze`, on one position or on a folder of them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardsearch.analysis.breakdown import Breakdown
 from cardsearch.analysis.findings import Findings
@@ -19,6 +19,7 @@ from cardsearch.results.page import (
     TERMINAL,
     Block,
     Faint,
+    Frame,
     Frames,
     Only,
     Page,
@@ -29,15 +30,10 @@ from cardsearch.results.page import (
 )
 from cardsearch.results.result import SCHEMA, Columns, Command, Result, frame, records
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-
 _SEE_ALL = "Clairvoyant and belief both let the opponents see everything, so neither predicts real results."
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Analysis(Result):
+class Analysis(Result, eq=False):
     """The clairvoyant and belief values of each legal action, for the side of the player to move."""
 
     title: str
@@ -47,12 +43,12 @@ class Analysis(Result):
     """Only a report has one."""
 
     @property
-    def actions(self) -> "DataFrame":
+    def actions(self) -> Frame:
         """One row an action, with the JSON's columns. What is not known is NaN."""
         return values.value_frame(self.findings)
 
     @property
-    def per_deal(self) -> "DataFrame":
+    def per_deal(self) -> Frame:
         """One row a solved deal: its hands, its weight and each action's minimax value, or NaN once it was dropped."""
         position, solved = self.findings.position, self.findings.solved
         if solved is None:
@@ -143,10 +139,10 @@ class Analysis(Result):
         return scene_of(self.findings.position)
 
     @cached_property
-    def _details(self) -> "dict[str, tuple[Section, DataFrame | None]]":
+    def _details(self) -> "dict[str, tuple[Section, Frame | None]]":
         """The sections of the breakdown, each with its frame."""
         findings, breakdown = self.findings, self.breakdown
-        details: dict[str, tuple[Section, DataFrame | None]] = {}
+        details: dict[str, tuple[Section, Frame | None]] = {}
         if breakdown and breakdown.key_card:
             details["key-card"] = key_card_section(findings, breakdown.key_card)
         if breakdown and breakdown.tricks:
@@ -181,8 +177,7 @@ class Analysis(Result):
         return frames | ({"convergence": values.convergence_frame(self.findings, self._sample)} if self._sample else {})
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Collection(Result):
+class Collection(Result, eq=False):
     title: str
     analyses: Mapping[str, Analysis]
     """By the name of the scenario's file."""

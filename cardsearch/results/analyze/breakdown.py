@@ -1,7 +1,6 @@
 """The sections that take an average apart: by tricks, and by where a key card lies."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,21 +11,17 @@ from cardsearch.core.position import Position, Solved
 from cardsearch.results.analyze.values import axis_name, group_name
 from cardsearch.results.charts import CHOICES, bars, measured
 from cardsearch.results.numbers import chance_text, counted, figure_text
-from cardsearch.results.page import REPORT, Block, Cell, Plot, Points, Row, Section, Table
+from cardsearch.results.page import REPORT, Axes, Block, Cell, Frame, Plot, Points, Row, Section, Table
 from cardsearch.results.result import frame_of_rows
 from cardsearch.tricks.cards import card_name, card_symbol
 from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.objectives import SCALES
 from cardsearch.tricks.view import Objective
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from pandas import DataFrame
-
 _TRICKS = SCALES[Objective.TRICKS]
 
 
-def tricks_section(findings: Findings, tricks: Solved) -> tuple[Section, "DataFrame"]:
+def tricks_section(findings: Findings, tricks: Solved) -> tuple[Section, Frame]:
     """`tricks` has a column for each featured card."""
     position, exact, deals = findings.position, tricks.enumerated, len(tricks.values)
     counts = range(int(tricks.values.min()), int(tricks.values.max()) + 1)
@@ -38,7 +33,7 @@ def tricks_section(findings: Findings, tricks: Solved) -> tuple[Section, "DataFr
         series.append((name, [share for share, _ in shares], [error for _, error in shares]))
         means.append(f"{figure_text(Figure.measured(*mean_of(taken, tricks.weights, 1, exact)), _TRICKS)} after {name}")
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         bars(axes, list(map(str, counts)), series, CHOICES)
         axes.set_xlabel("Tricks for your side, double dummy")
         measured(axes.yaxis, "Share of the deals", percent=True)
@@ -52,14 +47,14 @@ def tricks_section(findings: Findings, tricks: Solved) -> tuple[Section, "DataFr
     return Section("How many tricks", [text, plot] if len(counts) > 1 else [text], REPORT), table
 
 
-def key_card_section(findings: Findings, key: KeyCard) -> tuple[Section, "DataFrame"]:
+def key_card_section(findings: Findings, key: KeyCard) -> tuple[Section, Frame]:
     position, card, scale = findings.position, card_symbol(key.card), findings.position.scale
     winners = [int(each.mean.argmax()) for each in key.placings]
     shown = sorted({*winners, *range(min(len(key.actions), len(featured(findings))))})
     names = {column: group_name(position, key.actions[column]) for column in shown}
     places = [f"{card} with {each.holder}" for each in key.placings]
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         series = [
             (name, [each.mean[column] for each in key.placings], [each.stderr[column] for each in key.placings])
             for column, name in names.items()

@@ -1,7 +1,6 @@
 """Each action's value as text, a table and a plot, and how its average settled."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,12 +12,8 @@ from cardsearch.results.analyze.advice import average_cell, belief_cell
 from cardsearch.results.analyze.scene import scene_of
 from cardsearch.results.charts import BELIEF, CHOICES, CLAIRVOYANT, EQUILIBRIUM, label, legend_above, measured
 from cardsearch.results.numbers import UNKNOWN
-from cardsearch.results.page import REPORT, Block, Cell, Faint, Only, Plot, Row, Table
+from cardsearch.results.page import REPORT, Axes, Block, Cell, Faint, Frame, Only, Plot, Row, Table
 from cardsearch.results.result import Columns, frame, frame_of_rows
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from pandas import DataFrame
 
 MOST_ROWS = 16
 FIRST_POINT, POINTS = 10, 40
@@ -66,7 +61,7 @@ def value_columns(findings: Findings) -> Columns:
     return columns
 
 
-def value_frame(findings: Findings) -> "DataFrame":
+def value_frame(findings: Findings) -> Frame:
     columns = value_columns(findings)
     return frame(columns, floats=columns.keys() - {"action", "deals"})
 
@@ -106,7 +101,7 @@ def values_plot(findings: Findings) -> Plot:
     return Plot("values", " ".join(caption), partial(_draw_values, findings, drawn), 1.3 + 0.36 * len(drawn))
 
 
-def _draw_values(findings: Findings, drawn: list[int], axes: "Axes") -> None:
+def _draw_values(findings: Findings, drawn: list[int], axes: Axes) -> None:
     position, rows = findings.position, value_frame(findings).iloc[drawn].sort_values("behind", kind="stable")
     places = np.arange(len(rows))
     low, high, error = (rows[name].to_numpy() for name in ("belief_low", "belief_high", "belief_stderr"))
@@ -141,7 +136,7 @@ def _draw_values(findings: Findings, drawn: list[int], axes: "Axes") -> None:
     legend_above(axes)
 
 
-def convergence_frame(findings: Findings, solved: Solved) -> "DataFrame":
+def convergence_frame(findings: Findings, solved: Solved) -> Frame:
     """Each featured action's average over the first so many deals of a sample."""
     position, rows = findings.position, []
     for action in featured(findings):
@@ -155,7 +150,7 @@ def convergence_frame(findings: Findings, solved: Solved) -> "DataFrame":
 def convergence_plot(findings: Findings, solved: Solved) -> Plot:
     position = findings.position
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         table = convergence_frame(findings, solved)
         for action, colour in zip(featured(findings), CHOICES, strict=False):
             own = table[table.action == position.actions[action]]

@@ -1,28 +1,23 @@
 """The result of `boards`."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardsearch.formats.records.boards import VULNERABILITIES, Board
-from cardsearch.results.page import Cell, Page, Row, sheet
+from cardsearch.results.page import Cell, Frame, Page, Row, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame
 from cardsearch.tricks.cards import Seat, card_name, card_symbol, hand_name
 from cardsearch.tricks.rules import FULL_HAND
 from cardsearch.tricks.scoring import Contract
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
 _VULNERABLE = {"none": "None", "ns": "N-S", "ew": "E-W", "all": "Both"}
 
 
-@dataclass(frozen=True, repr=False)
 class BoardsResult(Result):
     records: list[Board]
     """The boards, in file order."""
 
     @property
-    def boards(self) -> "DataFrame":
+    def boards(self) -> Frame:
         """One row a board."""
         return frame(self.columns())
 

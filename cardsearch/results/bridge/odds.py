@@ -1,28 +1,24 @@
 """The results of `odds` and `deal`: what the player should believe about the hidden hands, and deals that fit."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import product, zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from cardsearch.analysis.draw import Draw
 from cardsearch.analysis.odds import Chances
+from cardsearch.analysis.sampling import Draw
 from cardsearch.core.figures import Figure
 from cardsearch.core.position import Deals, Floats, Scale
 from cardsearch.formats.records.pbn import write_deals
 from cardsearch.results.bridge.evidence_text import EvidenceText
 from cardsearch.results.numbers import figure_text
-from cardsearch.results.page import Cell, Page, Row, Section, sheet
+from cardsearch.results.page import Cell, Frame, Page, Row, Section, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
 from cardsearch.tricks.cards import Card, Seat, Suit, card_name, card_symbol, cards_in, place_of
 from cardsearch.tricks.dealing.weighing import LOWEST_HONOUR
 from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.view import Layout
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 _DEALS_SHOWN, _SPLITS_SHOWN, _LEAST_SHOWN = 10, 6, 5e-4
 _CHANCE = Scale("chance", step=1, margin=5e-3, percent=True)
@@ -33,7 +29,6 @@ _SUITS = [f"{suit.symbol} {suit.word.title()}" for suit in Suit]
 Fields = dict[str, Any]
 
 
-@dataclass(frozen=True, repr=False)
 class Odds(Result):
     """Lengths, splits and points are of the hands as they were before the play."""
 
@@ -43,21 +38,21 @@ class Odds(Result):
     seed: int
 
     @property
-    def cards(self) -> "DataFrame":
+    def cards(self) -> Frame:
         """The chance that each hidden hand has each honour still out, and each suit's highest card still out."""
         return frame(_columns(self._tables()["cards"], ("seat", "card")))
 
     @property
-    def splits(self) -> "DataFrame":
+    def splits(self) -> Frame:
         """A split gives the hidden hands' lengths in the order West, North, East, South."""
         return frame(_columns(self._tables()["splits"], ("suit", "split")))
 
     @property
-    def lengths(self) -> "DataFrame":
+    def lengths(self) -> Frame:
         return frame(_columns(self._tables()["lengths"], ("seat", "suit", "length")))
 
     @property
-    def points(self) -> "DataFrame":
+    def points(self) -> Frame:
         return frame(_columns(self._tables()["points"], ("seat", "points")))
 
     def to_dict(self) -> dict[str, Any]:
@@ -175,8 +170,7 @@ def _columns(rows: Iterable[Fields], keys: Sequence[str]) -> Columns:
     return {key: [row.get(key) for row in listed] for key in (*keys, "chance", "stderr")}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class DealResult(Result):
+class DealResult(Result, eq=False):
     """A draw's deals, with the hands as they were before the play."""
 
     scenario: Scenario
@@ -185,7 +179,7 @@ class DealResult(Result):
     weights: Floats
 
     @property
-    def per_deal(self) -> "DataFrame":
+    def per_deal(self) -> Frame:
         """One row a deal: its hands and its weight."""
         return frame(self.columns())
 

@@ -2,24 +2,18 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from cardsearch.analysis.solve import STRAINS
 from cardsearch.results.numbers import counted
-from cardsearch.results.page import Cell, Page, Row, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result, frame
+from cardsearch.results.page import Cell, Frame, Page, Row, sheet
+from cardsearch.results.result import SCHEMA, Columns, Result, cancelled_mark, columns_of, frame
 from cardsearch.tricks.cards import Card, Seat, Suit, card_name, card_symbol
 from cardsearch.tricks.scoring import strain_name
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
 
 Answer = TypeVar("Answer")
 
 
-@dataclass(frozen=True, repr=False)
 class Solutions(Result, Generic[Answer]):
     boards: dict[str, list[Answer]]
     faults: dict[str, str]
@@ -35,7 +29,7 @@ class Solutions(Result, Generic[Answer]):
         return self.faults | {label: f"the run was cancelled before board {label}." for label in self.unsolved}
 
     @property
-    def tricks(self) -> "DataFrame":
+    def tricks(self) -> Frame:
         """One row for each card, or each contract, of each board."""
         return frame(self.columns())
 
@@ -44,8 +38,7 @@ class Solutions(Result, Generic[Answer]):
 
     def to_dict(self) -> dict[str, Any]:
         skipped = [{"board": label, "reason": reason} for label, reason in self.skipped.items()]
-        marks = {"cut_short": True} if self.cut_short else {}
-        return {"schema": SCHEMA, "boards": self._boards(), "skipped": skipped, **marks}
+        return {"schema": SCHEMA, "boards": self._boards(), "skipped": skipped, **cancelled_mark(self.cut_short)}
 
     def _page(self, header: Sequence[str], rows: Sequence[Row], meaning: str) -> Page:
         cancelled = [f"The run was cancelled with {counted(len(self.unsolved), 'board')} unsolved."] * self.cut_short
@@ -63,7 +56,7 @@ class CardTricks(Solutions[tuple[Seat, dict[Card, int]]]):
 
     def columns(self) -> Columns:
         rows = [(each["board"], each["player"], *card) for each in self._boards() for card in each["tricks"].items()]
-        return {name: [row[place] for row in rows] for place, name in enumerate(("board", "player", "card", "tricks"))}
+        return columns_of(("board", "player", "card", "tricks"), rows)
 
     def page(self) -> Page:
         rows: list[Row] = []
@@ -86,7 +79,7 @@ class ContractTricks(Solutions[list[int]]):
     def columns(self) -> Columns:
         strains = ((each["board"], *strain) for each in self._boards() for strain in each["table"].items())
         rows = [(label, strain, *declarer) for label, strain, tricks in strains for declarer in tricks.items()]
-        return {name: [row[at] for row in rows] for at, name in enumerate(("board", "strain", "declarer", "tricks"))}
+        return columns_of(("board", "strain", "declarer", "tricks"), rows)
 
     def page(self) -> Page:
         rows: list[Row] = [

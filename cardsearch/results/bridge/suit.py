@@ -1,9 +1,8 @@
 """The result of `suit`, with each line in a bridge book's words."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,17 +11,28 @@ from cardsearch.core.position import Scale
 from cardsearch.results.bridge.position_text import holding_of
 from cardsearch.results.charts import BELIEF, CHOICES, CLAIRVOYANT, bars, measured
 from cardsearch.results.numbers import UNKNOWN, rounded
-from cardsearch.results.page import REPORT, Cell, Diagram, Faint, Only, Page, Plot, Points, Row, Section, Strong, Table
-from cardsearch.results.result import SCHEMA, Columns, Result, command_of, frame, records
+from cardsearch.results.page import (
+    REPORT,
+    Axes,
+    Cell,
+    Diagram,
+    Faint,
+    Frame,
+    Only,
+    Page,
+    Plot,
+    Points,
+    Row,
+    Section,
+    Strong,
+    Table,
+)
+from cardsearch.results.result import SCHEMA, Columns, Result, cancelled_mark, command_of, frame, records
 from cardsearch.tricks.cards import Hand, Seat, Suit, holding_name
 from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.rules import FULL_HAND
 from cardsearch.tricks.suit.lies import Combination
 from cardsearch.tricks.suit.outline import Outline, Step
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from pandas import DataFrame
 
 HOPELESS = "No line can succeed against the best defence."
 CHANCE = Scale("chance", step=1, margin=5e-4, percent=True)
@@ -44,7 +54,6 @@ _STEPS = {
 }
 
 
-@dataclass(frozen=True, repr=False)
 class SuitAnalysis(Result):
     combination: Combination
     clairvoyant: Counts
@@ -62,11 +71,11 @@ class SuitAnalysis(Result):
         return {counts: describe(outline) for counts, outline in self.outlines.items()}
 
     @property
-    def targets(self) -> "DataFrame":
+    def targets(self) -> Frame:
         return frame(self.columns())
 
     @property
-    def lines(self) -> "DataFrame":
+    def lines(self) -> Frame:
         chances = enumerate(zip(*map(self._chances, self.wordings), strict=True), 1)
         means = list(map(self._mean, self.wordings))
         columns = {f"at_least_{tricks}": column for tricks, column in chances}
@@ -88,7 +97,7 @@ class SuitAnalysis(Result):
             "targets": records(self.columns()),
             "most_tricks": {"clairvoyant": self._mean(self.clairvoyant), "belief": mean, "line": line},
             "lines": lines,
-            **({"cut_short": True} if self.cut_short else {}),
+            **cancelled_mark(self.cut_short),
         }
 
     def columns(self) -> Columns:
@@ -153,13 +162,13 @@ class SuitAnalysis(Result):
                 )
         return verdict if len(lines) > 1 else f"{verdict} No other line gives a better chance of any number of tricks."
 
-    def _draw_targets(self, axes: "Axes") -> None:
+    def _draw_targets(self, axes: Axes) -> None:
         targets = self.targets
         series = [("Clairvoyant", targets.clairvoyant, 0), ("Belief", targets.belief, 0)]
         bars(axes, list(map(str, targets.tricks)), series, (CLAIRVOYANT, BELIEF))
         _name_axes(axes, "At least so many tricks")
 
-    def _draw_lines(self, axes: "Axes") -> None:
+    def _draw_lines(self, axes: Axes) -> None:
         exactly = -np.diff(self.lines.filter(like="at_least_").to_numpy(), prepend=1, append=0)
         counts = np.flatnonzero(exactly.any(axis=0))
         series = [(f"Line {letter}", own[counts], 0) for letter, own in zip(ascii_uppercase, exactly, strict=False)]
@@ -226,7 +235,7 @@ def _diagram(combination: Combination) -> Diagram:
     return Diagram(hands, missing, [f"Vacant places: West {west}, East {east}."])
 
 
-def _name_axes(axes: "Axes", across: str) -> None:
+def _name_axes(axes: Axes, across: str) -> None:
     axes.set_xlabel(across)
     axes.set_ylim(0, 1)
     measured(axes.yaxis, "Chance", percent=True)

@@ -2,20 +2,17 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardsearch.core.lottery import Number, Prize, chances
 from cardsearch.decisions.axioms import MOST_BREACHES, Axiom, Breach
 from cardsearch.decisions.fitting import Fit
 from cardsearch.decisions.problem import Decision, Valuation
 from cardsearch.results.decide.wording import DEMANDS, amount, exact, explain, in_words, prize_name, prospects
-from cardsearch.results.page import Cell, Page, Row, Section, Strong, sheet
+from cardsearch.results.page import Cell, Frame, Page, Row, Section, Strong, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 _FIGURES = ("expected_value", "expected_utility", "certainty_equivalent", "risk_premium")
 _LEGEND = (
@@ -24,7 +21,6 @@ _LEGEND = (
 )
 
 
-@dataclass(frozen=True, repr=False)
 class DecisionAnalysis(Result):
     decision: Decision
     valuations: dict[str, Valuation]
@@ -34,7 +30,7 @@ class DecisionAnalysis(Result):
     breaches: tuple[Breach, ...]
 
     @property
-    def choices(self) -> "DataFrame":
+    def choices(self) -> Frame:
         return frame(self._choice_columns())
 
     @property

@@ -1,21 +1,17 @@
 """The results of the checks on a game: `check` of its rules, and `evaluation` of its evaluation function."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardsearch.analysis.games import Rescaled
 from cardsearch.core.figures import Figure
 from cardsearch.games.conformance import LONGEST_PLAYOUT, Coverage
 from cardsearch.results.games.search import number
 from cardsearch.results.numbers import UNKNOWN, counted
-from cardsearch.results.page import Cell, Page, Section, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
+from cardsearch.results.page import Cell, Frame, Page, Section, sheet
+from cardsearch.results.result import SCHEMA, Columns, Result, cancelled_mark, frame, records
 from cardsearch.search.method import Found, Method
 from cardsearch.search.playouts import Calibration, Trial
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 _RULE = (
     "Without chance or random moves, no monotone transform can change the choice. "
@@ -23,7 +19,6 @@ _RULE = (
 )
 
 
-@dataclass(frozen=True, repr=False)
 class CheckResult(Result):
     """A game with a fault has no result: the fault is an error."""
 
@@ -63,7 +58,6 @@ class CheckResult(Result):
         return Page([sheet(self.title, ("Players", "Playouts", "Moves", "Information sets met"), [row], sentences)])
 
 
-@dataclass(frozen=True, repr=False)
 class EvaluationResult(Result):
     title: str
     method: Method
@@ -73,7 +67,7 @@ class EvaluationResult(Result):
     cut_short: bool
 
     @property
-    def actions(self) -> "DataFrame":
+    def actions(self) -> Frame:
         return frame(self.columns())
 
     @property
@@ -101,7 +95,7 @@ class EvaluationResult(Result):
             "unfinished": trial.unfinished,
             "calibration": calibration and self._fit(calibration),
             "reach": [reach._asdict() for reach in trial.reach],
-            **({"cut_short": True} if self.cut_short else {}),
+            **cancelled_mark(self.cut_short),
         }
 
     def columns(self) -> Columns:

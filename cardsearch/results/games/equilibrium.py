@@ -2,18 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardsearch.core.running.stop import Cause
-from cardsearch.results.page import Cell, Page, Row, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result, frame
+from cardsearch.results.page import Cell, Frame, Page, Row, sheet
+from cardsearch.results.result import SCHEMA, Columns, Result, columns_of, frame
 from cardsearch.search.equilibrium import Solution, Solver
 from cardsearch.search.equilibrium.sequence_form import PLAYERS
 from cardsearch.search.equilibrium.strategy import Strategy, to_table
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 MOST_ROWS = 15
 """The page shows so many information sets for each player."""
@@ -21,7 +17,6 @@ _STOPS = {None: "This is from", Cause.TIME: "The time ran out", Cause.CANCEL: "T
 _COLUMNS = ("player", "information_set", "reached", "action", "probability")
 
 
-@dataclass(frozen=True, repr=False)
 class StrategyAnalysis(Result):
     """A strategy for both players: an equilibrium that was found, or a policy that was given."""
 
@@ -46,7 +41,7 @@ class StrategyAnalysis(Result):
         return self.policy.exploitability
 
     @property
-    def strategy(self) -> "DataFrame":
+    def strategy(self) -> Frame:
         return frame(self.columns())
 
     @property
@@ -86,7 +81,7 @@ class StrategyAnalysis(Result):
             for label, reached, chances in sets
             for action, chance in chances.items()
         ]
-        return {name: [row[place] for row in rows] for place, name in enumerate(_COLUMNS)}
+        return columns_of(_COLUMNS, rows)
 
     def page(self) -> Page:
         rows: list[Row] = []

@@ -1,21 +1,17 @@
 """The results of `search`: one search, nodes against depth (`--growth`), and a whole game (`--play`)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from math import isfinite
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardsearch.analysis.games import Move
 from cardsearch.core.figures import Bounds
 from cardsearch.core.game import CHANCE
 from cardsearch.results.numbers import counted
-from cardsearch.results.page import Cell, Page, Row, Section, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
+from cardsearch.results.page import Cell, Frame, Page, Row, Section, sheet
+from cardsearch.results.result import SCHEMA, Columns, Result, cancelled_mark, columns_of, frame, records
 from cardsearch.search.method import EXPECTIMAX, MAX_N, Found, Method
 from cardsearch.search.traversal import Basis, Node
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 LONGEST_LINE_SHOWN = 20
 _REMARKS = {Basis.PRUNED: "pruned", Basis.EVALUATION: "estimate", Basis.TABLE: "from the table"}
@@ -36,7 +32,6 @@ def _vector(values: Sequence[float]) -> Cell:
     return Cell(values, f"({', '.join(number(value).text for value in values)})")
 
 
-@dataclass(frozen=True, repr=False)
 class SearchResult(Result):
     title: str
     method: Method
@@ -64,7 +59,7 @@ class SearchResult(Result):
         return self.found.nodes
 
     @property
-    def actions(self) -> "DataFrame":
+    def actions(self) -> Frame:
         return frame(self.columns())
 
     def to_dict(self) -> dict[str, Any]:
@@ -170,7 +165,6 @@ class SearchResult(Result):
         return Cell(Bounds.between(node.low, node.high), ", ".join(known))
 
 
-@dataclass(frozen=True, repr=False)
 class GrowthResult(Result):
     title: str
     chance: bool
@@ -179,12 +173,16 @@ class GrowthResult(Result):
     cut_short: bool
 
     @property
-    def depths(self) -> "DataFrame":
+    def depths(self) -> Frame:
         return frame(self.columns())
 
     def to_dict(self) -> dict[str, Any]:
-        marks = {"cut_short": True} if self.cut_short else {}
-        return {"schema": SCHEMA, "branching": self.branching, "depths": records(self.columns()), **marks}
+        return {
+            "schema": SCHEMA,
+            "branching": self.branching,
+            "depths": records(self.columns()),
+            **cancelled_mark(self.cut_short),
+        }
 
     def columns(self) -> Columns:
         depths = list(range(1, len(self.counts["plain"]) + 1))
@@ -205,7 +203,6 @@ class GrowthResult(Result):
         return Page([sheet(self.title, [headings[name] for name in columns], rows, sentences)])
 
 
-@dataclass(frozen=True, repr=False)
 class PlayResult(Result):
     title: str
     moves: list[Move]
@@ -214,12 +211,16 @@ class PlayResult(Result):
     cut_short: bool
 
     def to_dict(self) -> dict[str, Any]:
-        marks = {"cut_short": True} if self.cut_short else {}
-        return {"schema": SCHEMA, "moves": records(self.columns()), "utilities": self.utilities, **marks}
+        return {
+            "schema": SCHEMA,
+            "moves": records(self.columns()),
+            "utilities": self.utilities,
+            **cancelled_mark(self.cut_short),
+        }
 
     def columns(self) -> Columns:
         rows = [(_mover_name(mover), action, value) for mover, action, value in self.moves]
-        return {name: [row[place] for row in rows] for place, name in enumerate(Move._fields)}
+        return columns_of(Move._fields, rows)
 
     def page(self) -> Page:
         rows: list[list[str | Cell]] = []

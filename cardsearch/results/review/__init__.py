@@ -1,23 +1,33 @@
 """The result of `review`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import field, replace
+from typing import Any
 
 from cardsearch.analysis.judgement import Choice
 from cardsearch.analysis.mistakes import Mistake
 from cardsearch.analysis.replay import PlayedCard, Replay
 from cardsearch.core.running.stop import Cause
 from cardsearch.results.numbers import STOPPED, counted
-from cardsearch.results.page import PROMPT, REPORT, TERMINAL, Faint, Only, Page, Points, Row, Section, Table, indexed
+from cardsearch.results.page import (
+    PROMPT,
+    REPORT,
+    TERMINAL,
+    Faint,
+    Frame,
+    Only,
+    Page,
+    Points,
+    Row,
+    Section,
+    Table,
+    indexed,
+)
 from cardsearch.results.result import SCHEMA, Columns, Command, Result, frame
 from cardsearch.results.review import commentary
 from cardsearch.results.review.board_page import board_page
 from cardsearch.tricks.cards import Seat, card_name, hand_name
 from cardsearch.tricks.view import Objective
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 _WHICH_CARD = ("after", "trick", "seat", "card", "verdict", "choice")
 _VALUES = ("clairvoyant", "stderr", "behind", "behind_stderr", "belief_low", "belief_high", "belief_behind")
@@ -27,8 +37,7 @@ _FIELDS = (*_WHICH_CARD, *_AS_KNOWN, *_IN_HINDSIGHT)
 _NUMBERS = (*_VALUES, "deals", "hindsight_cost", "hindsight_tricks")
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Review(Result):
+class Review(Result, eq=False):
     """Each card of a recorded play, judged in hindsight and on what its player knew. Costs are for that side."""
 
     boards: Sequence[Replay]
@@ -50,7 +59,7 @@ class Review(Result):
         return bool(self.late) or any(replay.stopped for replay in self.boards)
 
     @property
-    def cards(self) -> "DataFrame":
+    def cards(self) -> Frame:
         """One row a card, with the CSV's columns. A number that is not known is NaN."""
         return frame(self.columns(), floats=_NUMBERS)
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from cardsearch.analysis.judgement import Choice
 from cardsearch.analysis.mistakes import Mistake
@@ -13,14 +12,24 @@ from cardsearch.results.analyze.values import value_blocks
 from cardsearch.results.bridge.position_text import contract_line, diagram, situation
 from cardsearch.results.charts import BELIEF, CLAIRVOYANT, NEUTRAL, legend_above, measured
 from cardsearch.results.numbers import chance_text, counted
-from cardsearch.results.page import PROMPT, REPORT, TERMINAL, Block, Faint, Only, Page, Plot, Section, Strong, Table
+from cardsearch.results.page import (
+    PROMPT,
+    REPORT,
+    TERMINAL,
+    Axes,
+    Block,
+    Faint,
+    Only,
+    Page,
+    Plot,
+    Section,
+    Strong,
+    Table,
+)
 from cardsearch.results.review import commentary
 from cardsearch.tricks.cards import Seat, card_name, card_symbol
 from cardsearch.tricks.objectives import SCALES
 from cardsearch.tricks.view import Objective
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _AFTER = "After is the number of cards played before it. cardsearch analyze takes that as --after."
 _COLUMNS = (Seat.W, Seat.N, Seat.E, Seat.S)
@@ -99,7 +108,7 @@ def _costs(replay: Replay) -> Iterator[Plot]:
     cards = [card for card in replay.cards if card.hurt or (card.judgement and card.judgement.cost.amount > 0)]
     objective = replay.record.start.objective
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         for place, card in enumerate(cards):
             if card.judgement:
                 cost, (name, colour, marker) = card.judgement.cost, _style(card)

@@ -6,18 +6,17 @@ Each study has a module here, whose `describe(tables, options)` returns its `Pag
 import json
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from pandas import DataFrame
 
 from cardsearch.core.figures import Figure
 from cardsearch.results.page import REPORT, Cell, Page, Table, indexed, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result
+from cardsearch.results.result import SCHEMA, Columns, Result, cancelled_mark
 from cardsearch.studies import share_interval
 
 
-@dataclass(frozen=True, repr=False)
 class StudyResult(Result):
     name: str
     seed: int
@@ -47,14 +46,16 @@ class StudyResult(Result):
         return replace(report, sections=[sheet(report.title, first.header, first.rows, [report.summary]), *sections])
 
 
-@dataclass(frozen=True, repr=False)
 class Studies(Result):
     studies: Sequence[StudyResult]
     cut_short: bool = False
 
     def to_dict(self) -> dict[str, Any]:
-        marks = {"cut_short": True} if self.cut_short else {}
-        return {"schema": SCHEMA, "studies": [each.to_dict() for each in self.studies], **marks}
+        return {
+            "schema": SCHEMA,
+            "studies": [each.to_dict() for each in self.studies],
+            **cancelled_mark(self.cut_short),
+        }
 
     def columns(self) -> Columns:
         findings = [each.report.summary for each in self.studies]

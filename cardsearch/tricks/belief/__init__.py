@@ -9,8 +9,7 @@ import numpy as np
 
 from cardsearch.core.figures import Bounds, Note
 from cardsearch.core.position import Belief, Caveat, Position, Solved
-from cardsearch.core.running.runner import Runner
-from cardsearch.core.running.stop import Cause
+from cardsearch.core.running.runner import Cause, Runner
 from cardsearch.tricks.belief.endings.items import Ending
 from cardsearch.tricks.belief.plan import CardPlan
 from cardsearch.tricks.cards import Card

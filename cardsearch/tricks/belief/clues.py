@@ -1,7 +1,7 @@
 """What a player can say that they saw the others do."""
 
 from collections.abc import Iterator
-from enum import IntEnum, auto
+from enum import IntEnum
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,22 +19,9 @@ NOW = 52
 class Sign(IntEnum):
     """The clues of one turn are told in this order."""
 
-    COVERS = auto()
-    DISCARDS = auto()
-    FOLLOWS = auto()
-    FOLLOWS_LOW = auto()
-    FOLLOWS_WITH_HONOUR = auto()
-    DOES_NOT_COVER = auto()
-    HAS_SHOWN_OUT = auto()
-    PLAYS = auto()
-    RUFFS = auto()
-    SHOWS_OUT = auto()
-    LEADS_SUIT = auto()
-    LEADS_CARD = auto()
-    ALL_FOLLOWED = auto()
-    NO_HONOUR_FELL = auto()
-    FELL = auto()
-    DID_NOT_FALL = auto()
+    COVERS, DISCARDS, FOLLOWS, FOLLOWS_LOW, FOLLOWS_WITH_HONOUR, DOES_NOT_COVER = range(6)
+    HAS_SHOWN_OUT, PLAYS, RUFFS, SHOWS_OUT, LEADS_SUIT, LEADS_CARD = range(6, 12)
+    ALL_FOLLOWED, NO_HONOUR_FELL, FELL, DID_NOT_FALL = range(12, 16)
 
 
 class Clue(NamedTuple):

@@ -7,7 +7,7 @@ passed over, and so are cards that go without saying.
 
 from collections import Counter
 from collections.abc import Iterable
-from enum import Enum, auto
+from enum import Enum
 from itertools import combinations, islice
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
@@ -26,12 +26,7 @@ WORTH_TELLING = 0.12
 
 
 class Verb(Enum):
-    LEAD = auto()
-    CASH = auto()
-    PLAY = auto()
-    RUFF = auto()
-    DISCARD = auto()
-    WIN = auto()
+    LEAD, CASH, PLAY, RUFF, DISCARD, WIN = range(6)
 
 
 class Order(NamedTuple):

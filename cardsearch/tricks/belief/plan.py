@@ -10,15 +10,7 @@ from cardsearch.tricks.belief.cursor import Cursor, likely_plays
 from cardsearch.tricks.belief.endings.items import Ending
 from cardsearch.tricks.belief.outline import MOST_TRICKS, Fork, Order, outline
 from cardsearch.tricks.belief.strategy import FREE, Strategy, packed_card
-from cardsearch.tricks.cards import (
-    PACK,
-    Card,
-    Seat,
-    card_name,
-    card_symbol,
-    cards_in,
-    low_first,
-)
+from cardsearch.tricks.cards import PACK, Card, Seat, card_name, card_symbol, cards_in, low_first
 from cardsearch.tricks.rules import TRICK, winning_turn
 
 _SPELLINGS = {spell(card).replace("10", "T"): card for card in cards_in(PACK) for spell in (card_name, card_symbol)}

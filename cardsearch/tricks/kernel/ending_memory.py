@@ -40,16 +40,7 @@ def node_of(ending: Ending, spot: Spot, purpose: int, room: int) -> int:
     """The spot's node for one purpose. A new one has `room` zero words from `SETS` on."""
     words = ending.words
     rest = spot.leader | (spot.need << 4 | spot.planes << 8 if purpose == FOR_ANSWERS else 0)
-    key = (
-        spot.hands[0],
-        spot.hands[1],
-        spot.hands[2],
-        spot.hands[3],
-        spot.unseen,
-        spot.ranks,
-        spot.trick,
-        rest,
-    )
+    key = (spot.hands[0], spot.hands[1], spot.hands[2], spot.hands[3], spot.unseen, spot.ranks, spot.trick, rest)
     mixed = 0
     for word in key:
         mixed = (mixed ^ mixed >> 31) * SCRAMBLE + word

@@ -23,11 +23,7 @@ VISIBLE = -1
 ENDING = np.dtype(
     [
         ("roles", np.int64, 4),  # for each seat
-        (
-            "codes",
-            np.int64,
-            4,
-        ),  # for each seat, the value of a card's variables that says it is there, or VISIBLE
+        ("codes", np.int64, 4),  # for each seat, the value of a card's variables that says it is there, or VISIBLE
         ("width", np.int64),  # variables for each unseen card: 1 for two hidden hands, 2 for three
         ("used", np.int64),  # words, counting the stack at their start
         ("full", np.int64),  # nonzero once the words ran out
@@ -68,17 +64,7 @@ def played(spot: Spot, card: int, trumps: int) -> Spot:
     a, b, c, d = spot.hands
     hands = (a | bit * (turn == 0), b | bit * (turn == 1), c | bit * (turn == 2), d | bit * (turn == 3))
     led, best = (spot.led, better(spot.best, card, trumps)) if turn else (card, card)
-    return Spot(
-        hands,
-        spot.unseen & ~bit,
-        spot.ranks,
-        spot.leader,
-        spot.trick | bit,
-        led,
-        best,
-        spot.need,
-        spot.planes,
-    )
+    return Spot(hands, spot.unseen & ~bit, spot.ranks, spot.leader, spot.trick | bit, led, best, spot.need, spot.planes)
 
 
 @inlined

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cardsearch import CardsearchError
-from cardsearch.api.decide import decide
+from cardsearch.api.games import decide
 from cardsearch.cli import main
 
 ST_PETERSBURG = {"first": 2, "growth": 2, "stop": 0.5}

@@ -8,10 +8,10 @@ from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.tricks.belief.endings.cards import search_ending
 from cardsearch.tricks.belief.endings.items import Ending
 from cardsearch.tricks.belief.endings.oracle import Oracle
-from cardsearch.tricks.game import plain_belief
 from cardsearch.tricks.position import TrickPosition
 from tests.known_endings import KNOWN_ENDINGS
 from tests.positions import random_view
+from tests.twins import plain_belief
 
 
 @pytest.mark.parametrize(

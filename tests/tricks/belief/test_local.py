@@ -6,10 +6,11 @@ import pytest
 from cardsearch.tricks.belief.endings.items import Ending
 from cardsearch.tricks.belief.endings.local import LocalSearch
 from cardsearch.tricks.cards import low_first
-from cardsearch.tricks.game import PLAYER, TrickGame, plain_belief
+from cardsearch.tricks.game import PLAYER, TrickGame
 from cardsearch.tricks.position import TrickDeals
 from cardsearch.tricks.solver import card_makes
 from tests.positions import random_view
+from tests.twins import plain_belief
 
 
 def plain_local(game, states, weights):

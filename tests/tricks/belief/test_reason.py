@@ -8,13 +8,13 @@ from cardsearch.results.analyze import Analysis
 from cardsearch.results.bridge.reason_text import ReasonText
 from cardsearch.tricks.belief.divergence import explain
 from cardsearch.tricks.cards import card_name
-from cardsearch.tricks.game import plain_belief
 from cardsearch.tricks.position import TrickPosition
 from cardsearch.tricks.scoring import strain_name
 from cardsearch.tricks.view import Objective
 from tests.known_endings import KNOWN_ENDINGS
 from tests.positions import card, hand, random_view
 from tests.tricks.belief.referee import SEATS, Referee, cards_of, legal, winner
+from tests.twins import plain_belief
 
 
 def check_parting(view, reason):

@@ -12,12 +12,12 @@ from cardsearch.tricks.belief.full import upper_bound as sampled
 from cardsearch.tricks.belief.full.pairs import Loss, Neighbourhood, conflicts, swaps_of
 from cardsearch.tricks.cards import Seat, hand_of
 from cardsearch.tricks.dealing import Dealer, likelihood
-from cardsearch.tricks.game import plain_belief
 from cardsearch.tricks.kernel.pair_search import CONFLICT
 from cardsearch.tricks.position import TrickPosition
 from cardsearch.tricks.solver import search_state
 from tests.known_endings import KNOWN_ENDINGS
 from tests.positions import card, random_view
+from tests.twins import plain_belief
 
 
 def swapped_pairs(rng, size):

@@ -5,12 +5,12 @@ from benchmarks import workloads
 from cardsearch.tricks import solver
 from cardsearch.tricks.belief.strategy import packed_hand
 from cardsearch.tricks.cards import Seat, Suit, cards_in, hand_of
-from cardsearch.tricks.game import plain_tricks
 from cardsearch.tricks.kernel.bits import WON
 from cardsearch.tricks.kernel.card_values import forget
 from cardsearch.tricks.kernel.double_dummy import search
 from cardsearch.tricks.rules import Play
 from tests.positions import STRAINS, hand, random_deal
+from tests.twins import plain_tricks
 
 
 def verdict_of(deal, trump, target, searching):

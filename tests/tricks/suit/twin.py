@@ -4,9 +4,9 @@ from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
-from cardsearch.search.belief import belief_values
 from cardsearch.tricks.cards import Seat, cards_in
 from cardsearch.tricks.suit.lies import NO_CARD
+from tests.twins import belief_values
 
 
 class State(NamedTuple):

@@ -12,8 +12,7 @@ import numpy as np
 
 from cardsearch.core.figures import Bounds, Figure, Note
 from cardsearch.core.position import Belief, Caveat, Deals, Floats, Position, Reason, Solved
-from cardsearch.core.running.runner import Runner, StopFlag
-from cardsearch.core.running.stop import Cause
+from cardsearch.core.running.runner import Cause, Runner, StopFlag
 from cardsearch.core.statistics import average, standard_error
 from cardsearch.tricks.belief.divergence import explain
 from cardsearch.tricks.belief.full.pairs import Loss, Neighbourhood, conflicts
