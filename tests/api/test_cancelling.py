@@ -76,7 +76,7 @@ def test_a_search_that_is_part_way_has_the_actions_valued_so_far_and_no_best():
 def test_a_search_with_no_action_valued_falls_back_on_deepening(monkeypatch):
     monkeypatch.setattr("cardsearch.analysis.games.LAST_SECONDS", 600)
     assert cardsearch.search_game("connect-four", depth=2, cancel=already()).best
-    assert cardsearch.search_game("backgammon", depth=2, cancel=already()).cut_short
+    assert cardsearch.search_game("backgammon", algorithm="alphabeta", depth=2, cancel=already()).cut_short
 
 
 def test_growth_keeps_the_depths_counted():

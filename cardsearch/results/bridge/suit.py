@@ -31,7 +31,7 @@ _LEGEND = (
     "Belief is the best chance of at least that many tricks, and * marks the lines that have it. Clairvoyant is "
     "the chance if you could see the defenders' cards. They see yours, and you have all the entries you need."
 )
-_UNSETTLED = ("A dash marks a belief value that is not yet known.", "The run was cancelled before it had every belief.")
+_UNSETTLED = ("Some targets are not yet settled.", "The run was cancelled before every target was settled.")
 _ROUNDS = ("first", "second", "third")
 _NAMES = ("ace", "king", "queen", "jack", "ten", "nine", "eight", "seven", "six", "five", "four", "three", "two")
 _STEPS = {

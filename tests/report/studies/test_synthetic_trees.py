@@ -24,7 +24,7 @@ def result(checkpoint):
 def test_the_summary_quotes_the_worst_cell(result):
     maps = result.tables["maps"]
     worst = maps.loc[maps["loss"].idxmax()]
-    assert error_text(worst["loss"], worst["loss_stderr"]) in result.page().summary
+    assert error_text(worst["loss"], worst["loss_stderr"]).text in result.page().summary
     assert (maps["loss"] <= maps["loss_at_most"] + 1e-12).all()
     assert (maps.query("disambiguation == 1")["loss_at_most"] == 0).all()
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from cardsearch.core.errors import CardsearchError
+from cardsearch.core.position import Caveat
 from cardsearch.games.kuhn import Kuhn
 from cardsearch.search import equilibrium as solver
 from cardsearch.search.equilibrium import Solver, cfr_plus, solve
@@ -123,10 +124,10 @@ def test_a_position_after_a_blunder_has_no_values():
     game.view = lambda state, player: state  # With the cards face up, nobody bets the jack into the king.
     values, note = equilibrium_values(game, ("J", "K", "bet"))
     assert values is None
-    assert "never comes" in note
+    assert note.kind is Caveat.OFF_EQUILIBRIUM
 
 
 def test_there_are_no_values_once_the_time_is_up():
     values, note = equilibrium_values(Matrix(LOPSIDED), (), stop=True)
     assert values is None
-    assert "time ran out" in note
+    assert note.kind is Caveat.EQUILIBRIUM_CUT_SHORT
