@@ -8,8 +8,7 @@ import numpy as np
 
 from cardsearch.analysis.sampling import race
 from cardsearch.core.position import Floats, Position, Solved
-from cardsearch.core.race import LOOKS
-from cardsearch.core.statistics import average
+from cardsearch.core.statistics import LOOKS, average
 from cardsearch.tricks.objectives import SCALES
 from cardsearch.tricks.view import Objective
 

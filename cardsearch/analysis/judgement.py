@@ -10,8 +10,7 @@ import numpy as np
 from cardsearch.analysis.findings import Findings
 from cardsearch.core.figures import Bounds
 from cardsearch.core.position import Floats, Position, Solved
-from cardsearch.core.race import ERROR_RATE
-from cardsearch.core.statistics import standard_error
+from cardsearch.core.statistics import ERROR_RATE, standard_error
 
 LOOKS = (100, 160, 260, 430, 720, 1200, 2000)
 """Fewer than a race has, since each one raises the proof that a mistake needs."""

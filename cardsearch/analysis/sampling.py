@@ -13,8 +13,8 @@ from itertools import count
 import numpy as np
 
 from cardsearch.core.position import Deals, DealSource, Floats, Position, Solved
-from cardsearch.core.race import FEWEST_DEALS, LOOKS, leader_of, rivals_left
 from cardsearch.core.running.runner import Runner, StopFlag
+from cardsearch.core.statistics import FEWEST_DEALS, LOOKS, leader_of, rivals_left
 
 
 class Draw:

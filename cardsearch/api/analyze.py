@@ -8,7 +8,6 @@ from time import monotonic
 
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.api.request import Solving, takes, with_objective
-from cardsearch.api.running import running
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.position import Position
 from cardsearch.core.running.runner import Update
@@ -62,11 +61,10 @@ def analyze_one(request: AnalyzeRequest) -> Analysis:
         if request.watch:
             request.watch(update)
 
-    runner = replace(request, watch=watch if request.on_averages else request.watch).runner()
     title, position = load_position(request)
     subject = {"command": "analyze", **position.subject, "seed": request.seed}
     load = partial(position.without_dealing().prepare, request.belief)
-    with running(runner, request.cluster, request.checkpoint, subject, load) as runner:
+    with replace(request, watch=watch if request.on_averages else request.watch).running(subject, load) as runner:
         findings = analyze_position(
             position,
             runner.reporting(partial(Analysis, title)),

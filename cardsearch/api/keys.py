@@ -29,7 +29,7 @@ VERSIONS = {
     "endings": 1,
     "poker": 1,  # It plays matches, so raise it with "match".
     "sample-size": 1,
-    "suits": 2,
+    "suits": 1,
     "synthetic-trees": 1,
 }
 """Raise an algorithm's version when it would give another outcome for the same task. That work is then done afresh."""

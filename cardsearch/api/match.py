@@ -10,7 +10,7 @@ from typing import TypeAlias
 from cardsearch.api.bridge import load
 from cardsearch.api.games import GameSource, cancellable, game_of
 from cardsearch.api.request import with_objective
-from cardsearch.api.running import MOST_DEALS, CheckpointPath, ClusterSource, Progress, runner_for, running
+from cardsearch.api.running import MOST_DEALS, ClusterSource, Progress, Running
 from cardsearch.core.errors import CardsearchError, located, whole_number
 from cardsearch.core.running.runner import Watch
 from cardsearch.games.scenario import GameScenario
@@ -37,8 +37,8 @@ def match(
     after: int | None = None,
     objective: str | None = None,
     jobs: int | None = None,
-    cluster: "ClusterSource | None" = None,
-    checkpoint: CheckpointPath | None = None,
+    cluster: ClusterSource = None,
+    checkpoint: str | os.PathLike[str] | None = None,
     allow_code: bool = False,
     progress: Progress | None = None,
     watch: Watch | None = None,
@@ -52,7 +52,8 @@ def match(
     Averaging and voting are PIMC. `watch` hears of the deals played so far, and the event `cancel` ends the run.
     """
     deals, seed = whole_number("deals", deals, FEWEST_DEALS, MOST_DEALS), whole_number("seed", seed, 0)
-    runner, entrants = runner_for(jobs, progress, watch, cancel), _entrants(policies)
+    how = Running(jobs=jobs, cluster=cluster, checkpoint=checkpoint, progress=progress, watch=watch, cancel=cancel)
+    entrants = _entrants(policies)
     opponent = None if against is None else _opponent(against, entrants)
     named = isinstance(source, str | os.PathLike | Scenario | GameScenario)
     loaded = load(source if named else game_of(source), board=board, after=after, allow_code=allow_code)  # type: ignore[arg-type]
@@ -67,7 +68,7 @@ def match(
     title, name = loaded.title or loaded.source, opponent.name if opponent else None
     result = partial(Match, title, seed, name, arena.seats, dealt, arena.notes, command)
     subject = {"command": "match", **arena.subject, "policies": (entrants, opponent), "seed": seed}
-    with running(runner, cluster, checkpoint, subject, prepare) as runner:
+    with how.running(subject, prepare) as runner:
         runner.prepare(prepare)
         with cancellable(runner, "two deals had been played"), located(loaded.source):
             referee = referee_for(arena, entrants, opponent, seed, runner.reporting(lambda _: None))

@@ -3,62 +3,52 @@
 import itertools
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 from numbers import Real
 from pathlib import Path
-from threading import Event
 
-from cardsearch.api.running import (
-    CheckpointPath,
-    ClusterSource,
-    Progress,
-    out_folder,
-    runner_for,
-    running,
-    seconds_limit,
-)
+from cardsearch.api.request import takes
+from cardsearch.api.running import Running, out_folder, seconds_limit
 from cardsearch.core.errors import CardsearchError, suggest, whole_number
-from cardsearch.core.running.runner import Watch
 from cardsearch.formats.writing import write_files
 from cardsearch.results.mine import MineResult
 from cardsearch.studies.endings.values import prepare
 from cardsearch.studies.mining import FEWEST_CARDS, LEADERS, MOST_CARDS, Criteria, search
 
 
-def mine(
-    *,
-    cards: int = 4,
-    count: int = 5,
-    player: str = "any",
-    least_cost: float = 0.02,
-    shrink: bool = True,
-    tries: int = 20_000,
-    seed: int = 0,
-    time: float | None = None,
-    out: str | os.PathLike[str] | None = None,
-    jobs: int | None = None,
-    cluster: "ClusterSource | None" = None,
-    checkpoint: CheckpointPath | None = None,
-    progress: Progress | None = None,
-    watch: Watch | None = None,
-    cancel: Event | None = None,
-) -> MineResult:
+@dataclass(frozen=True, kw_only=True)
+class _Request(Running):
+    cards: int = 4
+    count: int = 5
+    player: str = "any"
+    least_cost: float = 0.02
+    shrink: bool = True
+    tries: int = 20_000
+    seed: int = 0
+    time: float | None = None
+    out: str | os.PathLike[str] | None = None
+
+
+@takes(_Request)
+def mine(request: _Request) -> MineResult:
     """Find `count` endings in which the best average costs at least `least_cost` of the chance of success.
 
     Each starts with `cards` a hand, and is then shrunk. `out` is a folder for their scenario files. `watch` hears
     of the endings found so far, and setting the event `cancel` ends the run.
     """
+    player, least_cost = request.player, request.least_cost
     if not isinstance(player, str) or player not in LEADERS:
         raise CardsearchError(f"player is {player!r}. {suggest(str(player), LEADERS)}")
     if isinstance(least_cost, bool) or not isinstance(least_cost, Real) or not 0 <= float(least_cost) < 1:
         raise CardsearchError(f"least_cost is {least_cost!r}. Use a chance from 0 to below 1: 0.05 is five points.")
-    cards, seed = whole_number("cards", cards, FEWEST_CARDS, MOST_CARDS), whole_number("seed", seed, 0)
-    count, tries, seconds = whole_number("count", count, 1), whole_number("tries", tries, 1), seconds_limit(time)
-    folder = out_folder(out)
-    criteria = Criteria(cards, player, float(least_cost), bool(shrink), seed)
+    cards, seed = whole_number("cards", request.cards, FEWEST_CARDS, MOST_CARDS), whole_number("seed", request.seed, 0)
+    count, tries = whole_number("count", request.count, 1), whole_number("tries", request.tries, 1)
+    seconds, folder = seconds_limit(request.time), out_folder(request.out)
+    criteria = Criteria(cards, player, float(least_cost), bool(request.shrink), seed)
     result = partial(MineResult, seed, count, tries)
     subject = {"command": "mine", **criteria._asdict()}
-    with running(runner_for(jobs, progress, watch, cancel), cluster, checkpoint, subject, prepare) as runner:
+    with request.running(subject, prepare) as runner:
         runner.prepare(prepare)
         finds, tried = search(criteria, count, tries, runner.within(seconds).reporting(lambda so_far: result(*so_far)))
     mined = result(finds, tried, cut_short=len(finds) < count and tried < tries, cancelled=bool(runner.stopped))

@@ -4,20 +4,10 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import wraps
-from threading import Event
 from typing import Any, ParamSpec, TypeVar
 
-from cardsearch.api.running import (
-    MOST_DEALS,
-    CheckpointPath,
-    ClusterSource,
-    Progress,
-    objective_named,
-    runner_for,
-    seconds_limit,
-)
+from cardsearch.api.running import MOST_DEALS, Running, objective_named, seconds_limit
 from cardsearch.core.errors import CardsearchError, suggest, whole_number
-from cardsearch.core.running.runner import Runner, Watch
 from cardsearch.formats.request import InlinePosition
 from cardsearch.games.scenario import GameScenario
 from cardsearch.tricks.scenario import Scenario
@@ -61,25 +51,16 @@ class Dealing:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Solving(Dealing):
-    """What to find out from the deals, and how to carry out the run."""
+class Solving(Running, Dealing):
+    """What to find out from the deals, and for how long."""
 
     objective: str | None = None
     belief: bool = True
     time: float | None = None
-    jobs: int | None = None
-    cluster: "ClusterSource | None" = None
-    checkpoint: CheckpointPath | None = None
-    progress: Progress | None = None
-    watch: Watch | None = None
-    cancel: Event | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "time", seconds_limit(self.time))
-
-    def runner(self) -> Runner:
-        return runner_for(self.jobs, self.progress, self.watch, self.cancel)
 
     @property
     def effort(self) -> dict[str, Any]:

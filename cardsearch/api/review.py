@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 
 from cardsearch.analysis.replay import Effort, Record, replay_all
 from cardsearch.api.request import Solving, of_tricks, takes
-from cardsearch.api.running import objective_named, running
+from cardsearch.api.running import objective_named
 from cardsearch.core.errors import CardsearchError, located, suggest
 from cardsearch.core.running.stop import Cause
 from cardsearch.formats.bridge.added_evidence import with_inferred, with_stated
@@ -49,7 +49,7 @@ def review(request: ReviewRequest) -> Review:
     until its verdict is clear. `time` is in seconds, for the whole run. `cluster`, `checkpoint`, `watch` and
     `cancel` are as for `analyze`.
     """
-    runner, whose, source = request.runner(), _whose(request.seat), request.source
+    whose, source = _whose(request.seat), request.source
     objective = None if request.objective is None else objective_named(request.objective)
     if isinstance(source, GameScenario):
         of_tricks(source, "review")
@@ -67,7 +67,7 @@ def review(request: ReviewRequest) -> Review:
         raise CardsearchError(refusals[0] + " No other board can be reviewed either." * (len(refusals) > 1))
 
     effort, subject = Effort(request.deals, request.seed, request.belief), _subject(chosen, request)
-    with running(runner, request.cluster, request.checkpoint, subject, solver.prepare) as runner:
+    with request.running(subject, solver.prepare) as runner:
         watched = runner.reporting(lambda so_far: Review(so_far, skipped, effort.seed))
         replays = replay_all(chosen, effort, watched, request.time)
     clashes = [clash for replay in replays for clash in replay.clashes]

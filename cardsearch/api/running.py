@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from numbers import Real
 from pathlib import Path
 from threading import Event, RLock
@@ -21,10 +21,8 @@ if TYPE_CHECKING:
     from cardsearch.core.running.cluster import Cluster
 
 
-ClusterSource: TypeAlias = "str | Client"
+ClusterSource: TypeAlias = "str | Client | None"
 """A Dask scheduler's address, or a client of one."""
-
-CheckpointPath: TypeAlias = str | os.PathLike[str]
 
 Progress: TypeAlias = Callable[[str, int, int | None], None]
 """Called with a stage's name, the work done in it, and its total where that is known."""
@@ -51,36 +49,40 @@ def runner_for(
     return Runner(jobs, watch=tell if progress or watch else None, cancel=cancel)
 
 
-@contextmanager
-def running(
-    runner: Runner,
-    cluster: "ClusterSource | None",
-    checkpoint: CheckpointPath | None,
-    subject: Mapping[str, object],
-    load: Callable[[], None],
-) -> Iterator[Runner]:
-    """The runner, with the cluster and the checkpoint if they are given.
+@dataclass(frozen=True, kw_only=True)
+class Running:
+    """How a run is carried out. None of this changes its answer."""
 
-    `subject` is all that a checkpoint's run must share with this one. `load` compiles what the cluster will need.
-    """
-    if checkpoint is not None and not (isinstance(checkpoint, str | os.PathLike) and _is_name(os.fspath(checkpoint))):
-        raise CardsearchError(f"checkpoint is {checkpoint!r}. Give the name of a file, such as run.checkpoint.")
-    with ExitStack() as stack:
-        if cluster is not None:
-            runner = replace(runner, cluster=stack.enter_context(_connected(cluster)))
-        if checkpoint is not None:
-            from cardsearch.api.keys import FORMS, names_of
-            from cardsearch.core.running.checkpoint import Checkpoint
+    jobs: int | None = None
+    cluster: ClusterSource = None
+    checkpoint: str | os.PathLike[str] | None = None
+    progress: Progress | None = None
+    watch: Watch | None = None
+    cancel: Event | None = None
 
-            opened = Checkpoint(Path(checkpoint), subject, FORMS, names_of)
-            runner = replace(runner, checkpoint=stack.enter_context(closing(opened)))
-        if runner.cluster:
-            runner.progress("Preparing the cluster", 0, None)
-            runner.cluster.prepare(load)
-        yield runner
+    @contextmanager
+    def running(self, subject: Mapping[str, object], load: Callable[[], None]) -> Iterator[Runner]:
+        """`subject` is all that a checkpoint's run must share with this one. `load` compiles what a cluster needs."""
+        runner, checkpoint = runner_for(self.jobs, self.progress, self.watch, self.cancel), self.checkpoint
+        if checkpoint is not None and not _is_name(checkpoint):
+            raise CardsearchError(f"checkpoint is {checkpoint!r}. Give the name of a file, such as run.checkpoint.")
+        with ExitStack() as stack:
+            if self.cluster is not None:
+                runner = replace(runner, cluster=stack.enter_context(_connected(self.cluster)))
+            if checkpoint is not None:
+                from cardsearch.api.keys import FORMS, names_of
+                from cardsearch.core.running.checkpoint import Checkpoint
+
+                opened = Checkpoint(Path(checkpoint), subject, FORMS, names_of)
+                runner = replace(runner, checkpoint=stack.enter_context(closing(opened)))
+            if runner.cluster:
+                runner.progress("Preparing the cluster", 0, None)
+                runner.cluster.prepare(load)
+            yield runner
 
 
 def _is_name(path: object) -> bool:
+    path = os.fspath(path) if isinstance(path, os.PathLike) else path
     return isinstance(path, str) and path not in ("", "-") and "\0" not in path
 
 

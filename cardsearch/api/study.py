@@ -4,7 +4,7 @@ import json
 import os
 import shlex
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from importlib import import_module
 from numbers import Number
 from pathlib import Path
@@ -16,7 +16,8 @@ from pydantic import ValidationError
 from cardsearch.api.analyze import analyze
 from cardsearch.api.games import cancellable
 from cardsearch.api.reports import report_of
-from cardsearch.api.running import CheckpointPath, ClusterSource, Progress, out_folder, runner_for, running
+from cardsearch.api.request import takes
+from cardsearch.api.running import ClusterSource, Progress, Running, out_folder, runner_for
 from cardsearch.core.errors import CardsearchError, StoppedError, suggest, whole_number
 from cardsearch.core.running.runner import Runner, Watch
 from cardsearch.formats.sources import example_text
@@ -37,8 +38,8 @@ def study(
     out: str | os.PathLike[str] | None = None,
     seed: int = 0,
     jobs: int | None = None,
-    cluster: "ClusterSource | None" = None,
-    checkpoint: CheckpointPath | None = None,
+    cluster: ClusterSource = None,
+    checkpoint: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
     watch: Watch | None = None,
     cancel: Event | None = None,
@@ -57,32 +58,31 @@ def study(
     # Keep the changes as they were understood: a range or an array cannot be typed again as it was given.
     changes = {key: value for key, value in chosen.model_dump(mode="json").items() if key in options}
     subject = {"command": "study", "study": name, "seed": seed}
-    with running(runner_for(jobs, progress, watch, cancel), cluster, checkpoint, subject, design.prepare) as runner:
+    how = Running(jobs=jobs, cluster=cluster, checkpoint=checkpoint, progress=progress, watch=watch, cancel=cancel)
+    with how.running(subject, design.prepare) as runner:
         result = _run(name, chosen, seed, runner, _command(name, quick, seed, changes))
     if folder is not None:
         write_files(files_of(result.report, folder))
     return result
 
 
-def study_all(
-    *,
-    quick: bool = False,
-    out: str | os.PathLike[str] | None = None,
-    seed: int = 0,
-    jobs: int | None = None,
-    cluster: "ClusterSource | None" = None,
-    checkpoint: CheckpointPath | None = None,
-    progress: Progress | None = None,
-    watch: Watch | None = None,
-    cancel: Event | None = None,
-) -> Studies:
+@dataclass(frozen=True, kw_only=True)
+class _Request(Running):
+    quick: bool = False
+    out: str | os.PathLike[str] | None = None
+    seed: int = 0
+
+
+@takes(_Request)
+def study_all(request: _Request) -> Studies:
     """Run every study. With `out`, each gets a folder there, beside the gallery and an index in Markdown.
 
     `watch` hears of the studies finished so far. Setting the event `cancel` returns those, and writes nothing.
     """
-    seed, folder, results = whole_number("seed", seed, 0), out_folder(out), []
+    quick, jobs, cancel = request.quick, request.jobs, request.cancel
+    seed, folder, results = whole_number("seed", request.seed, 0), out_folder(request.out), []
     subject = {"command": "study", "study": "all", "seed": seed}
-    with running(runner_for(jobs, progress, watch, cancel), cluster, checkpoint, subject, _prepare_all) as runner:
+    with request.running(subject, _prepare_all) as runner:
         for name in STUDIES:
             chosen = _chosen(_design(name), quick, {})
             try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
@@ -71,31 +71,14 @@ class Solved:
 class Caveat(Enum):
     """The kinds of note on an analysis."""
 
-    CUT_SHORT = auto()
-    CANCELLED = auto()
-    UNSETTLED = auto()
-    UTILITY = auto()
+    CUT_SHORT, CANCELLED, UNSETTLED, UTILITY = range(4)
     # Belief in trick play
-    PARTNER_PLAYS_LOW = auto()
-    COMPARATIVE = auto()
-    TOO_LARGE = auto()
-    BOUNDS_FOR_TIME = auto()
-    BOUNDS_FOR_MEMORY = auto()
-    NO_DEAL_IN_TIME = auto()
-    NO_GAP_FOUND = auto()
-    GAP_FOUND = auto()
+    PARTNER_PLAYS_LOW, COMPARATIVE, TOO_LARGE, BOUNDS_FOR_TIME, BOUNDS_FOR_MEMORY = range(10, 15)
+    NO_DEAL_IN_TIME, NO_GAP_FOUND, GAP_FOUND = range(20, 23)
     # Belief in other games
-    NOT_ZERO_SUM = auto()
-    SAMPLED_STATES = auto()
-    OUT_OF_TIME = auto()
-    OUT_OF_MEMORY = auto()
-    GAVE_UP = auto()
+    NOT_ZERO_SUM, SAMPLED_STATES, OUT_OF_TIME, OUT_OF_MEMORY, GAVE_UP = range(30, 35)
     # Equilibrium values
-    ONE_EQUILIBRIUM = auto()
-    NEAR_EQUILIBRIUM = auto()
-    OFF_EQUILIBRIUM = auto()
-    EQUILIBRIUM_CUT_SHORT = auto()
-    EQUILIBRIUM_NOT_BEGUN = auto()
+    ONE_EQUILIBRIUM, NEAR_EQUILIBRIUM, OFF_EQUILIBRIUM, EQUILIBRIUM_CUT_SHORT, EQUILIBRIUM_NOT_BEGUN = range(40, 45)
 
 
 class Plan(Protocol):

@@ -17,8 +17,8 @@ from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.players.arena import NEVER, Chances, Observation, Plan, Remark
 from cardsearch.search.limits import TooLargeError
 from cardsearch.tricks import solver
-from cardsearch.tricks.belief.cursor import Cursor
 from cardsearch.tricks.belief.plan import CardPlan
+from cardsearch.tricks.belief.strategy import Cursor
 from cardsearch.tricks.cards import PACK, Card, Hand, Seat, card_name, cards_in, hand_name
 from cardsearch.tricks.game import PLAYER, TrickGame, TrickState
 from cardsearch.tricks.objectives import COMPARATIVE

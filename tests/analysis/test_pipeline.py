@@ -3,8 +3,8 @@ import pytest
 
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.analysis.sampling import Draw
-from cardsearch.core.race import FEWEST_DEALS, LOOKS
 from cardsearch.core.running.runner import Runner
+from cardsearch.core.statistics import FEWEST_DEALS, LOOKS
 from tests.analysis.toy import Wagers
 
 MANY = {"count": 10**6, "small": False}

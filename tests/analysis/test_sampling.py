@@ -9,9 +9,8 @@ from benchmarks.stopping import hardest_race, replayed
 from cardsearch.analysis import sampling
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.analysis.sampling import Draw
-from cardsearch.core.race import ERROR_RATE, FEWEST_DEALS, LOOKS
 from cardsearch.core.running.runner import Runner, StopFlag
-from cardsearch.core.statistics import average
+from cardsearch.core.statistics import ERROR_RATE, FEWEST_DEALS, LOOKS, average
 from cardsearch.tricks.position import TrickPosition
 from tests.analysis.toy import Wagers
 from tests.positions import random_view

@@ -11,8 +11,7 @@ from cardsearch.core.position import Solved
 from cardsearch.results.analyze import advice, values
 from cardsearch.results.analyze.breakdown import key_card_section, tricks_section
 from cardsearch.results.analyze.scene import Scene, scene_of
-from cardsearch.results.bridge.plan_text import PlanText
-from cardsearch.results.bridge.reason_text import ReasonText
+from cardsearch.results.bridge.explanations import PlanText, ReasonText
 from cardsearch.results.page import (
     PROMPT,
     REPORT,

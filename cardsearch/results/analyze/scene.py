@@ -8,9 +8,8 @@ from typing import Any
 from cardsearch.core.position import Position
 from cardsearch.games.position import GamePosition
 from cardsearch.results.bridge.evidence_text import EvidenceText
-from cardsearch.results.bridge.plan_text import PlanText
+from cardsearch.results.bridge.explanations import PlanText, ReasonText
 from cardsearch.results.bridge.position_text import contract_line, diagram, situation
-from cardsearch.results.bridge.reason_text import ReasonText
 from cardsearch.results.page import Block
 from cardsearch.tricks.position import TrickPosition
 from cardsearch.tricks.view import Objective, View

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 
 from cardsearch.core.position import Deals
 from cardsearch.tricks.belief.clues import Clue, clues
-from cardsearch.tricks.belief.cursor import Cursor, History, Move
+from cardsearch.tricks.belief.strategy import Cursor, History, Move
 from cardsearch.tricks.cards import Card, Seat, cards_above, suit_of
 
 MOST_TRICKS = 3

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 from cardsearch.core.errors import CardsearchError, located
-from cardsearch.tricks.belief.cursor import Cursor, likely_plays
 from cardsearch.tricks.belief.endings.items import Ending
 from cardsearch.tricks.belief.outline import MOST_TRICKS, Fork, Order, outline
-from cardsearch.tricks.belief.strategy import FREE, Strategy, packed_card
+from cardsearch.tricks.belief.strategy import FREE, Cursor, Strategy, likely_plays, packed_card
 from cardsearch.tricks.cards import PACK, Card, Seat, card_name, card_symbol, cards_in, low_first
 from cardsearch.tricks.rules import TRICK, winning_turn
 

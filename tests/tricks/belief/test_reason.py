@@ -5,7 +5,7 @@ import cardsearch
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.core.running.runner import Runner
 from cardsearch.results.analyze import Analysis
-from cardsearch.results.bridge.reason_text import ReasonText
+from cardsearch.results.bridge.explanations import ReasonText
 from cardsearch.tricks.belief.divergence import explain
 from cardsearch.tricks.cards import card_name
 from cardsearch.tricks.position import TrickPosition
