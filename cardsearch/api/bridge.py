@@ -10,16 +10,9 @@ from cardsearch.api.request import Dealing, of_tricks, takes
 from cardsearch.api.running import Progress, runner_for
 from cardsearch.core.errors import CardsearchError, located, whole_number
 from cardsearch.core.running.runner import Watch
+from cardsearch.formats import sources
 from cardsearch.formats.bridge.notation import parse_holdings
 from cardsearch.formats.request import PositionRequest, Source
-from cardsearch.formats.sources import (
-    checked_after,
-    example_names,
-    example_text,
-    load_boards,
-    load_deals,
-    load_scenario,
-)
 from cardsearch.games.scenario import GameScenario
 from cardsearch.results.bridge.boards import BoardsResult
 from cardsearch.results.bridge.evidence_text import origins_text
@@ -53,7 +46,7 @@ def load(request: _LoadRequest) -> Scenario | GameScenario:
 
     `evidence` (a TOML file, or a dict), `where` and the `explanations` of the calls add to what the source says.
     """
-    return load_scenario(request, request.allow_code)
+    return sources.load_scenario(request, request.allow_code)
 
 
 def scenario(**keys: Any) -> Scenario | GameScenario:
@@ -67,7 +60,9 @@ def scenario(**keys: Any) -> Scenario | GameScenario:
 
 def examples(name: str | None = None) -> Examples:
     """The bundled scenarios, or just the one named."""
-    return Examples({each: example_text(each) for each in (example_names() if name is None else [name])})
+    return Examples(
+        {each: sources.example_text(each) for each in (sources.example_names() if name is None else [name])}
+    )
 
 
 @takes(_WriteRequest)
@@ -75,19 +70,19 @@ def position(request: _WriteRequest) -> str:
     """The position that `load` reads, as the text of a scenario file: by default, just what the player can see."""
     from cardsearch.formats.bridge.scenario_writer import write_scenario  # pydantic is slow to import
 
-    loaded = of_tricks(load_scenario(request), "position")
+    loaded = of_tricks(sources.load_scenario(request), "position")
     return write_scenario(loaded, request.all_hands, " ".join(origins_text(loaded.evidence.origins)))
 
 
 def boards(source: Source, *, board: str | int | None = None) -> BoardsResult:
     """What a PBN file, a LIN file or a hand-viewer link holds: every board, or the one named."""
-    return BoardsResult(load_boards(source, board))
+    return BoardsResult(sources.load_boards(source, board))
 
 
 @takes(_DealRequest)
 def deal(request: _DealRequest) -> DealResult:
     """The deals that `analyze` uses with the same arguments. The source may be evidence alone."""
-    loaded = of_tricks(load_scenario(request), "deal")
+    loaded = of_tricks(sources.load_scenario(request), "deal")
     layout = loaded.layout()
     with located(loaded.source):
         return DealResult(loaded, *draw_deals(layout, request.deals, request.seed))
@@ -99,7 +94,7 @@ def odds(request: _DealRequest) -> Odds:
 
     They are exact where the deals can be counted or listed. Otherwise they rest on a sample of `deals`.
     """
-    loaded = of_tricks(load_scenario(request), "odds")
+    loaded = of_tricks(sources.load_scenario(request), "odds")
     layout = loaded.layout()
     with located(loaded.source):
         if not layout.hidden:
@@ -125,7 +120,7 @@ def solve(
     runner, kind = runner_for(jobs, progress, watch, cancel), ContractTricks if table else CardTricks
     if table and after is not None:
         raise CardsearchError("the table is of the deal before any play. Leave out --after or --table.")
-    chosen = load_deals(source, board, after := checked_after(after))
+    chosen = sources.load_deals(source, board, after := sources.checked_after(after))
     runner = runner.reporting(lambda so_far: kind(*so_far._replace(boards=dict(so_far.boards))) if watch else None)
     return (
         ContractTricks(*solve_contracts(chosen, runner)) if table else CardTricks(*solve_cards(chosen, after, runner))

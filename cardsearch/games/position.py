@@ -18,8 +18,8 @@ from cardsearch.core.utility import Utility
 from cardsearch.games.scenario import GameScenario, fitting_states
 from cardsearch.search.belief import each_belief_value
 from cardsearch.search.limits import TooLargeError, check_size
+from cardsearch.search.minimax import action_values
 from cardsearch.search.playouts import LONGEST_PLAYOUT
-from cardsearch.search.values import action_values
 from cardsearch.search.zero_sum import constant_sum
 
 MOST_MOVES, MOST_MOVES_WITH_SAMPLER = 1_000_000, 30_000

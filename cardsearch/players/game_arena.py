@@ -21,7 +21,7 @@ from cardsearch.search.equilibrium import find_equilibrium
 from cardsearch.search.equilibrium.sequence_form import SequenceForm, sequence_form
 from cardsearch.search.equilibrium.strategy import Strategy
 from cardsearch.search.limits import LONGEST_LINE, TooLargeError
-from cardsearch.search.values import action_values
+from cardsearch.search.minimax import action_values
 from cardsearch.search.zero_sum import constant_sum
 
 TRIAL_GAMES = 3

@@ -10,7 +10,7 @@ from cardsearch.players.arena import Remark
 from cardsearch.players.referee import Game, Scores
 from cardsearch.results.charts import CHOICES, label, measured
 from cardsearch.results.page import REPORT, Axes, Cell, Frame, Frames, Only, Page, Plot, Section, Strong, Table
-from cardsearch.results.result import SCHEMA, Columns, Command, Result, cancelled_mark, frame, records
+from cardsearch.results.result import SCHEMA, Columns, Command, MainFrame, Result, cancelled_mark, frame, records
 from cardsearch.tricks.cards import Seat, hand_name
 
 _CAPTION = (
@@ -44,9 +44,7 @@ class Match(Result, eq=False):
         cancelled = f"The run was cancelled after {self._count:,} of {len(self.deals):,} deals."
         return [_NOTES[note.kind].format_map(note.figures) for note in self.remarks] + [cancelled] * self.cut_short
 
-    @property
-    def scores(self) -> Frame:
-        return frame(self.columns())
+    scores = MainFrame()
 
     @property
     def differences(self) -> Frame:

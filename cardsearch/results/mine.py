@@ -6,11 +6,9 @@ from hashlib import sha256
 from textwrap import wrap
 from typing import Any
 
-from pandas import DataFrame
-
 from cardsearch.formats.bridge.scenario_writer import write_scenario
 from cardsearch.results.page import Cell, Page, Row, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result, columns_of, frame, records
+from cardsearch.results.result import SCHEMA, Columns, MainFrame, Result, columns_of, records
 from cardsearch.studies.endings.values import ROUNDING
 from cardsearch.studies.mining import Find
 from cardsearch.tricks.cards import Card, card_name, card_symbol
@@ -42,9 +40,7 @@ class MineResult(Result):
         """Each scenario as TOML. An ending's name and text are the same in whichever run it is found."""
         return {_name(find): f"{_comment(find)}\n\n{write_scenario(_scenario(find))}" for find in self.finds}
 
-    @property
-    def positions(self) -> DataFrame:
-        return frame(self.columns())
+    positions = MainFrame()
 
     def to_dict(self) -> dict[str, Any]:
         positions = records({**self.columns(), "text": list(self.texts.values())})

@@ -7,7 +7,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias, dataclass_transform
+from typing import Any, TypeAlias, cast, dataclass_transform
 
 from cardsearch.core.words import printable
 from cardsearch.results.page import Frame, Page
@@ -44,6 +44,13 @@ class Result(ABC):
 
     def _repr_html_(self) -> str:
         return as_html(self.page())
+
+
+class MainFrame:
+    """A result's attribute that gives its `columns` as a DataFrame."""
+
+    def __get__(self, result: Result | None, owner: type) -> Frame:
+        return cast(Frame, self) if result is None else frame(result.columns())
 
 
 def records(columns: Columns) -> list[dict[str, Any]]:

@@ -7,8 +7,8 @@ already hold MAX to `beta`. A node comes back with its value, or else with proof
 
 from math import fsum, inf
 
-from cardsearch.core.game import CHANCE
-from cardsearch.search.limits import IDLE_TABLE, LARGEST_TABLE
+from cardsearch.core.game import CHANCE, Action, Game, State
+from cardsearch.search.limits import IDLE_TABLE, LARGEST_TABLE, MOST_NODES
 from cardsearch.search.traversal import Basis, Node, Search, margin, tied_for_best
 
 
@@ -116,3 +116,16 @@ def _recall(search: Search, node: Node, alpha: float, beta: float) -> bool:
         return False
     node.basis, node.value, node.low, node.high, node.best = Basis.TABLE, known.value, known.low, known.high, known.best
     return True
+
+
+def action_values(
+    game: Game[State, Action], state: State, zero_sum: bool, stop: object = None, most_nodes: int = MOST_NODES
+) -> list[float]:
+    """The mover's exact value of each action: by expectiminimax where `zero_sum`, and otherwise by max-n.
+
+    Raises `StoppedError` once `stop` is true, and `TooLargeError` past the limits on nodes and length.
+    """
+    mover = game.mover(state)
+    search = Search(game, mover, table={}, stop=stop, most_nodes=most_nodes)
+    algorithm = alpha_beta if zero_sum else max_n
+    return [algorithm(search, child).worth(mover) for child in search.children(Node(state, mover=mover))]

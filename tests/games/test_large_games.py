@@ -9,7 +9,7 @@ import cardsearch
 from cardsearch import CHANCE, CardsearchError
 from cardsearch.games import conformance, guarded
 from cardsearch.games.scenario import fitting_states
-from cardsearch.search import alpha_beta, belief, traversal as walk
+from cardsearch.search import belief, minimax, traversal as walk
 from cardsearch.search.traversal import Node
 from cardsearch.search.zero_sum import constant_sum
 
@@ -70,11 +70,11 @@ def test_the_table_grows_large_only_in_a_game_with_transpositions(monkeypatch):
         def result(self, state, action):
             return (*state[:1], *sorted((*state[1:], action)))
 
-    monkeypatch.setattr(alpha_beta, "IDLE_TABLE", 20)
+    monkeypatch.setattr(minimax, "IDLE_TABLE", 20)
     sizes = []
     for game in Even(3, 12), Unordered(3, 12):
         search = walk.Search(game, 0, table={})
-        assert alpha_beta.alpha_beta(search, Node(())).value == (1, -1)
+        assert minimax.alpha_beta(search, Node(())).value == (1, -1)
         sizes.append(len(search.table))
     assert sizes[0] == 20 < sizes[1]
 

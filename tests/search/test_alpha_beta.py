@@ -9,7 +9,7 @@ import pytest
 from cardsearch.core.errors import StoppedError
 from cardsearch.core.game import CHANCE
 from cardsearch.search.method import EXPECTIMINIMAX, Method
-from cardsearch.search.values import action_values
+from cardsearch.search.minimax import action_values
 
 LEVELS, WIDTH = 6, 5
 

@@ -5,16 +5,10 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from cardsearch.core.errors import CardsearchError, located, suggest
-from cardsearch.formats.bridge import notation
+from cardsearch.formats.bridge import notation, scenario_keys
 from cardsearch.formats.bridge.constraints import parse_range, parse_shapes, write_constraint
 from cardsearch.formats.bridge.placing import first_cards, place_cards
-from cardsearch.formats.bridge.scenario_keys import (
-    ConstraintKeys,
-    EvidenceKeys,
-    ScenarioKeys,
-    read_evidence_keys,
-    read_keys,
-)
+from cardsearch.formats.bridge.scenario_keys import ConstraintKeys, EvidenceKeys, ScenarioKeys
 from cardsearch.formats.text import quoted
 from cardsearch.tricks.cards import PACK, Card, Hand, Seat, Suit, card_name, cards_in, hand_of
 from cardsearch.tricks.evidence import MOST_POINTS, Condition, Constraint, Evidence, Weight
@@ -29,7 +23,7 @@ Value = TypeVar("Value")
 def build_scenario(mapping: Mapping[str, Any], source: str = "scenario", after: int | None = None) -> Scenario:
     """A scenario from the keys and values that a file would hold."""
     with located(source):
-        keys = read_keys(mapping)
+        keys = scenario_keys.read_keys(mapping)
         contract = None if keys.contract is None else _read("contract", notation.parse_contract, keys.contract)
         declarer = _read("declarer", notation.parse_seat, keys.declarer)
         sketches = {
@@ -53,7 +47,7 @@ def build_evidence(
 ) -> Evidence:
     """Evidence from its keys alone, for hands of `size` cards that are dealt from `pack`."""
     with located(source):
-        return _evidence(read_evidence_keys(mapping), size, pack)
+        return _evidence(scenario_keys.read_evidence_keys(mapping), size, pack)
 
 
 def evidence_keys(evidence: Evidence) -> dict[str, Any]:

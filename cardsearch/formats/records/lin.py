@@ -8,14 +8,7 @@ from typing import TypeVar
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge import notation
-from cardsearch.formats.records.board_parts import (
-    as_far_as_right,
-    checked_result,
-    dealt_hands,
-    legal_play,
-    possible_results,
-    read_auction,
-)
+from cardsearch.formats.records import board_parts
 from cardsearch.formats.records.boards import Board, Explanation, check_count, tell_apart
 from cardsearch.formats.records.lin_fields import Field
 from cardsearch.formats.text import quoted
@@ -43,7 +36,7 @@ def read_lin(tables: Iterable[Sequence[Field]], source: str) -> list[Board]:
             summaries = _summaries(table)
         room, number = _name(table)
         board = Board(source, number or str(len(boards) + 1), room=room)
-        boards.append(as_far_as_right(board, _readings(board, table, summaries.get((room, number), ""))))
+        boards.append(board_parts.as_far_as_right(board, _readings(board, table, summaries.get((room, number), ""))))
         check_count(len(boards), source)
     if not boards:
         raise CardsearchError(f"{source}: there are no boards. A LIN board needs its deal, as in md|1SAK2HQ...|.")
@@ -61,12 +54,14 @@ def _readings(board: Board, table: Sequence[Field], summary: str) -> Iterator[Bo
     if board.contract is None or board.declarer is None:
         return
     start = Play(board.contract.trump, _leader(board, board.declarer, table))
-    for played in legal_play(board, start, _cards(table)):
+    for played in board_parts.legal_play(board, start, _cards(table)):
         yield (board := played)
     claim = _read(table[::-1], "mc", partial(_claim, board))  # an earlier claim was turned down
     # The list of results may hold a director's ruling, or a slip of the operator's.
     agrees = (summed_up.contract, summed_up.declarer) == (board.contract, board.declarer)
-    yield replace(board, result=tricks if claim is None and agrees and tricks in possible_results(board) else claim)
+    yield replace(
+        board, result=tricks if claim is None and agrees and tricks in board_parts.possible_results(board) else claim
+    )
 
 
 def _first(table: Sequence[Field], key: str) -> Field | None:
@@ -105,7 +100,7 @@ def _deal(text: str) -> tuple[Seat | None, tuple[Hand | None, ...]]:
             f"{quoted(text)} is not a deal. Write the dealer, 1 to 4, and the hands of South, West, North and "
             "East, with commas between."
         )
-    return (None, *SEAT_ORDER)[int(digit)], dealt_hands(dict(zip(SEAT_ORDER, hands, strict=False)))
+    return (None, *SEAT_ORDER)[int(digit)], board_parts.dealt_hands(dict(zip(SEAT_ORDER, hands, strict=False)))
 
 
 def _vulnerable(text: str) -> frozenset[int]:
@@ -137,7 +132,7 @@ def _with_auction(board: Board, table: Sequence[Field]) -> Board:
     dealer = board.dealer
     explanations = tuple(Explanation(dealer.after(turn), calls[turn][1], text) for turn, text in explained.items())
     board = replace(board, explanations=explanations)
-    finished, contract, declarer = read_auction(calls, dealer)
+    finished, contract, declarer = board_parts.read_auction(calls, dealer)
     if finished or _first(table, "pc"):  # the closing passes are often left out
         return replace(board, contract=contract, declarer=declarer, passed_out=finished and contract is None)
     return board
@@ -173,4 +168,4 @@ def _cards(table: Sequence[Field]) -> Iterator[tuple[str, Card]]:
 def _claim(board: Board, text: str) -> int:
     if not re.fullmatch(r"\d\d?", text) or int(text) > FULL_HAND:
         raise CardsearchError(f"{quoted(text)} is not a claim. Give declarer's total tricks, from 0 to 13.")
-    return checked_result(board, int(text))
+    return board_parts.checked_result(board, int(text))

@@ -8,13 +8,7 @@ from typing import TypeVar
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge import notation
-from cardsearch.formats.records.board_parts import (
-    as_far_as_right,
-    checked_result,
-    dealt_hands,
-    legal_play,
-    read_auction,
-)
+from cardsearch.formats.records import board_parts
 from cardsearch.formats.records.boards import Board, check_count, tell_apart
 from cardsearch.formats.records.pbn_tags import Game, Tag, read_games
 from cardsearch.formats.text import quoted
@@ -52,7 +46,7 @@ def read_boards(text: str, source: str = "PBN") -> list[Board]:
         if _text(game, "deal") and not _text(game, "board"):
             unnumbered[len(boards)] = str(deals)
         board = Board(source, _text(game, "board") or "?", room=room)
-        boards.append(as_far_as_right(board, _readings(board, game)))
+        boards.append(board_parts.as_far_as_right(board, _readings(board, game)))
         check_count(len(boards), source)
     if not boards:
         raise CardsearchError(f'{source}: there are no boards. A PBN board needs a tag such as [Deal "N:..."].')
@@ -101,7 +95,7 @@ def _readings(board: Board, game: Game) -> Iterator[Board]:
     yield (board := replace(board, dealer=_read(game, "dealer", _seat)))
     yield (board := _with_contract(board, game))
     if board.play is not None and (column := _read(game, "play", _seat)) is not None:
-        for played in legal_play(board, board.play, _cards(game["play"], column, board.play)):
+        for played in board_parts.legal_play(board, board.play, _cards(game["play"], column, board.play)):
             yield (board := played)
     yield replace(board, result=_read(game, "result", partial(_result, board)))
 
@@ -133,7 +127,7 @@ def _deal(text: str) -> tuple[Hand | None, ...]:
             f"{quoted(text)} is not a deal. Write a seat, a colon and four hands, with - for an unknown hand."
         )
     first = notation.parse_seat(seat)
-    return dealt_hands({first.after(turn): hand for turn, hand in enumerate(written)})
+    return board_parts.dealt_hands({first.after(turn): hand for turn, hand in enumerate(written)})
 
 
 def _with_contract(board: Board, game: Game) -> Board:
@@ -145,7 +139,7 @@ def _with_contract(board: Board, game: Game) -> Board:
     contract = None if trumps_only else _read(game, "contract", notation.parse_contract)
     declarer = _read(game, "declarer", _seat)
     if (not written or declarer is None) and (opener := _read(game, "auction", _seat)) is not None:
-        finished, bid, bidder = read_auction(_calls(game["auction"]), opener)
+        finished, bid, bidder = board_parts.read_auction(_calls(game["auction"]), opener)
         if finished and not written:
             board, contract = replace(board, passed_out=bid is None), bid
         if finished and declarer is None and bid == contract:
@@ -172,7 +166,9 @@ def _result(board: Board, text: str) -> int | None:
         return None if side else tricks
     if side and board.declarer.name not in side:
         tricks = FULL_HAND - tricks
-    return tricks if ruled else checked_result(board, tricks)  # ^ marks a director's ruling, which may defy the play
+    return (
+        tricks if ruled else board_parts.checked_result(board, tricks)
+    )  # ^ marks a director's ruling, which may defy the play
 
 
 def _calls(tag: Tag) -> Iterator[tuple[str, str]]:

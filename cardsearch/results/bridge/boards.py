@@ -3,8 +3,8 @@
 from typing import Any
 
 from cardsearch.formats.records.boards import VULNERABILITIES, Board
-from cardsearch.results.page import Cell, Frame, Page, Row, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result, frame
+from cardsearch.results.page import Cell, Page, Row, sheet
+from cardsearch.results.result import SCHEMA, Columns, MainFrame, Result
 from cardsearch.tricks.cards import Seat, card_name, card_symbol, hand_name
 from cardsearch.tricks.rules import FULL_HAND
 from cardsearch.tricks.scoring import Contract
@@ -16,10 +16,8 @@ class BoardsResult(Result):
     records: list[Board]
     """The boards, in file order."""
 
-    @property
-    def boards(self) -> Frame:
-        """One row a board."""
-        return frame(self.columns())
+    boards = MainFrame()
+    """One row a board."""
 
     def to_dict(self) -> dict[str, Any]:
         return {"schema": SCHEMA, "boards": list(map(_fields, self.records))}

@@ -14,7 +14,7 @@ from cardsearch.formats.records.pbn import write_deals
 from cardsearch.results.bridge.evidence_text import EvidenceText
 from cardsearch.results.numbers import figure_text
 from cardsearch.results.page import Cell, Frame, Page, Row, Section, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
+from cardsearch.results.result import SCHEMA, Columns, MainFrame, Result, frame, records
 from cardsearch.tricks.cards import Card, Seat, Suit, card_name, card_symbol, cards_in, place_of
 from cardsearch.tricks.dealing.weighing import LOWEST_HONOUR
 from cardsearch.tricks.scenario import Scenario
@@ -178,10 +178,8 @@ class DealResult(Result, eq=False):
     deals: Deals
     weights: Floats
 
-    @property
-    def per_deal(self) -> Frame:
-        """One row a deal: its hands and its weight."""
-        return frame(self.columns())
+    per_deal = MainFrame()
+    """One row a deal: its hands and its weight."""
 
     def to_pbn(self) -> str:
         """One board a deal, numbered from 1."""

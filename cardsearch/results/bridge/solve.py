@@ -6,8 +6,8 @@ from typing import Any, Generic, TypeVar
 
 from cardsearch.analysis.solve import STRAINS
 from cardsearch.results.numbers import counted
-from cardsearch.results.page import Cell, Frame, Page, Row, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result, cancelled_mark, columns_of, frame
+from cardsearch.results.page import Cell, Page, Row, sheet
+from cardsearch.results.result import SCHEMA, Columns, MainFrame, Result, cancelled_mark, columns_of
 from cardsearch.tricks.cards import Card, Seat, Suit, card_name, card_symbol
 from cardsearch.tricks.scoring import strain_name
 
@@ -28,10 +28,8 @@ class Solutions(Result, Generic[Answer]):
         """Why each of the other boards was not solved."""
         return self.faults | {label: f"the run was cancelled before board {label}." for label in self.unsolved}
 
-    @property
-    def tricks(self) -> Frame:
-        """One row for each card, or each contract, of each board."""
-        return frame(self.columns())
+    tricks = MainFrame()
+    """One row for each card, or each contract, of each board."""
 
     @abstractmethod
     def _boards(self) -> list[dict[str, Any]]: ...

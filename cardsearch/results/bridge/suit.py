@@ -27,7 +27,7 @@ from cardsearch.results.page import (
     Strong,
     Table,
 )
-from cardsearch.results.result import SCHEMA, Columns, Result, cancelled_mark, command_of, frame, records
+from cardsearch.results.result import SCHEMA, Columns, MainFrame, Result, cancelled_mark, command_of, frame, records
 from cardsearch.tricks.cards import Hand, Seat, Suit, holding_name
 from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.rules import FULL_HAND
@@ -70,9 +70,7 @@ class SuitAnalysis(Result):
     def wordings(self) -> dict[Counts, str]:
         return {counts: describe(outline) for counts, outline in self.outlines.items()}
 
-    @property
-    def targets(self) -> Frame:
-        return frame(self.columns())
+    targets = MainFrame()
 
     @property
     def lines(self) -> Frame:

@@ -8,8 +8,8 @@ from cardsearch.core.figures import Figure
 from cardsearch.games.conformance import LONGEST_PLAYOUT, Coverage
 from cardsearch.results.games.search import number
 from cardsearch.results.numbers import UNKNOWN, counted
-from cardsearch.results.page import Cell, Frame, Page, Section, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result, cancelled_mark, frame, records
+from cardsearch.results.page import Cell, Page, Section, sheet
+from cardsearch.results.result import SCHEMA, Columns, MainFrame, Result, cancelled_mark, records
 from cardsearch.search.method import Found, Method
 from cardsearch.search.playouts import Calibration, Trial
 
@@ -66,9 +66,7 @@ class EvaluationResult(Result):
     trial: Trial
     cut_short: bool
 
-    @property
-    def actions(self) -> Frame:
-        return frame(self.columns())
+    actions = MainFrame()
 
     @property
     def correction(self) -> str | None:

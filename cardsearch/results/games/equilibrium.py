@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from cardsearch.core.running.stop import Cause
-from cardsearch.results.page import Cell, Frame, Page, Row, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result, columns_of, frame
+from cardsearch.results.page import Cell, Page, Row, sheet
+from cardsearch.results.result import SCHEMA, Columns, MainFrame, Result, columns_of
 from cardsearch.search.equilibrium import Solution, Solver
 from cardsearch.search.equilibrium.sequence_form import PLAYERS
 from cardsearch.search.equilibrium.strategy import Strategy, to_table
@@ -40,9 +40,7 @@ class StrategyAnalysis(Result):
     def exploitability(self) -> float:
         return self.policy.exploitability
 
-    @property
-    def strategy(self) -> Frame:
-        return frame(self.columns())
+    strategy = MainFrame()
 
     @property
     def notes(self) -> list[str]:

@@ -8,8 +8,8 @@ from cardsearch.analysis.games import Move
 from cardsearch.core.figures import Bounds
 from cardsearch.core.game import CHANCE
 from cardsearch.results.numbers import counted
-from cardsearch.results.page import Cell, Frame, Page, Row, Section, sheet
-from cardsearch.results.result import SCHEMA, Columns, Result, cancelled_mark, columns_of, frame, records
+from cardsearch.results.page import Cell, Page, Row, Section, sheet
+from cardsearch.results.result import SCHEMA, Columns, MainFrame, Result, cancelled_mark, columns_of, records
 from cardsearch.search.method import EXPECTIMAX, MAX_N, Found, Method
 from cardsearch.search.traversal import Basis, Node
 
@@ -58,9 +58,7 @@ class SearchResult(Result):
     def nodes(self) -> int:
         return self.found.nodes
 
-    @property
-    def actions(self) -> Frame:
-        return frame(self.columns())
+    actions = MainFrame()
 
     def to_dict(self) -> dict[str, Any]:
         found, traced = self.found, self.method.trace and self.found.whole
@@ -172,9 +170,7 @@ class GrowthResult(Result):
     branching: float | None
     cut_short: bool
 
-    @property
-    def depths(self) -> Frame:
-        return frame(self.columns())
+    depths = MainFrame()
 
     def to_dict(self) -> dict[str, Any]:
         return {

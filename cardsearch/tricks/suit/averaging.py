@@ -11,20 +11,8 @@ from typing import NamedTuple
 
 from cardsearch.core.errors import StoppedError
 from cardsearch.tricks.cards import Card
-from cardsearch.tricks.suit.fronts import (
-    FOURTH_HAND,
-    SECOND_HAND,
-    Front,
-    Hands,
-    Prospect,
-    Search,
-    achieves,
-    after_trick,
-    combine,
-    level,
-    outcomes,
-    pareto,
-)
+from cardsearch.tricks.suit import fronts
+from cardsearch.tricks.suit.fronts import FOURTH_HAND, SECOND_HAND, Front, Hands, Prospect, Search
 from cardsearch.tricks.suit.lies import NO_CARD, Follow, Outcome, Unseen
 from cardsearch.tricks.suit.lines import Lead
 
@@ -99,7 +87,7 @@ class Averager:
         if not wins or turn.need == 0:
             return
         goal, choices = wins >> turn.shift << self._lies.count * (turn.need - 1), self._ranked(turn)
-        right = [choice for choice in choices if achieves(choice.prospect, goal)]
+        right = [choice for choice in choices if fronts.achieves(choice.prospect, goal)]
         if right[0].average < choices[0].average:
             yield Parting(played, choices[0], right, self._lies.deals(turn.possible << turn.shift, 1))
             return
@@ -117,7 +105,7 @@ class Averager:
     def _each_choice(self, turn: DeclarerTurn) -> Iterator[Choice]:
         hands, unseen, need, shift, opening = turn
         for side in [1 - opening[0]] if opening else [side for side in (0, 1) if hands[side]]:
-            for card in {level(card, unseen.missing): card for card in hands[side] or [NO_CARD]}.values():
+            for card in {fronts.level(card, unseen.missing): card for card in hands[side] or [NO_CARD]}.values():
                 if opening:
                     prospect = self._search.after_third(hands, *opening, card)
                 else:
@@ -136,7 +124,7 @@ class Averager:
                 yield second, turn._replace(opening=(choice.side, choice.card, second))
             return
         side, lead, second = turn.opening
-        hands = after_trick(turn.hands, side, lead, choice.card)
+        hands = fronts.after_trick(turn.hands, side, lead, choice.card)
         for fourth in self._lies.follows(second.unseen, FOURTH_HAND[side]):
             won = min(lead, choice.card) < min(second.card, fourth.card)
             yield fourth, DeclarerTurn(hands, fourth.unseen, turn.need - won, turn.shift + second.shift + fourth.shift)
@@ -144,7 +132,7 @@ class Averager:
     def _prospect(self, turn: DeclarerTurn, choice: Choice, lucky: bool) -> Prospect:
         """One bit a lie, as numbered at the start. It is set where the target is made, or the lie cannot get here."""
         guesses = (list(map(Prospect, self._front(after, lucky))) for _, after in self._replies(turn, choice))
-        return combine(self._lies.one_trick, guesses)
+        return fronts.combine(self._lies.one_trick, guesses)
 
     def _front(self, turn: DeclarerTurn, lucky: bool) -> Front:
         every_lie = self._lies.one_trick
@@ -157,7 +145,7 @@ class Averager:
                 raise StoppedError
             front: Front = []
             for choice in self._tied(turn, lucky):
-                front = pareto(front + outcomes(*self._prospect(turn, choice, lucky)))
+                front = fronts.pareto(front + fronts.outcomes(*self._prospect(turn, choice, lucky)))
                 if front[0] == every_lie:
                     break
             self._fronts[turn, lucky] = front
