@@ -13,6 +13,7 @@ import cardsearch
 from benchmarks.endings import endings_in_doubt
 
 TRICK_ONE = {"north": "AQ.AQ943.K2.K632", "south": "KT9732.52.A73.T4", "contract": "4S", "play": "D6"}
+HEARTS = {"players": 3, "hands": ["SA S4 H5 HQ D9 C3"], "unseen": "SQ S8 S2 H9 H3 HK D7 D2 DJ C5 C9 CK"}
 
 
 def long_runs():
@@ -26,7 +27,7 @@ def long_runs():
         "averages": partial(cardsearch.analyze, "opening-lead", deals=1_000_000),
         **{f"ending {number}": partial(cardsearch.analyze, ending) for number, ending in enumerate(endings, 1)},
         "full deal": partial(cardsearch.analyze, **TRICK_ONE, time=60),
-        "another game": partial(cardsearch.analyze, "hearts-ending", deals=1_000_000),
+        "another game": partial(cardsearch.analyze, cardsearch.scenario(game="hearts", options=HEARTS)),
         "review": partial(cardsearch.review, played, deals=1_000_000),
         "solve": partial(cardsearch.solve, dealt, table=True),
         "suit": partial(cardsearch.suit, "KJ975", "3", vacant=(13, 12)),

@@ -104,7 +104,7 @@ def test_a_prize_that_is_only_a_name_has_no_expected_value():
 
 
 def test_the_examples_in_the_manual_run(tmp_path):
-    manual = (Path(__file__).parents[3] / "docs" / "utility.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "utility.md").read_text(encoding="utf-8")
     found = []
     for text in re.findall(r"```toml\n(.*?)```", manual, re.DOTALL):
         (tmp_path / "given.toml").write_text(text, encoding="utf-8")

@@ -7,7 +7,7 @@ from cardsearch.formats.bridge.conditions import parse_condition
 from cardsearch.tricks.cards import Seat
 from cardsearch.tricks.evidence import ANY_LENGTH, Constraint
 from tests.reading import parse_hand
-from tests.tricks.conditions import twin
+from tests.tricks.evidence import twin
 
 REST = "hcp(north) >= 18 and clubs(east) >= 6"
 

@@ -7,7 +7,7 @@ import pytest
 from cardsearch.formats.bridge.conditions import parse_condition
 from cardsearch.tricks.cards import Seat
 from tests.reading import parse_hand
-from tests.tricks.conditions import twin
+from tests.tricks.evidence import twin
 
 DEALS = twin.random_deals(60)
 SPELT = twin.spelt(DEALS)
