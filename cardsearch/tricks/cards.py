@@ -95,6 +95,11 @@ def cards_above(card: Card) -> Hand:
     return suit_of(card).cards & ((1 << card) - 1)
 
 
+def top_cards(count: int) -> Hand:
+    """So many cards from the top of every suit."""
+    return sum(((1 << count) - 1) << SUIT_BITS * suit for suit in Suit)
+
+
 def low_first(cards: Iterable[Card]) -> list[Card]:
     """The cards from the lowest up: by rank, and then clubs first."""
     return sorted(cards, key=lambda card: (place_of(card), card), reverse=True)

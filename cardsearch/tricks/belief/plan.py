@@ -10,7 +10,8 @@ from cardsearch.tricks.belief.endings.items import Ending
 from cardsearch.tricks.belief.outline import MOST_TRICKS, Fork, Order, outline
 from cardsearch.tricks.belief.strategy import FREE, Cursor, Strategy, likely_plays, packed_card
 from cardsearch.tricks.cards import PACK, Card, Seat, card_name, card_symbol, cards_in, low_first
-from cardsearch.tricks.rules import TRICK, winning_turn
+from cardsearch.tricks.rules import TRICK, CardTable, winning_turn
+from cardsearch.tricks.view import View
 
 _SPELLINGS = {spell(card).replace("10", "T"): card for card in cards_in(PACK) for spell in (card_name, card_symbol)}
 
@@ -27,10 +28,7 @@ class CardPlan:
 
     def card(self, played: str | Sequence[str] = ()) -> str:
         view = self.ending.view
-        names = tuple(played.split() if isinstance(played, str) else played)
-        if len(names) >= (left := view.layout.pack.bit_count() - len(view.layout.play.cards)):
-            raise CardsearchError(f"the play is over after {left} cards: there is none left to choose.")
-        cursor = self._cursor(names)
+        cursor = self.cursor(played_names(view, played))
         if cursor.play.mover not in view.controlled:
             raise CardsearchError(f"it is {cursor.play.mover.word}'s turn. Add that card to the play.")
         planned = cursor.planned
@@ -41,16 +39,16 @@ class CardPlan:
 
     @cached_property
     def outline(self) -> list[Order | Fork]:
-        return outline(self._cursor(()), self.ending.deals[self.won], self._likely)
+        return outline(self.cursor(()), self.ending.deals[self.won], self._likely)
 
     @cached_property
     def _likely(self) -> Counter[tuple[Card, ...]]:
         """The likely defences, which take double-dummy searches to find."""
         deals, weights = self.ending.deals[self.won], self.ending.weights[self.won]
-        return likely_plays(self._cursor(()), deals, weights, MOST_TRICKS) if self.won else Counter()
+        return likely_plays(self.cursor(()), deals, weights, MOST_TRICKS) if self.won else Counter()
 
     @cached_property
-    def _cursor(self) -> Callable[[tuple[str, ...]], Cursor]:
+    def cursor(self) -> Callable[[tuple[str, ...]], Cursor]:
         """Where a play leads. Callers ask card after card, so the latest answers are kept."""
 
         @lru_cache(maxsize=64)
@@ -59,7 +57,10 @@ class CardPlan:
                 return Cursor.opening(self.ending.view, self.first, self.strategy)
             before = cursor(played[:-1])
             with located(f"card {len(played)} of the play, {played[-1]!r}"):
-                return before.then(_checked(before, played[-1]))
+                card = card_seen(before.view, before.table, played[-1])
+                if (own := before.planned) not in (None, card):
+                    raise CardsearchError(f"the plan plays {card_name(own)} there, and says nothing of other cards.")
+                return before.then(card)
 
         return cursor
 
@@ -86,18 +87,24 @@ class CardPlan:
         return [*numbers, ((trick[-1], after),)]
 
 
-def _checked(cursor: Cursor, name: str) -> Card:
+def played_names(view: View, played: str | Sequence[str]) -> tuple[str, ...]:
+    """The cards that a user says were played since the position."""
+    names = tuple(played.split() if isinstance(played, str) else played)
+    if len(names) >= (left := view.layout.pack.bit_count() - len(view.layout.play.cards)):
+        raise CardsearchError(f"the play is over after {left} cards: there is none left to choose.")
+    return names
+
+
+def card_seen(view: View, table: CardTable, name: str) -> Card:
     """The card, if the player could have seen it played next."""
     card = _SPELLINGS.get(str(name).upper().replace("10", "T"))
     if card is None:
         raise CardsearchError("that is not a card. Write the suit and then the rank, such as SA or DT.")
-    view, play, seat = cursor.view, cursor.play, cursor.play.mover
+    play, seat = table.play, table.play.mover
     if card in play.cards:
         raise CardsearchError("it has been played already.")
     if not (view.layout.unseen if seat in view.layout.hidden else view.layout.held(seat)) >> card & 1:
         raise CardsearchError(f"it is {seat.word}'s turn, and {seat.word} does not hold it.")
-    if not cursor.table.legal >> card & 1 or (seat in view.layout.hidden and cursor.table.then(card).overflow()):
+    if not table.legal >> card & 1 or (seat in view.layout.hidden and table.then(card).overflow()):
         raise CardsearchError(f"{seat.word} cannot play it unless someone has failed to follow suit.")
-    if cursor.planned not in (None, card):
-        raise CardsearchError(f"the plan plays {card_name(cursor.planned)} there, and says nothing of other cards.")
     return card

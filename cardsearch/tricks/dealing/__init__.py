@@ -4,12 +4,15 @@ A deal is a row of the four hands, North first, as they were before the play.
 """
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import count
+from operator import or_
 
 import numpy as np
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.position import Floats
+from cardsearch.tricks.cards import Hand
 from cardsearch.tricks.dealing.demands import (
     Bools,
     Fact,
@@ -193,10 +196,18 @@ def likelihood(layout: Layout, deals: Ints) -> Floats:
     for seat in layout.hidden:
         fits = fits & (deals[:, seat] & layout.missing & ~layout.may_hold(seat) == 0)
         if (constraint := layout.evidence.constraints[seat]) != Constraint():
-            fits &= np.array([constraint.allows(hand) for hand in deals[:, seat].tolist()], np.bool_)
+            fits &= constraint.allows_each(deals[:, seat])
     logs = log_weights(weights_of(layout), deals)
     # The limits keep the ratio of any two weights finite.
     return np.where(fits & np.isfinite(logs), np.exp(logs.clip(-350, 350)), 0.0)
+
+
+def telling_cards(layout: Layout) -> Hand:
+    """The cards that the evidence may tell apart. Exchanging two others of one suit changes no deal's weight."""
+    evidence = layout.evidence
+    claims = (*filter(None, [evidence.where]), *(each.when for each in weights_of(layout)))
+    cards: Hand = reduce(or_, [each.telling for each in evidence.constraints] + [each.telling for each in claims])
+    return cards
 
 
 def _rounded(number: float) -> str:

@@ -35,6 +35,10 @@ class Run:
     def seats(self) -> frozenset[Seat]:
         return frozenset({self.seat})
 
+    @property
+    def telling(self) -> Hand:
+        return self.has | self.lacks
+
     def holds(self, deals: Ints) -> Bools:
         held: Bools = deals[:, self.seat] & (self.has | self.lacks) == self.has
         return held

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsearch.core.figures import Note
-from cardsearch.tricks.cards import Hand, Seat, Suit, card_symbol, cards_in, points_of, shape_of
+from cardsearch.tricks.cards import Hand, Seat, Suit, card_symbol, cards_in, points_of, shape_of, top_cards
 
 MOST_POINTS = 37
 ANY_POINTS = range(MOST_POINTS + 1)
@@ -53,6 +53,20 @@ class Constraint:
             and self.allows_shape(shape_of(hand))
         )
 
+    def allows_each(self, hands: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """`allows`, for many hands at once."""
+        points = sum(np.bitwise_count(hands & top_cards(count)) for count in range(1, 5))
+        shapes = np.stack([np.bitwise_count(hands & suit.cards) for suit in Suit], axis=1)
+        _, examples, kinds = np.unique(shapes.view(np.uint32).ravel(), return_index=True, return_inverse=True)
+        shaped = np.array([self.allows_shape(tuple(shape)) for shape in shapes[examples].tolist()], np.bool_)
+        placed: NDArray[np.bool_] = (hands & self.has == self.has) & (hands & self.lacks == 0)
+        return placed & np.isin(points, self.points) & shaped[kinds]
+
+    @property
+    def telling(self) -> Hand:
+        """The cards that it tells from the others of their suit."""
+        return self.has | self.lacks | top_cards(4 * (self.points != ANY_POINTS))
+
     def clauses(self) -> Iterator[tuple[str, "Constraint"]]:
         """Each thing that it says, alone and in words that follow a player's name: `has 5+ hearts`."""
         if self.points != ANY_POINTS:
@@ -79,6 +93,10 @@ class Claim(Protocol):
     @property
     def seats(self) -> frozenset[Seat]:
         """The hands that it is about."""
+
+    @property
+    def telling(self) -> Hand:
+        """The cards that it may tell from the others of their suit."""
 
     def holds(self, deals: NDArray[np.int64]) -> NDArray[np.bool_]:
         """Whether it holds, for each row of four hands, North first."""

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsearch.tricks.cards import Seat, card_name
+from cardsearch.tricks.cards import Hand, Seat, card_name, hand_of, top_cards
 from cardsearch.tricks.evidence import Condition, Constraint, splitting
-from cardsearch.tricks.evidence.evaluation import LENGTH, Program
+from cardsearch.tricks.evidence.evaluation import LENGTH, LOSERS, SCALES, Program
 from cardsearch.tricks.evidence.terms import Count, HasCard, Number, Operation, Shape, Term, Tree, all_of
 
 _LEVELS = ("?", "or", "and", "== !=", "< <= > >=", "+ -", "* / %", "not")
@@ -29,6 +29,12 @@ class Formula:
     @property
     def seats(self) -> frozenset[Seat]:
         return frozenset(term.seat for term in self.tree if isinstance(term, Count | HasCard | Shape))
+
+    @property
+    def telling(self) -> Hand:
+        names = {term.name for term in self.tree if isinstance(term, Count)} - {LENGTH}
+        honours = max((len(SCALES["top3" if name == LOSERS else name]) for name in names), default=0)
+        return top_cards(honours) | hand_of(term.card for term in self.tree if isinstance(term, HasCard))
 
     def holds(self, deals: NDArray[np.int64]) -> NDArray[np.bool_]:
         return self._program.holds(deals)

@@ -1,11 +1,13 @@
-"""Machine instructions that Numba does not name. LLVM supplies each on every processor."""
+"""Machine instructions that Numba does not name. LLVM supplies all but the last two on every processor."""
 
 from collections.abc import Callable
 from typing import Any, cast
 
-from llvmlite import ir
-from numba import types
+from llvmlite import binding, ir
+from numba import config, types
 from numba.extending import intrinsic
+
+from cardsearch.core.jit import inlined
 
 _WORD = ir.IntType(64)
 _NEVER_ZERO = ir.Constant(ir.IntType(1), 1)
@@ -46,3 +48,38 @@ peek = _instruction(
     lambda builder, address: builder.load_atomic(builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8)
 )
 """The word at an address, read afresh each time since another thread may write it."""
+
+
+def gather_plainly(word: int, mask: int) -> int:
+    """The bits of `word` that `mask` picks, side by side from bit 0."""
+    gathered = place = 0
+    while mask:
+        gathered |= (word & mask & -mask != 0) << place
+        mask, place = mask & (mask - 1), place + 1
+    return gathered
+
+
+def scatter_plainly(word: int, mask: int) -> int:
+    """The lowest bits of `word`, moved to the places of the bits of `mask`."""
+    scattered = 0
+    while mask:
+        scattered |= mask & -mask & -(word & 1)
+        mask, word = mask & (mask - 1), word >> 1
+    return scattered
+
+
+def _on_x86(name: str, elsewhere: Callable[[int, int], int]) -> Callable[[int, int], int]:
+    """One of the BMI2 instructions, where the code is compiled for this very processor and it has them."""
+
+    def emit(context: Any, builder: Any, signature: Any, words: Any) -> Any:
+        kind = ir.FunctionType(_WORD, [_WORD, _WORD])
+        return builder.call(builder.module.declare_intrinsic(f"llvm.x86.bmi.{name}.64", fnty=kind), words)
+
+    def resolve(typing_context: Any, word: Any, mask: Any) -> Any:
+        return types.int64(types.int64, types.int64), emit
+
+    native = config.CPU_NAME is None and config.CPU_FEATURES is None and binding.get_host_cpu_features().get("bmi2")
+    return cast(Callable[[int, int], int], intrinsic(resolve)) if native else inlined(elsewhere)
+
+
+gather, scatter = _on_x86("pext", gather_plainly), _on_x86("pdep", scatter_plainly)

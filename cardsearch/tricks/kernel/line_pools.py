@@ -1,0 +1,192 @@
+"""The layouts of the cards that the defenders still hold, and sets of them.
+
+A *layout* gives, in four bits a block, how many of its cards seat 3 holds; seat 1 has the rest. A *pool* lists all
+the layouts of some cards in rising order, and a *set* has a bit for each. A defender's card keeps that order, so a
+set is narrowed by gathering bits, and widened again by scattering them.
+
+A pool lies in `memory.words`: the fields below, a link to the pool after each defender's card, its sets, and its
+layouts. The sets are: every layout; for each block and defender, those in which that defender has a card of it; and
+for each suit and length, those in which seat 3 has that length.
+"""
+
+import numpy as np
+from numba import int64, uint64
+from numpy.typing import NDArray
+
+from cardsearch.core.jit import compiled, inlined
+from cardsearch.tricks.kernel.intrinsics import count, first, gather, scatter
+from cardsearch.tricks.kernel.layout_sets import Words, fill, flip
+from cardsearch.tricks.kernel.line_state import LINE_TYPE, TABLE_BITS, Memory, allocate, mixed
+from cardsearch.tricks.kernel.state import hashed
+
+COUNTS, HELD, LAYOUTS, SIZE, TOPS_LEFT, MARKS, LENGTHS, _ROWS, _SETS, _LIST, _CHILDREN = range(1, 12)
+"""The cards in each block; seat 3's share; the number of layouts; the words in a set; the tops of the blocks that have
+cards; those and their lowest cards; and a byte for each suit's cards, and for the number of its first set."""
+
+
+@inlined
+def nibble(word: int, place: int) -> int:
+    return word >> 4 * place & 15
+
+
+@inlined
+def field(memory: Memory, pool: int, name: int) -> int:
+    return int(memory.words[uint64(pool + name)])
+
+
+@inlined
+def suit_length(memory: Memory, pool: int, suit: int) -> int:
+    """How many cards of a suit the two defenders hold."""
+    return field(memory, pool, LENGTHS) >> 8 * suit & 255
+
+
+@inlined
+def every_layout(memory: Memory, pool: int) -> int:
+    return field(memory, pool, _SETS)
+
+
+@inlined
+def holding(memory: Memory, pool: int, seat: int, block: int) -> int:
+    return every_layout(memory, pool) + (1 + 2 * block + (seat >> 1)) * field(memory, pool, SIZE)
+
+
+@inlined
+def with_length(memory: Memory, pool: int, suit: int, length: int) -> int:
+    row = (field(memory, pool, _ROWS) >> 8 * suit & 255) + length
+    return every_layout(memory, pool) + row * field(memory, pool, SIZE)
+
+
+@inlined
+def void_in(memory: Memory, pool: int, seat: int, suit: int) -> int:
+    return with_length(memory, pool, suit, 0 if seat == 3 else suit_length(memory, pool, suit))
+
+
+@inlined
+def layout_at(memory: Memory, pool: int, index: int) -> int:
+    return int(memory.words[uint64(field(memory, pool, _LIST) + index)])
+
+
+@inlined
+def _lowest_layout(counts: int, held: int) -> int:
+    layout = shift = 0
+    while held:
+        share = min(held, counts >> shift & 15)
+        layout, held, shift = layout | share << shift, held - share, shift + 4
+    return layout
+
+
+@inlined
+def _list_layouts(memory: Memory, counts: int, held: int) -> int:
+    """Write the layouts to new words, and count them. Each moves one card of the last to a later block."""
+    start, layout = memory.used, _lowest_layout(counts, held)
+    while True:
+        memory.words[allocate(memory, 1)] = layout
+        block = earlier = 0
+        while block < memory.blocks and (not earlier or nibble(layout, block) == nibble(counts, block)):
+            block, earlier = block + 1, earlier + nibble(layout, block)
+        if block == memory.blocks:
+            return int(memory.used - start)
+        layout = ((layout >> 4 * block) + 1) << 4 * block | _lowest_layout(counts, earlier - 1)
+
+
+@inlined
+def _new_pool(memory: Memory, counts: int, held: int) -> int:
+    words, pool = memory.words, allocate(memory, _CHILDREN + 2 * memory.blocks)
+    fill(words, pool, memory.used - pool, 0)
+    words[pool + COUNTS], words[pool + HELD], words[pool + _LIST] = counts, held, memory.used
+    layouts = words[pool + LAYOUTS] = _list_layouts(memory, counts, held)
+    size = words[pool + SIZE] = (layouts + 63) >> 6
+    for block in range(memory.blocks):
+        if nibble(counts, block):
+            top = memory.tops[block]
+            words[pool + TOPS_LEFT] |= 1 << top
+            words[pool + MARKS] |= 1 << top | 1 << memory.lowest[top]
+            words[pool + LENGTHS] += nibble(counts, block) << 8 * (top >> 4)
+    rows = 1 + 2 * memory.blocks
+    for suit in range(4):
+        words[pool + _ROWS] |= rows << 8 * suit
+        rows += suit_length(memory, pool, suit) + 1
+    sets = words[pool + _SETS] = allocate(memory, rows * size)
+    fill(words, sets, rows * size, 0)
+    for index in range(layouts):
+        layout, lengths = layout_at(memory, pool, index), 0
+        flip(words, sets, index)
+        for block in range(memory.blocks):
+            lengths += nibble(layout, block) << 4 * (memory.tops[block] >> 4)
+            if nibble(layout, block):
+                flip(words, holding(memory, pool, 3, block), index)
+            if nibble(layout, block) < nibble(counts, block):
+                flip(words, holding(memory, pool, 1, block), index)
+        for suit in range(4):
+            flip(words, with_length(memory, pool, suit, nibble(lengths, suit)), index)
+    return pool
+
+
+@compiled(int64(LINE_TYPE, int64, int64))
+def pool_of(memory: Memory, counts: int, held: int) -> int:
+    """The pool in which the blocks have `counts` cards, and seat 3 has `held` of them."""
+    slot = hashed(mixed(counts, held), TABLE_BITS)
+    pool: int = memory.pools[slot]
+    while pool and (field(memory, pool, COUNTS) != counts or field(memory, pool, HELD) != held):
+        pool = memory.words[pool]
+    if not pool:
+        pool = _new_pool(memory, counts, held)
+        memory.words[pool], memory.pools[slot] = memory.pools[slot], pool
+    return pool
+
+
+def layouts_of(memory: Memory, pool: int) -> NDArray[np.int64]:
+    words = memory["words"]
+    return np.array(words[words[pool + _LIST] :][: words[pool + LAYOUTS]])
+
+
+@inlined
+def pool_after(memory: Memory, pool: int, seat: int, block: int) -> int:
+    link = uint64(pool + _CHILDREN + 2 * block + (seat >> 1))
+    if not memory.words[link]:
+        counts, held = field(memory, pool, COUNTS) - (1 << 4 * block), field(memory, pool, HELD) - (seat >> 1)
+        memory.words[link] = pool_of(memory, counts, held)
+    return int(memory.words[link])
+
+
+@inlined
+def narrow(words: Words, target: int, source: int, allowed: int, kept: int, size: int) -> None:
+    """Write the `allowed` part of a set with only the bits of the set `kept`. It may clear one word more."""
+    at = words[uint64(target)] = 0
+    for i in range(size):
+        mask = words[uint64(kept + i)]
+        bits = gather(words[uint64(source + i)] & words[uint64(allowed + i)], mask)
+        words[uint64(target + (at >> 6))] |= bits << (at & 63)
+        words[uint64(target + (at >> 6) + 1)] = _shifted_down(bits, 64 - (at & 63))
+        at += count(mask)
+
+
+@inlined
+def widened(words: Words, source: int, at: int, mask: int) -> int:
+    """One word of the set that `narrow` would turn into `source`, from bit `at` of that."""
+    low, high = words[uint64(source + (at >> 6))], words[uint64(source + (at >> 6) + 1)]
+    return scatter(_shifted_down(low, at & 63) | high << 1 << (63 - (at & 63)), mask)
+
+
+@inlined
+def _shifted_down(word: int, places: int) -> int:
+    """Without the sign, by up to 64 places."""
+    return int64(uint64(word) >> uint64(places >> 1) >> uint64(places - (places >> 1)))  # type: ignore[no-any-return]
+
+
+@inlined
+def first_layout(words: Words, layouts: int) -> int:
+    """The set must not be empty."""
+    i = 0
+    while not words[uint64(layouts + i)]:
+        i += 1
+    return 64 * i + first(words[uint64(layouts + i)])
+
+
+@inlined
+def number_in(words: Words, a: int, b: int, c: int, size: int) -> int:
+    """How many layouts are in all three sets."""
+    number = 0
+    for i in range(size):
+        number += count(words[uint64(a + i)] & words[uint64(b + i)] & words[uint64(c + i)])
+    return number
