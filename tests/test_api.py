@@ -1,5 +1,6 @@
 import json
 import math
+import pickle
 from itertools import product
 from pathlib import Path
 
@@ -229,3 +230,9 @@ def test_the_manual_runs_and_names_every_export():
     manual = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
     exec(manual.split("```python")[1].split("```")[0], {})
     assert [name for name in cardsearch.__all__ if f"`{name}(" not in manual] == ["CHANCE", "CardsearchError"]
+
+
+def test_an_analysis_with_a_plan_can_be_sent_to_another_process():
+    result = cardsearch.analyze("spade-or-diamond")
+    printed = result.to_dict()
+    assert pickle.loads(pickle.dumps(result)).to_dict() == printed

@@ -41,10 +41,12 @@ class Draw:
     def size(self) -> int:
         return (self.source.count if self.complete else self.asked) or LOOKS[-1]
 
-    def batches(self, most: int | Callable[[int], int], skip: int = 0) -> Iterator[tuple[Deals, Floats]]:
+    def batches(
+        self, most: int | Callable[[int], int], skip: int = 0, due: object = None
+    ) -> Iterator[tuple[Deals, Floats]]:
         """The deals after the first `skip`, and their weights, at `most` so many at a time.
 
-        That limit may be a function of how many deals come before the batch.
+        That limit may be a function of how many deals come before the batch. They end early once `due` is true.
         """
         drawn = 0
         for deals, weights in self._blocks():
@@ -54,7 +56,7 @@ class Draw:
                 yield deals[start:stop], weights[start:stop]
                 start = stop
             drawn += end
-            if drawn == self.size:
+            if drawn == self.size or due:
                 return
 
     def _blocks(self) -> Iterator[tuple[Deals, Floats]]:
@@ -147,7 +149,7 @@ class Sampling:
     def _stage(self, runner: Runner) -> bool:
         """Solve until a look changes what is wanted, and say whether one did. The workers do not wait at the others."""
         wanted = self._wanted
-        with closing(solve_batches(self._position, self._batches(self._done, wanted), runner)) as outcomes:
+        with closing(solve_batches(self._position, self._batches(self._done, wanted, runner), runner)) as outcomes:
             for part, whole in outcomes:
                 sample = self._add(part)
                 runner.progress("solving", self._done, self._draw.size, self.solved)
@@ -159,7 +161,7 @@ class Sampling:
                         return True
         return False
 
-    def _batches(self, skip: int, wanted: tuple[int, ...]) -> Iterator[Batch]:
+    def _batches(self, skip: int, wanted: tuple[int, ...], runner: Runner) -> Iterator[Batch]:
         """The batches after the first `skip` deals. None reaches across a look."""
         position = self._position
         most = position.batch_size * len(position.actions) // len(wanted)
@@ -170,7 +172,7 @@ class Sampling:
                 return min(most, max(start // RAMP, -(-most // 8)))
             return min(most, to_look, max(to_look // TAPER, -(-most // 32)))
 
-        return (Batch(deals, weights, wanted) for deals, weights in self._draw.batches(size_from, skip))
+        return (Batch(deals, weights, wanted) for deals, weights in self._draw.batches(size_from, skip, runner.due))
 
     def _add(self, part: Solved) -> Solved:
         """Return all so far."""

@@ -74,17 +74,17 @@ def _solve_each(
     answer: Callable[[Question, StopFlag], Answer | None],
     runner: Runner,
 ) -> Answers[Answer]:
-    """A record that cannot be posed is an error only if no other can be. A search that was stopped answers None."""
-    posed, known = {}, Answers[Answer]({}, {})
+    """A record that cannot be solved is an error only if no other can be. A search that was stopped answers None."""
+    asked, known = {}, Answers[Answer]({}, {})
     for label, record in records.items():
         try:
-            posed[label] = pose(record)
+            asked[label] = pose(record)
         except CardsearchError as error:
             known.faults[label] = str(error)
-    if not posed:
+    if not asked:
         first, *others = known.faults.values()
         raise CardsearchError(first + " No other board can be solved either." * bool(others))
-    labels, questions = zip(*((label, question) for label in posed for question in posed[label]), strict=True)
+    labels, questions = zip(*((label, question) for label in asked for question in asked[label]), strict=True)
     runner.prepare(solver.prepare)
     runner.progress("solving", 0, len(questions))
     answers: list[Answer] = []
@@ -93,10 +93,10 @@ def _solve_each(
             if outcome is None:
                 break
             answers.append(outcome)
-            if len(answers) == len(posed[label]):
+            if len(answers) == len(asked[label]):
                 known.boards[label], answers = answers, []
             runner.progress("solving", done, len(questions), None if answers else known)
-    return known._replace(unsolved=[label for label in posed if label not in known.boards])
+    return known._replace(unsolved=[label for label in asked if label not in known.boards])
 
 
 class SuitLines(NamedTuple):

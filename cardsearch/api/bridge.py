@@ -60,9 +60,8 @@ def scenario(**keys: Any) -> Scenario | GameScenario:
 
 def examples(name: str | None = None) -> Examples:
     """The bundled scenarios, or just the one named."""
-    return Examples(
-        {each: sources.example_text(each) for each in (sources.example_names() if name is None else [name])}
-    )
+    names = sources.example_names() if name is None else [name]
+    return Examples({each: sources.example_text(each) for each in names})
 
 
 @takes(_WriteRequest)
@@ -122,9 +121,9 @@ def solve(
         raise CardsearchError("the table is of the deal before any play. Leave out --after or --table.")
     chosen = sources.load_deals(source, board, after := sources.checked_after(after))
     runner = runner.reporting(lambda so_far: kind(*so_far._replace(boards=dict(so_far.boards))) if watch else None)
-    return (
-        ContractTricks(*solve_contracts(chosen, runner)) if table else CardTricks(*solve_cards(chosen, after, runner))
-    )
+    if table:
+        return ContractTricks(*solve_contracts(chosen, runner))
+    return CardTricks(*solve_cards(chosen, after, runner))
 
 
 def suit(

@@ -1,16 +1,15 @@
 """The equilibrium of a whole game, or the exploitability of a policy in it."""
 
-import math
 import os
 from collections.abc import Callable, Mapping
 from functools import partial
-from numbers import Real
 from pathlib import Path
 from threading import Event
 from typing import Any, cast
 
-from cardsearch.api.games import GameSource, cancellable, game_of
-from cardsearch.api.running import Progress, runner_for, seconds_limit
+from cardsearch.api.games import GameSource, game_of
+from cardsearch.api.request import positive, seconds_limit
+from cardsearch.api.running import Progress, cancellable, runner_for
 from cardsearch.core.errors import CardsearchError, StoppedError, located, suggest
 from cardsearch.core.running.runner import Cause, Deadline, Watch
 from cardsearch.formats.nested import read_strategy
@@ -45,7 +44,11 @@ def equilibrium(
     """
     if policy is not None and (method is not None or accuracy is not None):
         raise CardsearchError("a policy is measured, not solved. Leave out --policy, or --method and --accuracy.")
-    chosen, accuracy, seconds = _method(method), _accuracy(accuracy), seconds_limit(time)
+    chosen, accuracy, seconds = (
+        _method(method),
+        positive("accuracy", accuracy, "Give the exploitability to reach, above 0, such as 1e-4."),
+        seconds_limit(time),
+    )
     runner, scenario = runner_for(1, progress, watch, cancel), game_of(source, allow_code)
     timed = runner.within(seconds)
     given = None if policy is None else _policy(policy, timed.due)
@@ -102,11 +105,3 @@ def _method(name: object) -> Solver | None:
         return None if name is None else Solver(str(name).strip().lower().removesuffix("+"))
     except ValueError:
         raise CardsearchError(f"the method {name!r} is unknown. {suggest(str(name), Solver)}") from None
-
-
-def _accuracy(accuracy: object) -> float | None:
-    if accuracy is None:
-        return None
-    if isinstance(accuracy, Real) and not isinstance(accuracy, bool) and 0 < float(accuracy) < math.inf:
-        return float(accuracy)
-    raise CardsearchError(f"accuracy is {accuracy!r}. Give the exploitability to reach, above 0, such as 1e-4.")

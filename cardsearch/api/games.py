@@ -1,15 +1,13 @@
 """The ways to get a game, and the functions that need no search: `check`, `export` and `decide`."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardsearch.core.errors import CardsearchError, StoppedError, located, whole_number
+from cardsearch.core.errors import CardsearchError, located, whole_number
 from cardsearch.core.game import WholeGame
-from cardsearch.core.running.runner import Cause, Runner
 from cardsearch.decisions.problem import analyze_decision
 from cardsearch.formats.decisions.decision_file import build_decision, load_decision
 from cardsearch.formats.games.efg_writer import write_efg
@@ -38,21 +36,6 @@ def _scenario(source: GameSource, allow_code: bool) -> GameScenario:
     if source is None or isinstance(source, Scenario):
         raise CardsearchError("the source is not a game. Give a path, a name such as kuhn, or a game object.")
     return build_game_scenario({"game": source}, getattr(source, "__name__", type(source).__name__))
-
-
-@contextmanager
-def cancellable(runner: Runner, goal: str) -> Iterator[None]:
-    """Turn a cancel into one error, for work that knows nothing before its `goal`.
-
-    A solver that is stopped may also take its game to be too hard, so its own errors go the same way.
-    """
-    try:
-        yield
-    except (StoppedError, CardsearchError):
-        if runner.stopped is not Cause.CANCEL:
-            raise
-        kept = " The checkpoint keeps the work that was finished." if runner.checkpoint else ""
-        raise CardsearchError(f"the run was cancelled before {goal}.{kept}") from None
 
 
 def export(source: GameSource, *, allow_code: bool = False) -> str:

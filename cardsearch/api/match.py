@@ -8,9 +8,9 @@ from threading import Event
 from typing import TypeAlias
 
 from cardsearch.api.bridge import load
-from cardsearch.api.games import GameSource, cancellable, game_of
-from cardsearch.api.request import with_objective
-from cardsearch.api.running import MOST_DEALS, ClusterSource, Progress, Running
+from cardsearch.api.games import GameSource, game_of
+from cardsearch.api.request import MOST_DEALS, with_objective
+from cardsearch.api.running import ClusterSource, Progress, Running, cancellable
 from cardsearch.core.errors import CardsearchError, located, whole_number
 from cardsearch.core.running.runner import Watch
 from cardsearch.games.scenario import GameScenario

@@ -8,8 +8,8 @@ from functools import partial
 from numbers import Real
 from pathlib import Path
 
-from cardsearch.api.request import takes
-from cardsearch.api.running import Running, out_folder, seconds_limit
+from cardsearch.api.request import out_folder, seconds_limit, takes
+from cardsearch.api.running import Running
 from cardsearch.core.errors import CardsearchError, suggest, whole_number
 from cardsearch.formats.writing import write_files
 from cardsearch.results.mine import MineResult

@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 
 from cardsearch.analysis.breakdown import break_down
 from cardsearch.analysis.mistakes import worst_mistakes
-from cardsearch.api.running import Progress, runner_for, seconds_limit
+from cardsearch.api.request import seconds_limit
+from cardsearch.api.running import Progress, runner_for
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.running.runner import Runner
 from cardsearch.formats.writing import check_writable, write_files
@@ -78,7 +79,7 @@ def _broken_down(analysis: Analysis, runner: Runner) -> Analysis:
 
 
 def report_path(path: object, inputs: Sequence[object] = ()) -> Path:
-    """It raises unless the page and its tables can be written, and would replace none of `inputs`."""
+    """The path of a report, once its page and tables are known to be writable and to replace none of `inputs`."""
     if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() not in (".html", ".htm"):
         raise CardsearchError(f"the report {str(path)!r} is not named as a page. End it in .html, as in report.html.")
     page = Path(path)

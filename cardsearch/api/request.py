@@ -1,16 +1,24 @@
 """Functions whose options become one typed request, and the options that several of them share."""
 
 import inspect
+import math
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import wraps
+from numbers import Real
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from cardsearch.api.running import MOST_DEALS, Running, objective_named, seconds_limit
+from cardsearch.api.running import Running
 from cardsearch.core.errors import CardsearchError, suggest, whole_number
 from cardsearch.formats.request import InlinePosition
+from cardsearch.formats.writing import check_writable
 from cardsearch.games.scenario import GameScenario
 from cardsearch.tricks.scenario import Scenario
+from cardsearch.tricks.view import Objective
+
+MOST_DEALS = 1_000_000
 
 Options = ParamSpec("Options")
 Request = TypeVar("Request")
@@ -31,7 +39,9 @@ def takes(request: Callable[Options, Request]) -> Callable[[Callable[[Request], 
                 raise CardsearchError(f"there is no argument {name!r}. {suggest(name, options)}")
             return work(request(*arguments, **keywords))
 
-        vars(function)["__signature__"] = inspect.signature(work).replace(parameters=shown)
+        vars(function)["__signature__"] = signature = inspect.signature(work).replace(parameters=shown)
+        hints = {each.name: each.annotation for each in shown if each.annotation is not each.empty}
+        function.__annotations__ = {**hints, "return": signature.return_annotation}
         return function
 
     return decorate
@@ -80,3 +90,37 @@ def of_tricks(loaded: Scenario | GameScenario, command: str) -> Scenario:
     if isinstance(loaded, GameScenario):
         raise CardsearchError(f"{loaded.source}: `{command}` is for bridge and whist. Use `analyze` or `search`.")
     return loaded
+
+
+def out_folder(out: object) -> Path | None:
+    """The folder for a run's files. One that cannot be written in is refused now, and not after the run."""
+    if out is None:
+        return None
+    if not isinstance(out, str | os.PathLike) or "\0" in os.fspath(out):
+        raise CardsearchError(f"out is {out!r}. Give the name of a folder.")
+    try:
+        check_writable(Path(out, "trial"))
+    except CardsearchError:
+        raise CardsearchError(
+            f"--out {os.fspath(out)}: files cannot be written there. Check that it is a folder, "
+            "its permissions and its free space."
+        ) from None
+    return Path(out)
+
+
+def positive(name: str, number: object, cure: str) -> float | None:
+    """An optional finite number above 0."""
+    if number is None or (isinstance(number, Real) and not isinstance(number, bool) and 0 < float(number) < math.inf):
+        return None if number is None else float(number)
+    raise CardsearchError(f"{name} is {number!r}. {cure}")
+
+
+def seconds_limit(time: object) -> float | None:
+    return positive("time", time, "Use a number of seconds above 0, or leave it out for no limit.")
+
+
+def objective_named(name: object) -> Objective:
+    try:
+        return Objective(str(name).strip().lower())
+    except ValueError:
+        raise CardsearchError(f"the objective {name!r} is unknown. {suggest(str(name), Objective)}") from None

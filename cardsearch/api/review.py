@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 
 from cardsearch.analysis.replay import Effort, Record, replay_all
-from cardsearch.api.request import Solving, of_tricks, takes
-from cardsearch.api.running import objective_named
+from cardsearch.api.request import Solving, objective_named, of_tricks, takes
 from cardsearch.core.errors import CardsearchError, located, suggest
 from cardsearch.core.running.stop import Cause
 from cardsearch.formats.bridge.added_evidence import with_inferred, with_stated
@@ -93,7 +92,7 @@ def _subject(chosen: Sequence[Record], request: ReviewRequest) -> dict[str, obje
 def _record(
     label: str, found: Board | Scenario, whose: Seat | str, objective: Objective | None, added: AddedEvidence
 ) -> Record:
-    """It raises for one that cannot be reviewed."""
+    """The record of a board or a scenario. One that cannot be reviewed is refused."""
     if isinstance(found, Board):
         if found.play is None and not (found.problem or found.passed_out):
             cure = " If it had one, a shell cut it: put it all in double quotes." * found.place.startswith("the link")

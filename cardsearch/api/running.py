@@ -1,19 +1,15 @@
-"""The arguments that several functions share: checks on them, and the runner that they ask for."""
+"""The options that say how a run is carried out, and the runner that they ask for."""
 
-import math
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
-from numbers import Real
 from pathlib import Path
 from threading import Event, RLock
 from typing import TYPE_CHECKING, TypeAlias
 
-from cardsearch.core.errors import CardsearchError, missing_extra, suggest, whole_number
-from cardsearch.core.running.runner import Runner, Update, Watch
-from cardsearch.formats.writing import check_writable
-from cardsearch.tricks.view import Objective
+from cardsearch.core.errors import CardsearchError, StoppedError, missing_extra, whole_number
+from cardsearch.core.running.runner import Cause, Runner, Update, Watch
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -96,35 +92,16 @@ def _connected(cluster: object) -> AbstractContextManager["Cluster"]:
     return connected(cluster)
 
 
-MOST_DEALS = 1_000_000
+@contextmanager
+def cancellable(runner: Runner, goal: str) -> Iterator[None]:
+    """Turn a cancel into one error, for work that knows nothing before its `goal`.
 
-
-def out_folder(out: object) -> Path | None:
-    """It raises now, and not after the run, where no file can be written in it."""
-    if out is None:
-        return None
-    if not isinstance(out, str | os.PathLike) or "\0" in os.fspath(out):
-        raise CardsearchError(f"out is {out!r}. Give the name of a folder.")
+    A solver that is stopped may also take its game to be too hard, so its own errors go the same way.
+    """
     try:
-        check_writable(Path(out, "trial"))
-    except CardsearchError:
-        raise CardsearchError(
-            f"--out {os.fspath(out)}: files cannot be written there. Check that it is a folder, "
-            "its permissions and its free space."
-        ) from None
-    return Path(out)
-
-
-def seconds_limit(time: object) -> float | None:
-    if time is None:
-        return None
-    if isinstance(time, Real) and not isinstance(time, bool) and 0 < float(time) < math.inf:
-        return float(time)
-    raise CardsearchError(f"time is {time!r}. Use a number of seconds above 0, or leave it out for no limit.")
-
-
-def objective_named(name: object) -> Objective:
-    try:
-        return Objective(str(name).strip().lower())
-    except ValueError:
-        raise CardsearchError(f"the objective {name!r} is unknown. {suggest(str(name), Objective)}") from None
+        yield
+    except (StoppedError, CardsearchError):
+        if runner.stopped is not Cause.CANCEL:
+            raise
+        kept = " The checkpoint keeps the work that was finished." if runner.checkpoint else ""
+        raise CardsearchError(f"the run was cancelled before {goal}.{kept}") from None

@@ -13,9 +13,9 @@ from threading import Event
 from numpy.random import default_rng
 
 from cardsearch.analysis.games import appraise, choose_move, measure_growth, play
-from cardsearch.api.games import GameSource, cancellable, game_of
-from cardsearch.api.request import takes
-from cardsearch.api.running import runner_for, seconds_limit
+from cardsearch.api.games import GameSource, game_of
+from cardsearch.api.request import seconds_limit, takes
+from cardsearch.api.running import cancellable, runner_for
 from cardsearch.core.errors import CardsearchError, located, whole_number
 from cardsearch.core.running.runner import Runner, Watch
 from cardsearch.formats.games.numbers import parse_transform

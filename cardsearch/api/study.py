@@ -14,10 +14,9 @@ from typing import Any, cast, get_origin
 from pydantic import ValidationError
 
 from cardsearch.api.analyze import analyze
-from cardsearch.api.games import cancellable
 from cardsearch.api.reports import report_of
-from cardsearch.api.request import takes
-from cardsearch.api.running import ClusterSource, Progress, Running, out_folder, runner_for
+from cardsearch.api.request import out_folder, takes
+from cardsearch.api.running import ClusterSource, Progress, Running, cancellable, runner_for
 from cardsearch.core.errors import CardsearchError, StoppedError, suggest, whole_number
 from cardsearch.core.running.runner import Runner, Watch
 from cardsearch.formats.sources import example_text

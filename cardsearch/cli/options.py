@@ -26,7 +26,7 @@ def passing(*options: Parameter) -> Callable[[Command], Command]:
 
 
 def argument(name: str, metavar: str, meaning: str, kind: Any = str) -> Parameter:
-    """It is optional where its `metavar` is in brackets."""
+    """A command's argument. It is optional where its `metavar` is in brackets."""
     default = None if metavar.startswith("[") else Parameter.empty
     annotation = Annotated[kind, Argument(metavar=metavar, help=meaning)]
     return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)

@@ -13,17 +13,9 @@ from itertools import product
 from typing import NamedTuple, TypeAlias
 
 from cardsearch.core.lottery import Lottery, Outcome, chances
+from cardsearch.decisions import statements
 from cardsearch.decisions.fitting import Fit, Refutation, solve
-from cardsearch.decisions.statements import (
-    HALF,
-    AnyMix,
-    Comparison,
-    Item,
-    Preference,
-    Relation,
-    comparisons,
-    more_money,
-)
+from cardsearch.decisions.statements import HALF, AnyMix, Comparison, Item, Preference, Relation
 
 Identity: TypeAlias = Callable[[Item | AnyMix], Hashable]
 """Equal for two things that count as the same."""
@@ -121,7 +113,7 @@ class Chooser:
         if circle := shortest_circle(premises, _as_reduced):
             return Breach(Axiom.MONOTONICITY, tuple(needed), circle=tuple(circle))
         trials = product(_edges(premises), (needed, premises))
-        answers = ((edge, solve(list(comparisons(tried, edge)))) for edge, tried in trials)
+        answers = ((edge, solve(list(statements.comparisons(tried, edge)))) for edge, tried in trials)
         edge, answer = next((edge, answer) for edge, answer in answers if isinstance(answer, Refutation))
         if edge == 0:
             return Breach(Axiom.CONTINUITY, tuple(needed), draw=answer.draw)
@@ -132,10 +124,10 @@ class Chooser:
         return Breach(Axiom.SUBSTITUTABILITY, tuple(needed), draw=answer.draw)
 
     def _solve(self, preferences: list[Preference], edge: Fraction) -> Fit | Refutation:
-        return solve(list(comparisons(preferences + self._unspoken(preferences), edge)))
+        return solve(list(statements.comparisons(preferences + self._unspoken(preferences), edge)))
 
     def _unspoken(self, preferences: list[Preference]) -> list[Preference]:
-        return more_money(preferences, self.unit) if self.more_is_better else []
+        return statements.more_money(preferences, self.unit) if self.more_is_better else []
 
 
 def _plain_breach(preferences: list[Preference]) -> Breach | None:
@@ -162,7 +154,9 @@ def _edges(preferences: list[Preference]) -> list[Fraction]:
     Whether a utility fits can change only at a root of one of the programme's determinants. Those are polynomials
     in the edge with bounded whole coefficients, so none has a root between 0 and `decisive`.
     """
-    denominators = ((share.denominator for share in each.difference().values()) for each in comparisons(preferences))
+    denominators = (
+        (share.denominator for share in each.difference().values()) for each in statements.comparisons(preferences)
+    )
     decisive = Fraction(1, math.prod(16 * math.lcm(*row) for row in denominators))
     return [HALF, *(Fraction(1, 10**digits) for digits in (1, 2, 3, 6, 9)), decisive, Fraction(0)]
 

@@ -106,7 +106,7 @@ def prizes_in(preferences: Iterable[Preference]) -> list[Prize]:
 
 
 def more_money(preferences: Iterable[Preference], unit: str) -> list[Preference]:
-    """That each amount of money in these preferences is better than the next below it."""
+    """The statements that each amount of money in these preferences is better than the next below it."""
     amounts = sorted(prize for prize in prizes_in(preferences) if isinstance(prize, Fraction))
     items = [Item(money(amount, unit), amount) for amount in amounts]
     return [Preference(more, Relation.BETTER, less, stated=False) for less, more in pairwise(items)]

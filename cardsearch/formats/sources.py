@@ -196,7 +196,7 @@ def _path(source: object) -> str:
 
 
 def _open(source: object, decisions: bool = False) -> _Content:
-    """It reads the source once, as a pipe cannot be read twice. A decision is refused unless it is wanted."""
+    """A source's text and kind. It is read once, as a pipe must be. A decision is refused unless it is wanted."""
     path = _path(source)
     if is_game_name(path) and not _is_example(path) and not os.path.isfile(path):  # noqa: PTH113 (never raises)
         return _Content(path, brief(path), _Kind.GAME, keys={"game": path})

@@ -32,7 +32,7 @@ class Cell:
     """A value, and how people read it. In a sentence it is just its text."""
 
     value: object
-    """A number, a `Figure` or `Bounds`."""
+    """A number, or what holds its figures, such as a `Figure` or `Bounds`. None where it is not known."""
     text: str
     best: bool = False
     """Whether to mark it as the best of those that it is compared with."""

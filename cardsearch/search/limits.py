@@ -31,7 +31,7 @@ class TooLargeError(CardsearchError):
 
 
 def check_size(game: Game[Any, Any], root: Any) -> None:
-    """For a search that prunes nothing, whose size can therefore be foreseen."""
+    """Refuse a game too large for a search that prunes nothing, whose size can therefore be foreseen."""
     if next(islice(_random_widths(game, root, np.random.default_rng(0)), LONGEST_LINE + 1, None), None):
         raise TooLargeError(TOO_DEEP)
     if far_larger(game, root, MOST_NODES):

@@ -30,7 +30,7 @@ class Step(NamedTuple):
 def playout(
     game: Game[Any, Any], state: Any, rng: Generator, choose: Callable[[Any], Any] | None = None
 ) -> Iterator[Step]:
-    """Until the game is over, or for `LONGEST_PLAYOUT` steps. Players move by `choose`, or uniformly at random."""
+    """The steps of one game, up to `LONGEST_PLAYOUT`. Players move by `choose`, or uniformly at random."""
     for _ in range(LONGEST_PLAYOUT):
         if game.is_over(state):
             return

@@ -28,7 +28,7 @@ def target(view: View) -> int:
 
 
 def scale_of(view: View) -> Scale:
-    """It raises for an objective that cannot be scored, or a payoff that the utility is not defined for."""
+    """What the values measure. An objective that cannot be scored is refused, as is a utility undefined at a payoff."""
     scale, possible = SCALES[view.objective], _outcomes(view)
     if view.objective is Objective.SCORE and view.stakes.contract is None:
         scale = replace(SCALES[Objective.TRICKS], objective=scale.objective)  # Whist scores a point a trick.

@@ -3,10 +3,12 @@
 import json
 from threading import Event
 
+import numpy as np
 import pytest
 
 import cardsearch
 from cardsearch import CardsearchError
+from cardsearch.analysis.sampling import Draw
 from tests.test_promises import BOARD
 
 
@@ -140,3 +142,17 @@ def test_part_of_a_study_is_refused_but_its_checkpoint_is_kept(tmp_path):
 def test_a_run_that_knows_nothing_says_that_it_was_cancelled(name, arguments):
     with pytest.raises(CardsearchError, match=r"^the run was cancelled before"):
         getattr(cardsearch, name)(*arguments, cancel=already())
+
+
+def test_drawing_rare_deals_ends_at_the_next_block_once_it_is_due():
+    class Barren:
+        count, drawn = None, 0
+
+        def sample(self, seed):
+            while True:
+                self.drawn += 1
+                yield np.zeros((0, 4), int)
+
+    source = Barren()
+    assert list(Draw(source, 100, 0).batches(10, due=True)) == []
+    assert source.drawn == 1

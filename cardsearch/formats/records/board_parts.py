@@ -75,7 +75,7 @@ def legal_play(board: Board, start: Play, played: Iterable[tuple[str, Card]]) ->
     except CardsearchError as error:
         fault = str(error)
     play = start.then(*cards[: PACK.bit_count() + 1])  # one card too many is enough to show the fault
-    for turn, why in misplays(board.hands, board.unseen, play):
+    for turn, why in misplays(board.hands, board.unseen, replace(play)):  # A copy, since a play keeps its turns.
         play, fault = play.first(turn), f"{places[turn]}: {why}"
         break
     yield replace(board, play=play)

@@ -60,7 +60,7 @@ class Analysis(Result, eq=False):
         """What to play, and whether the two methods disagree."""
         return advice.verdict(self.findings)
 
-    @property
+    @cached_property
     def plan(self) -> PlanText | None:
         """The strategy that achieves the best belief value, where that is known exactly."""
         return self._scene.plan(self.findings.plan) if self.findings.plan else None

@@ -17,10 +17,10 @@ from numpy.typing import NDArray
 
 from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.game import CHANCE, WholeGame
+from cardsearch.core.position import Floats as Floats
 from cardsearch.search.limits import MOST_NODES, TooLargeError, far_larger
 from cardsearch.search.zero_sum import TOLERANCE
 
-Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
 
 PLAYERS: Final = (0, 1)

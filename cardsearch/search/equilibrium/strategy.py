@@ -23,14 +23,14 @@ MOST_SUGGESTED = 12
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Strategy:
-    """It is also a policy: call it with a state for the chance of each of the mover's actions."""
+    """Both players' behaviour. Called with a state, it gives the chance of each of the mover's actions."""
 
     form: SequenceForm
     behaviours: tuple[Floats, Floats]
 
     @classmethod
     def in_proportion(cls, form: SequenceForm, first: Floats, second: Floats) -> "Strategy":
-        """From a weight for each sequence of each player."""
+        """The strategy that follows a weight for each sequence of each player."""
         return cls(form, (form.sides[0].behaviour(first), form.sides[1].behaviour(second)))
 
     def __call__(self, state: Any) -> dict[Any, float]:

@@ -35,7 +35,7 @@ class Properties(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tree:
-    """It is also a `WholeGame`."""
+    """A synthetic game, held level by level. It is also a `WholeGame`."""
 
     sets: Sequence[Integers]
     """For each level, the mover's information set at each node. Each level numbers its own from 0."""

@@ -36,6 +36,9 @@ class CardPlan:
         planned = cursor.planned
         return card_name(low_first(cards_in(cursor.table.legal))[0] if planned is None else planned)
 
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_cursor"}
+
     def prepare(self) -> None:
         _ = self._likely
 

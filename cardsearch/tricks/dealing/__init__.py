@@ -89,9 +89,9 @@ class Dealer:
         return whole_weights(self._weights, deals)
 
     def sample(self, seed: int) -> Iterator[Ints]:
-        """Blocks without end, in proportion to weight and with replacement. Deal i depends only on `seed` and i."""
+        """Endless blocks, some empty, in proportion to weight and with replacement. Deal i depends on `seed` and i."""
         tries = BLOCK if self._tries_a_deal < 4 else 4 * BLOCK
-        return filter(len, (self._draw(np.random.default_rng([seed, block]), tries) for block in count()))
+        return (self._draw(np.random.default_rng([seed, block]), tries) for block in count())
 
     def tally(self) -> Tally | None:
         """The tally of every deal, where they can be counted or listed."""

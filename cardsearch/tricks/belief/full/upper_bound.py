@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
+from itertools import count, takewhile
 
 import numpy as np
 
@@ -100,6 +100,7 @@ def sample_losses(
 
     timed = math.isfinite(runner.deadline)
     budget, wanted_error = (math.inf, SMALLEST_ERROR) if timed else (DEFAULT_NODES, DEFAULT_ERROR)
+    blocks = takewhile(lambda _: not runner.due, blocks)
     batches = (block[start : start + BATCH] for block in blocks for start in range(0, len(block), BATCH))
     sample, next_look, next_report = Sample([], [], []), 1 / wanted_error, 0.0
     key = ("losses", view, seed)
