@@ -5,7 +5,7 @@ from math import log2
 from pathlib import Path
 
 from cardsearch.analysis import games as played
-from cardsearch.api import running as arguments, search
+from cardsearch.api import request, search
 from cardsearch.formats import nested as nesting, nested as toml, text as files
 from cardsearch.formats.bridge import conditions, conditions_syntax, scenario_keys
 from cardsearch.formats.decisions import amounts, decision_file as decision, lotteries, utility_text as utility
@@ -41,7 +41,7 @@ LIMITS = {
     ],
     "An amount": [amounts.LARGEST],
     "A utility table": [utility.MOST_POINTS],
-    "`--deals`": [arguments.MOST_DEALS],
+    "`--deals`": [request.MOST_DEALS],
     "Evidence": [dealing.TRIAL_DEALS, dealing.TRIAL_TRIES, dealing.TRIAL_TRIES / dealing.SLOWER],
     "Tries": [dealing.MOST_TRIES],
     "Uncertain cards": [log2(items.MOST_SET_BITS), log2(items.MOST_SET_BITS) / 2],
