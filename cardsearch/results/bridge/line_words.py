@@ -1,0 +1,225 @@
+"""A line of play, and the layouts in which it works, as a bridge book would put them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from cardsearch.tricks.belief.lines.kinds import Claim, Fact, Kind, Kinds
+from cardsearch.tricks.belief.lines.steps import Act, Step
+from cardsearch.tricks.belief.lines.story import Fork, Part, Regain, Sighting, Sign, Story
+from cardsearch.tricks.cards import Hand, Seat, Suit, card_symbol, cards_in, place_of
+from cardsearch.tricks.evidence import listed
+from cardsearch.tricks.objectives import target
+from cardsearch.tricks.rules import TRICK
+from cardsearch.tricks.view import View
+
+MOST_SENTENCES = 5
+MOST_CLAUSES = 4
+
+_NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_NUMBERS += ["thirteen"]
+_DEPENDS = "The rest depends on the defenders' cards"
+_MAY_VARY = "Some of the defenders' cards call for a different order of play"
+_REPEATABLE = (Act.RUFF, Act.DUCK, Act.CONCEDE)
+
+
+def story_text(view: View, story: Story) -> str:
+    """At most five sentences."""
+    if not story.parts and not story.choices and story.play == view.layout.play:
+        made = view.layout.play.won_by(view.mover.side) >= target(view)
+        return "The contract is already made." if made else "No line was found that makes the contract."
+    sentences = list(_sentences(view, story.parts))
+    last = story.parts[-1] if story.parts else None
+    closing = [] if story.exact else [_MAY_VARY]
+    if not (isinstance(last, Step) and last.act is Act.CLAIM):
+        choices = [_clause(view, step) for step in story.choices]
+        closing = [f"{_DEPENDS}: you may {listed(choices, 'or')}" if len(choices) > 1 else _DEPENDS]
+    if len(sentences + closing) > MOST_SENTENCES:
+        sentences, closing = sentences[: MOST_SENTENCES - 1], [_DEPENDS]
+    return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences + closing)
+
+
+def _sentences(view: View, parts: Sequence[Part]) -> Iterator[str]:
+    opening, steps = "", list[Step]()
+    for part in (*parts, None):
+        if isinstance(part, Step):
+            steps.append(part)
+            continue
+        clauses = _clauses(view, steps)
+        if steps and view.layout.play.trick and steps[0] is parts[0] and len(clauses) > MOST_CLAUSES - 1:
+            yield clauses.pop(0)
+        size = math.ceil(len(clauses) / math.ceil(len(clauses) / MOST_CLAUSES)) if clauses else 1
+        for start in range(0, len(clauses), size):
+            yield ("then " if start else opening) + _joined(clauses[start : start + size])
+        if isinstance(part, Fork):
+            yield _fork(view, part, opening.startswith("otherwise") and not steps)
+            opening = "" if part.seen.sign is Sign.CONTINUED else "otherwise "
+        elif isinstance(part, Regain):
+            opening = "when you regain the lead, " if part.certain else "when next on lead, "
+        steps = []
+
+
+def _fork(view: View, fork: Fork, chained: bool) -> str:
+    clauses = _clauses(view, fork.steps)
+    if len(clauses) > 1 and fork.steps[-1].act is Act.CLAIM:
+        clauses.pop()
+    told = _joined(clauses[:MOST_CLAUSES])
+    return f"{'if not, and' if chained else 'if'} {_seen(view, fork.seen)}, {'as a rule ' * (not fork.exact)}{told}"
+
+
+def _seen(view: View, seen: Sighting) -> str:
+    if seen.suit is None or seen.sign is Sign.LOST:
+        return "that loses"
+    suit = _plural(view, seen.suit)
+    if seen.sign is Sign.FELL:
+        return f"{_named(seen.cards, 'or')} has appeared"
+    if seen.sign is Sign.SHOWED_OUT:
+        return f"{'a defender' if seen.seat is None else seen.seat.word} shows out in {suit}"
+    return f"they continue {suit}" if seen.sign is Sign.CONTINUED else f"the defenders have no {suit} left"
+
+
+def _joined(clauses: Sequence[str]) -> str:
+    *most, last = clauses
+    if most and (len(most) > 1 or any(" and " in clause or "," in clause for clause in clauses)):
+        return f"{', '.join(most)}, and {last}"
+    return listed(clauses)
+
+
+def _clauses(view: View, steps: Sequence[Step]) -> list[str]:
+    """Winners cashed one after another share a verb."""
+    clauses: list[str] = []
+    for plain, group in groupby(steps, key=lambda step: step.act is Act.CASH and not step.discards):
+        if plain:
+            clauses.append(f"cash {listed(_winners(view, step) for step in group)}")
+        else:
+            clauses += [_clause(view, step) for step in group]
+    return clauses
+
+
+def _clause(view: View, step: Step) -> str:
+    if step.suit is None:
+        return "cash your winners"
+    suit, one = _plural(view, step.suit), _counted(view, step.suit, 1)
+    card = _named(step.cards) if step.cards else ""
+    hand, through = _hand(view, step.seat), f"through {step.seat.word}" if step.seat is not None else ""
+    thrown = [_counted(view, each, step.discards.count(each)) for each in dict.fromkeys(step.discards)]
+    discarding = f", discarding {listed(thrown)}" if thrown else ""
+    match step.act:
+        case Act.WIN:
+            return f"win with {card}" if card else f"win in {hand}"
+        case Act.TRY:
+            return f"play {card}" if card else f"cover in {hand}"
+        case Act.HOLD_UP:
+            return "duck"
+        case Act.FOLLOW:
+            return "play low"
+        case Act.TRUMP:
+            return f"ruff in {hand}"
+        case Act.THROW:
+            return f"discard {listed(thrown)}" if thrown else "discard"
+        case Act.CASH:
+            return f"cash {_winners(view, step)}{discarding}"
+        case Act.CROSS:
+            return (f"cross to {card}" if card else f"cross to {hand} in {suit}") + discarding
+        case Act.DRAW:
+            return "draw trumps"
+        case Act.FINESSE:
+            return f"finesse {card}" if card else f"finesse in {suit} {through}"
+        case Act.RUN:
+            return f"run {card}" if card else f"finesse in {suit} {through}"
+        case Act.MARKED_FINESSE:
+            return f"take the marked finesse in {suit}"
+        case Act.RUFFING_FINESSE:
+            return f"take the ruffing finesse in {suit} {through}"
+        case Act.TOWARDS:
+            return f"lead towards {card}" if card else f"lead {one} {through}"
+        case Act.DRIVE_OUT:
+            return f"drive out {_named(step.cards, 'or')}" if card else f"force out a top {suit[:-1]}"
+        case Act.DUCK:
+            return f"duck {one}"
+        case Act.THROW_IN:
+            return f"exit with {one}{discarding}{',' * bool(thrown)} for a throw-in"
+        case Act.RUFF:
+            return f"ruff {one} in {hand}"
+        case _:
+            return f"give up {one}{discarding}"
+
+
+def _winners(view: View, step: Step) -> str:
+    assert step.suit is not None
+    cards = list(cards_in(step.cards))
+    if len(cards) == step.times <= 2 and place_of(cards[-1]) <= 4:
+        return f"the {card_symbol(cards[0])}{''.join(card_symbol(card)[1:] for card in cards[1:])}"
+    return _counted(view, step.suit, step.times)
+
+
+def _hand(view: View, seat: Seat | None) -> str:
+    return "dummy" if seat == view.stakes.dummy else "hand"
+
+
+def _plural(view: View, suit: Suit) -> str:
+    return "trumps" if suit == view.layout.play.trump else suit.word
+
+
+def _counted(view: View, suit: Suit, number: int, one: str = "a") -> str:
+    return f"{one} {_plural(view, suit)[:-1]}" if number == 1 else f"{_NUMBERS[number]} {_plural(view, suit)}"
+
+
+def _named(cards: Hand, conjunction: str = "and") -> str:
+    return f"the {listed(map(card_symbol, cards_in(cards)), conjunction)}"
+
+
+def kinds_text(view: View, kinds: Kinds) -> list[str]:
+    """An entry for each kind, to follow "It makes when". Each chance leaves out the entries before it."""
+    entries = [_kind(view, kind, bool(place)) for place, kind in enumerate(kinds.listed)]
+    if kinds.rest:
+        entries.append(
+            f"Other layouts add {_percent(kinds.rest)}."
+            if entries
+            else f"The layouts that it wins ({_percent(kinds.rest)}) have no short description."
+        )
+    return entries
+
+
+def _kind(view: View, kind: Kind, later: bool) -> str:
+    if not kind.facts:
+        return "It makes on any layout that fits the evidence."
+    facts = [_fact(view, fact) for fact in kind.facts]
+    text = _joined(facts)
+    rate = "" if kind.rate == 1 else f", nearly always: {math.floor(100 * kind.rate)} times in 100"
+    return f"{text[0].upper()}{text[1:]}{rate} ({'a further ' * later}{_percent(kind.chance)})."
+
+
+def _fact(view: View, fact: Fact) -> str:
+    """Once tricks have been played, a length is said to be the original one."""
+    late = len(view.layout.play.cards) >= TRICK
+    size, suit = fact.cards.bit_count(), _plural(view, fact.suit)
+    are, was, has = ("were", "was", "started with") if late else ("are", "is", "has")
+    if fact.claim is Claim.BREAK:
+        worst = f"{fact.most}-{size - fact.most}"
+        if fact.least == fact.most:
+            return f"{suit} {are} {worst}"
+        return f"{suit} {are} not {size}-0" if fact.most == size - 1 else f"{suit} {are} no worse than {worst}"
+    if fact.claim is Claim.DROPS:
+        short = ("singleton", "singleton or doubleton", "in a holding of at most three")[fact.most - 1]
+        return f"{_named(fact.cards)} {was} {short}"
+    if fact.seat is None:
+        return f"{_named(fact.cards)} are in different hands"
+    if fact.claim is Claim.HOLDS:
+        if 1 < fact.least < size:
+            return f"{fact.seat.word} has at least {_NUMBERS[fact.least]} of {_named(fact.cards)}"
+        return f"{fact.seat.word} has {_named(fact.cards, 'and' if fact.least == size else 'or')}"
+    most = _counted(view, fact.suit, fact.most, "one")
+    if fact.least == fact.most:
+        length = f"exactly {most}" if fact.most else most
+    elif fact.most == size:
+        length = f"at least {_counted(view, fact.suit, fact.least, 'one')}"
+    else:
+        length = f"{_NUMBERS[fact.least]} or {most}" if fact.least else f"at most {most}"
+    return f"{fact.seat.word} {has} {length}"
+
+
+def _percent(chance: float) -> str:
+    if chance < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if chance > 0.999 else f"{chance:.0%}" if 0.01 <= chance <= 0.99 else f"{chance:.1%}"

@@ -1,0 +1,134 @@
+"""What declarer does at each trick, in a player's terms: a finesse, a duck, a ruff. Only public cards decide it."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from cardsearch.tricks.belief.lines.line import Line
+from cardsearch.tricks.belief.lines.playouts import TEN
+from cardsearch.tricks.cards import Card, Hand, Seat, Suit, cards_above, cards_in, hand_of, place_of, suit_of
+from cardsearch.tricks.rules import TRICK, CardTable, Play, winning_turn
+
+
+class Act(Enum):
+    # At a trick that a defender has led, or to which declarer has played already.
+    WIN = auto()
+    TRY = auto()
+    """Play a card that may be beaten."""
+    HOLD_UP = auto()
+    FOLLOW = auto()
+    TRUMP = auto()
+    THROW = auto()
+    # On lead, with winners.
+    CASH = auto()
+    CROSS = auto()
+    DRAW = auto()
+    """Cash trumps until the defenders have none."""
+    # On lead, otherwise.
+    FINESSE = auto()
+    RUN = auto()
+    """Finesse by leading the card."""
+    MARKED_FINESSE = auto()
+    RUFFING_FINESSE = auto()
+    TOWARDS = auto()
+    DRIVE_OUT = auto()
+    DUCK = auto()
+    CONCEDE = auto()
+    LOSER_ON_LOSER = auto()
+    THROW_IN = auto()
+    RUFF = auto()
+    # To end a story.
+    CLAIM = auto()
+    """Only winners are left to cash."""
+
+
+class Step(NamedTuple):
+    act: Act
+    suit: Suit | None = None
+    """The suit led."""
+    seat: Seat | None = None
+    """The hand that wins or ruffs, or the defender who plays second to a finesse."""
+    cards: Hand = 0
+    """The cards that it is named for: declarer's, or the one driven out."""
+    times: int = 1
+    discards: tuple[Suit, ...] = ()
+
+    @property
+    def gist(self) -> "Step":
+        """What two plays must share to count as the same."""
+        return Step(self.act, self.suit, None if self.act is Act.CASH else self.seat)
+
+
+def reply(table: CardTable, trick: tuple[Card, ...]) -> Step:
+    """Declarer's part in the trick under way at `table`, which is one of declarer's turns. `trick` is all of it."""
+    play, suit = table.play, suit_of(trick[0])
+    seats = {card: play.leader.after(place) for place, card in enumerate(trick)}
+    ours = [card for card in trick[len(play.trick) :] if seats[card].side == play.mover.side]
+    card = ours[winning_turn((trick[0], *ours), play.trump) - 1] if len(ours) > 1 else ours[0]
+    if len(ours) > 1 and not winning_turn((trick[0], *ours), play.trump):
+        card = next((each for each in ours if suit_of(each) == suit), ours[0])
+    place = trick.index(card)
+    heads = winning_turn(trick[: place + 1], play.trump) == place
+    if suit_of(card) != suit:
+        return Step(Act.TRUMP if heads else Act.THROW, suit, seats[card], discards=() if heads else (suit_of(card),))
+    if heads:
+        safe = place == TRICK - 1 or not table.missing & cards_above(card)
+        return Step(Act.WIN if safe else Act.TRY, suit, seats[card], 1 << card)
+    best = trick[winning_turn(trick, play.trump)]
+    later = sum(table.held(seats[each]) for each in ours)
+    ducks = seats[best].side != play.mover.side and suit_of(best) == suit and later & cards_above(best)
+    return Step(Act.HOLD_UP if ducks else Act.FOLLOW, suit)
+
+
+def lead(line: Line, play: Play, trick: tuple[Card, ...]) -> Step:
+    """What declarer, on lead after `play`, means by a trick. A finesse is still one when the honour pops up."""
+    table, (led, second, third, _) = line.view.layout.at(play), trick
+    suit, leader = suit_of(led), play.leader
+    theirs = table.missing & suit.cards
+    if suit_of(second) == suit and second != (low := theirs.bit_length() - 1) and theirs & cards_above(led):
+        meant = line.proof.planned(play.then(led, low))
+        second, third = (second, third) if meant is None else (low, meant)
+    if suit_of(third) == play.trump != suit:
+        return Step(Act.RUFF, suit, leader.partner)
+    follows = suit_of(third) == suit
+    card, discards = (min(led, third), ()) if follows else (led, (suit_of(third),))
+    higher, through = theirs & cards_above(card), leader.after()
+    if not higher:
+        return Step(Act.CASH, suit, leader if card == led else leader.partner, 1 << card, discards=discards)
+    own = (table.held(leader) | table.held(leader.partner)) & suit.cards & ~hand_of((led, third))
+    beaten = suit_of(second) == suit and second < card
+    if not beaten and card == third and not table.may_hold(leader.after(3)) & suit.cards:
+        return Step(Act.MARKED_FINESSE, suit, through, 1 << card)
+    hopeful = not beaten and higher != theirs and higher.bit_count() <= 2 + (place_of(card) <= TEN + 1)
+    tenace = own & cards_above(higher.bit_length() - 1)
+    if hopeful and tenace and (card == third or tenace & table.held(leader.partner)):
+        return Step(Act.RUN if card == led else Act.FINESSE, suit, through, 1 << card)
+    equals = own & ~cards_above(card) & cards_above(next(cards_in(theirs & ~higher), card))
+    ruffs = not follows and play.trump is not None and table.held(leader.partner) & play.trump.cards
+    if hopeful and ruffs and equals:
+        return Step(Act.RUFFING_FINESSE, suit, through, 1 << card)
+    if hopeful and equals and not tenace:
+        return Step(Act.DRIVE_OUT, suit, cards=higher)
+    if hopeful and card == third and place_of(card) <= TEN:
+        return Step(Act.TOWARDS, suit, through, 1 << card)
+    if _endplays(table.at(play.then(led, second, third)), leader, suit):
+        return Step(Act.THROW_IN, suit, discards=discards)
+    if ruffs:
+        return Step(Act.LOSER_ON_LOSER, suit, discards=discards)
+    return Step(Act.DUCK if own & cards_above(next(cards_in(theirs))) else Act.CONCEDE, suit)
+
+
+def _endplays(table: CardTable, leader: Seat, led: Suit) -> bool:
+    """Whether the suit led is finished with, and any other opens up a broken holding or gives a ruff and discard."""
+    hands, trump = (table.held(leader), table.held(leader.partner)), table.play.trump
+    own, ruffs = sum(hands), trump is not None and all(hand & trump.cards for hand in hands)
+
+    def broken(suit: Suit) -> bool:
+        top = next(cards_in(table.missing & suit.cards))
+        rest = table.missing & suit.cards & ~(1 << top)
+        below = own & suit.cards & ~cards_above(top) & (cards_above(next(cards_in(rest))) if rest else -1)
+        rounds = max((hand & suit.cards).bit_count() for hand in hands)
+        return bool(below) and rounds > max((own & cards_above(top)).bit_count(), 1)
+
+    others = [suit for suit in Suit if suit != led and table.missing & suit.cards]
+    held = [suit for suit in others if own & suit.cards]
+    return not own & led.cards and bool(held or ruffs) and all(map(broken, held)) and (ruffs or trump is None)

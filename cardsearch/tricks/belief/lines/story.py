@@ -1,0 +1,338 @@
+"""A line as a short story: what its play-outs have in common, and what declarer has seen where they part."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import reduce
+from operator import and_
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from cardsearch.tricks.belief.lines.line import Line
+from cardsearch.tricks.belief.lines.playouts import TEN, Playout, playouts
+from cardsearch.tricks.belief.lines.steps import Act, Step, lead, reply
+from cardsearch.tricks.cards import Hand, Seat, Suit, hand_of, place_of, suit_of
+from cardsearch.tricks.objectives import target
+from cardsearch.tricks.rules import TRICK, Play, equal_cards
+
+USUALLY = 0.7
+"""The share of the play-outs that must agree on a step for it to be told."""
+MOST_FORKS = 3
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+class Sign(Enum):
+    FELL = auto()
+    """One of the cards has been played."""
+    SHOWED_OUT = auto()
+    """The seat has shown out of the suit. Without a seat, either defender has."""
+    CLEARED = auto()
+    """The defenders have no more of the suit."""
+    LOST = auto()
+    """The defenders won the last trick that declarer led."""
+    CONTINUED = auto()
+    """The defenders win the first trick, and lead its suit again."""
+
+
+class Sighting(NamedTuple):
+    sign: Sign
+    suit: Suit | None = None
+    seat: Seat | None = None
+    cards: Hand = 0
+
+
+class Fork(NamedTuple):
+    """What to do instead of the rest of the story, if something has been seen by now."""
+
+    seen: Sighting
+    steps: tuple[Step, ...]
+    exact: bool
+    """Whether every play-out that came this way took these steps."""
+
+
+class Regain(NamedTuple):
+    """The defenders may be on lead here. The story goes on when declarer is again."""
+
+    certain: bool
+
+
+Part = Step | Fork | Regain
+
+
+@dataclass(frozen=True)
+class Story:
+    """Declarer's steps in order. Between two of them, winners that it does not name may be cashed too."""
+
+    parts: tuple[Part, ...]
+    """They end in a claim, or else where the play-outs scatter. There are none if the line has nothing to play for."""
+    choices: tuple[Step, ...]
+    """Where the play-outs scatter, the commonest things that they do next."""
+    exact: bool
+    """Whether every play-out kept to the parts. The play-outs are a sample, so a rare one still may not."""
+    deal: tuple[Hand, ...]
+    """A typical won deal: four hands, North first, as they were before the play. If none is won, a likely one."""
+    play: Play
+    """The main line in that deal, from the first card of the deal until the contract is made."""
+
+
+def tell(line: Line) -> Story:
+    """The same line always gives the same story."""
+    view, cases, start = line.view, line.proof.cases, line.view.layout.play
+    if not cases.won.any() or start.won_by(view.mover.side) >= target(view):
+        return Story((), (), True, tuple(cases.deals[cases.weights.argmax()].tolist()), start)
+    samples = playouts(line, np.random.default_rng(0))
+    teller = _Teller(line, [_Run(each, tuple(_leads(line, each.play))) for each in samples])
+    teller.open()
+    teller.go_on(MOST_FORKS)
+    main = teller.runs[0].playout
+    return Story(tuple(teller.parts), teller.choices, teller.exact, main.deal, main.play)
+
+
+class _Lead(NamedTuple):
+    step: Step
+    before: Play
+    lost: bool
+
+
+@dataclass(frozen=True)
+class _Run:
+    """A play-out, and how far the story has come in it."""
+
+    playout: Playout
+    leads: tuple[_Lead, ...]
+    told: int = 0
+    at: int = 0
+    """The leads from `told` up to here are winners, cashed but not yet told."""
+
+    @property
+    def stop(self) -> int:
+        """The place of the next lead that is not a winner."""
+        places = range(self.at, len(self.leads))
+        return next((place for place in places if self.leads[place].step.act not in _WINNERS), len(self.leads))
+
+    @property
+    def aim(self) -> Step:
+        return self.step(self.stop).gist
+
+    @property
+    def move(self) -> Step:
+        return self.step(self.at).gist
+
+    @property
+    def play(self) -> Play:
+        return self.leads[self.at].before if self.at < len(self.leads) else self.playout.play
+
+    def step(self, place: int) -> Step:
+        return self.leads[place].step if place < len(self.leads) else Step(Act.CLAIM)
+
+
+_WINNERS = (Act.CASH, Act.DRAW)
+
+
+def _leads(line: Line, play: Play) -> Iterator[_Lead]:
+    """The tricks that declarer leads. Rounds of trumps that leave the defenders with none count as one."""
+    view, rounds = line.view, list[_Lead]()
+    trumps = 0 if play.trump is None else play.trump.cards
+    for number in range(-(-len(view.layout.play.cards) // TRICK), len(play.tricks)):
+        if play.leaders[number] in view.controlled:
+            before, trick = play.first(TRICK * number), play.tricks[number]
+            this = _Lead(lead(line, before, trick), before, play.leaders[number + 1] not in view.controlled)
+            out = view.layout.unseen & trumps & ~before.played
+            if this.step.act is Act.CASH and this.step.suit == play.trump and out:
+                rounds.append(this)
+                if not out & ~hand_of(trick):
+                    yield rounds[0]._replace(step=Step(Act.DRAW, play.trump))
+                    rounds = []
+            else:
+                yield from (*rounds, this)
+                rounds = []
+    yield from rounds
+
+
+def _shares(runs: Sequence[_Run], key: Callable[[_Run], Key]) -> dict[Key, float]:
+    """Each value's share of the runs' weight, the largest first."""
+    weights: dict[Key, float] = defaultdict(float)
+    for run in runs:
+        weights[key(run)] += run.playout.weight
+    total = sum(weights.values())
+    return {value: weights[value] / total for value in sorted(weights, key=lambda value: -weights[value])}
+
+
+def _aims(runs: Sequence[_Run]) -> dict[Step, float]:
+    return _shares(runs, lambda run: run.aim)
+
+
+def _common(steps: Sequence[Step]) -> Step:
+    """What steps with one gist share."""
+    discards = reduce(and_, (Counter(step.discards) for step in steps))
+    return steps[0]._replace(
+        seat=steps[0].seat if len({step.seat for step in steps}) == 1 else None,
+        cards=reduce(and_, (step.cards for step in steps)),
+        times=min(step.times for step in steps),
+        discards=tuple(discards.elements()),
+    )
+
+
+class _Teller:
+    """It walks through the runs together, and leaves behind those that fork off."""
+
+    def __init__(self, line: Line, runs: list[_Run]) -> None:
+        self.line, self.runs = line, runs
+        self.parts: list[Part] = []
+        self.choices: tuple[Step, ...] = ()
+        self.exact = True
+
+    def open(self) -> None:
+        """Tell the trick under way, and whether to hold up again."""
+        start = self.line.view.layout.play
+        if not start.trick:
+            return
+        number = len(start.tricks)
+        replies = {run: self._reply(run, len(start.cards)) for run in self.runs}
+        if len({step.gist for step in replies.values()}) == 1:
+            self.parts.append(first := _common(list(replies.values())))
+        else:
+            card, suit = self.line.first, suit_of(start.trick[0])
+            low = suit_of(card) == suit and not start.would_head(card)
+            self.parts.append(first := Step(Act.FOLLOW, suit) if low else Step(Act.TRY, suit, cards=1 << card))
+        lost = [run for run in self.runs if run.playout.play.leaders[number + 1].side != start.mover.side]
+        second = TRICK * (number + 1)
+        again = [self._reply(run, second + 1) for run in lost if suit_of(run.playout.play.cards[second]) == first.suit]
+        if first.act is Act.HOLD_UP and len({step.gist for step in again}) == 1:
+            self.parts.append(Fork(Sighting(Sign.CONTINUED, first.suit), (_common(again),), True))
+        if lost:
+            self.parts.append(Regain(len(lost) == len(self.runs)))
+
+    def go_on(self, forks: int) -> None:
+        """Tell the rest, with at most so many forks."""
+        while True:
+            aims, moves = _aims(self.runs), {run.move for run in self.runs}
+            aim, share = next(iter(aims.items()))
+            if len(aims) == 1:
+                self._reach(aim)
+                if aim.act is Act.CLAIM:
+                    return
+            elif len(moves) > 1 and forks and (seen := self._parting()):
+                self._fork(seen)
+                forks -= 1
+            elif all(move.act in _WINNERS for move in moves):
+                self.runs = [replace(run, at=run.at + 1) for run in self.runs]
+            elif any(move.act in _WINNERS for move in moves) and 0 < len(kept := self._cashing()) and share < USUALLY:
+                self.runs, self.exact = [replace(run, at=run.at + 1) for run in kept], False
+            elif share >= USUALLY:
+                self.runs, self.exact = [run for run in self.runs if run.aim == aim], False
+            else:
+                self._cash(lambda run: run.stop)
+                likely = [each for each, share in aims.items() if share > 0.15][:3]
+                self.choices = tuple(_common([r.step(r.stop) for r in self.runs if r.aim == each]) for each in likely)
+                self.runs = [run for run in self.runs if run.aim == aim]
+                return
+
+    def _cashing(self) -> list[_Run]:
+        """The runs that cash a winner next, if nearly all do."""
+        share = _shares(self.runs, lambda run: run.move.act in _WINNERS)[True]
+        return [run for run in self.runs if run.move.act in _WINNERS and share > 0.85]
+
+    def _reply(self, run: _Run, count: int) -> Step:
+        play = run.playout.play
+        return reply(self.line.view.layout.at(play.first(count)), play.tricks[count // TRICK])
+
+    def _reach(self, aim: Step) -> None:
+        """Tell the winners that come before the step that all the runs aim at, and that step."""
+        self._cash(lambda run: run.stop, aim)
+        self.parts.append(_common([run.step(run.at) for run in self.runs]))
+        if aim.act is not Act.CLAIM:
+            lost = [run.leads[run.at].lost for run in self.runs]
+            self.parts += [Regain(all(lost))] * any(lost)
+            self.runs = [replace(run, at=run.at + 1, told=run.at + 1) for run in self.runs]
+
+    def _cash(self, end: Callable[[_Run], int], aim: Step | None = None) -> None:
+        """Tell the winners that every run cashes before its `end`. Before a claim, most go without saying."""
+        piles = [self._pile(run, end(run)) for run in self.runs]
+        steps = []
+        for suit in piles[0]:
+            if all(suit in pile for pile in piles):
+                own = [pile[suit] for pile in piles]
+                drawn = all(step.act is Act.DRAW for step in own)
+                steps.append(_common(own)._replace(act=Act.DRAW if drawn else Act.CASH))
+        if aim == Step(Act.CLAIM):
+            steps = [step for step in steps if step.act is Act.DRAW or step.discards]
+        elif aim and steps and all(self._crosses(run, end(run), steps[-1]) for run in self.runs):
+            steps[-1] = steps[-1]._replace(act=Act.CROSS)
+        self.parts += steps
+        self.runs = [replace(run, at=end(run), told=end(run)) for run in self.runs]
+
+    def _pile(self, run: _Run, end: int) -> dict[Suit | None, Step]:
+        """A run's winners, a step for each suit. Discards are kept where they leave a hand able to ruff or to claim."""
+        pile: dict[Suit | None, Step] = {}
+        trump = run.play.trump
+        for step, *_ in run.leads[run.told : end]:
+            step = step._replace(discards=() if trump in (None, step.suit) else step.discards)
+            if (old := pile.get(step.suit)) is not None:
+                act = Act.DRAW if Act.DRAW in (old.act, step.act) else Act.CASH
+                step = Step(act, step.suit, None, old.cards | step.cards, old.times + 1, old.discards + step.discards)
+            pile[step.suit] = step
+        return pile
+
+    @staticmethod
+    def _crosses(run: _Run, end: int, step: Step) -> bool:
+        last, before, _ = run.leads[end - 1]
+        alone = step.act is Act.CASH and step.times == 1 and step.seat is not None
+        return alone and last.suit == step.suit and before.leader != last.seat
+
+    def _fork(self, seen: Sighting) -> None:
+        self._cash(lambda run: run.at)
+        branch = _Teller(self.line, [run for run in self.runs if seen in self._sightings(run)])
+        self.runs = [run for run in self.runs if run not in branch.runs]
+        branch.go_on(0)
+        self.parts.append(Fork(seen, tuple(part for part in branch.parts if isinstance(part, Step)), branch.exact))
+
+    def _parting(self) -> Sighting | None:
+        """What best tells apart the runs with different aims, if anything does so cleanly."""
+        sightings = [self._sightings(run) for run in self.runs]
+        best, least = None, _mixture(self.runs)
+        for seen in sorted(dict.fromkeys(each for own in sightings for each in own), key=self._age):
+            yes = [run for run, own in zip(self.runs, sightings, strict=True) if seen in own]
+            no = [run for run, own in zip(self.runs, sightings, strict=True) if seen not in own]
+            if not no or (len(yes) < 2 and self.line.view.layout.tricks_left > 6):
+                continue
+            (aim, share), *_ = _aims(yes).items()
+            moves = [next(iter(_shares(runs, lambda run: run.move))) for runs in (yes, no)]
+            clean = share >= USUALLY and aim != next(iter(_aims(no))) and moves[0] != moves[1]
+            if clean and (mixture := _mixture(yes) + _mixture(no)) < 0.9 * least:
+                best, least = seen, mixture
+        return best
+
+    def _age(self, seen: Sighting) -> tuple[bool, int]:
+        """News of the suit just played is the likeliest cause."""
+        return all(run.step(max(run.at - 1, 0)).suit != seen.suit for run in self.runs), seen.sign.value
+
+    def _sightings(self, run: _Run) -> list[Sighting]:
+        """What declarer has seen since the position."""
+        layout, play, found = self.line.view.layout, run.play, []
+        for cards in self._honours:
+            if cards & play.played:
+                found.append(Sighting(Sign.FELL, suit_of(cards.bit_length() - 1), cards=cards))
+        for seat in layout.hidden:
+            for suit in sorted(play.voids(seat) - layout.play.voids(seat)):
+                found += [Sighting(Sign.SHOWED_OUT, suit, seat), Sighting(Sign.SHOWED_OUT, suit)]
+        found += [Sighting(Sign.CLEARED, suit) for suit in Suit if not layout.missing & suit.cards & ~play.played]
+        if run.at and run.leads[run.at - 1].lost:
+            found.append(Sighting(Sign.LOST, run.step(run.at - 1).suit))
+        return found
+
+    @property
+    def _honours(self) -> list[Hand]:
+        """The missing honours, alone or in touching pairs."""
+        layout = self.line.view.layout
+        runs = equal_cards(layout.missing, layout.live)
+        return [hand_of(run) for run in runs if len(run) <= 2 and place_of(run[-1]) <= TEN]
+
+
+def _mixture(runs: Sequence[_Run]) -> float:
+    """The Gini impurity of the runs' aims, times their number."""
+    counts = Counter(run.aim for run in runs)
+    return len(runs) - sum(count * count for count in counts.values()) / len(runs)
