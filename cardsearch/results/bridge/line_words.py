@@ -20,7 +20,6 @@ _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight"
 _NUMBERS += ["thirteen"]
 _DEPENDS = "The rest depends on the defenders' cards"
 _MAY_VARY = "Some of the defenders' cards call for a different order of play"
-_REPEATABLE = (Act.RUFF, Act.DUCK, Act.CONCEDE)
 
 
 def story_text(view: View, story: Story) -> str:
@@ -40,7 +39,8 @@ def story_text(view: View, story: Story) -> str:
 
 
 def _sentences(view: View, parts: Sequence[Part]) -> Iterator[str]:
-    opening, steps = "", list[Step]()
+    """A fork and what to do otherwise share a sentence, where both are short."""
+    opening, fork, steps = "", "", list[Step]()
     for part in (*parts, None):
         if isinstance(part, Step):
             steps.append(part)
@@ -50,29 +50,36 @@ def _sentences(view: View, parts: Sequence[Part]) -> Iterator[str]:
             yield clauses.pop(0)
         size = math.ceil(len(clauses) / math.ceil(len(clauses) / MOST_CLAUSES)) if clauses else 1
         for start in range(0, len(clauses), size):
-            yield ("then " if start else opening) + _joined(clauses[start : start + size])
-        if isinstance(part, Fork):
-            yield _fork(view, part, opening.startswith("otherwise") and not steps)
-            opening = "" if part.seen.sign is Sign.CONTINUED else "otherwise "
+            yield ("then " if start else f"{fork}; otherwise " if fork else opening) + _joined(
+                clauses[start : start + size]
+            )
+            opening = fork = ""
+        if isinstance(part, Fork) and part.seen[0].sign is Sign.CONTINUED:
+            yield _fork(view, part)
+        elif isinstance(part, Fork):
+            fork = f"{fork}; {_fork(view, part)}" if fork else _fork(view, part)
         elif isinstance(part, Regain):
             opening = "when you regain the lead, " if part.certain else "when next on lead, "
         steps = []
+    if fork:
+        yield fork
 
 
-def _fork(view: View, fork: Fork, chained: bool) -> str:
+def _fork(view: View, fork: Fork) -> str:
     clauses = _clauses(view, fork.steps)
     if len(clauses) > 1 and fork.steps[-1].act is Act.CLAIM:
         clauses.pop()
-    told = _joined(clauses[:MOST_CLAUSES])
-    return f"{'if not, and' if chained else 'if'} {_seen(view, fork.seen)}, {'as a rule ' * (not fork.exact)}{told}"
+    fallen = sum(seen.cards for seen in fork.seen)
+    signs = [f"{_named(fallen, 'or')} has appeared"] if fallen else []
+    signs += [_seen(view, seen) for seen in fork.seen if not seen.cards]
+    then = _joined(clauses[:MOST_CLAUSES]) if clauses else "change course"
+    return f"if {listed(signs, 'or')}, {'as a rule ' * (not fork.exact)}{then}"
 
 
 def _seen(view: View, seen: Sighting) -> str:
     if seen.suit is None or seen.sign is Sign.LOST:
         return "that loses"
     suit = _plural(view, seen.suit)
-    if seen.sign is Sign.FELL:
-        return f"{_named(seen.cards, 'or')} has appeared"
     if seen.sign is Sign.SHOWED_OUT:
         return f"{'a defender' if seen.seat is None else seen.seat.word} shows out in {suit}"
     return f"they continue {suit}" if seen.sign is Sign.CONTINUED else f"the defenders have no {suit} left"
@@ -92,8 +99,14 @@ def _clauses(view: View, steps: Sequence[Step]) -> list[str]:
         if plain:
             clauses.append(f"cash {listed(_winners(view, step) for step in group)}")
         else:
-            clauses += [_clause(view, step) for step in group]
+            for step in group:
+                clause = _clause(view, step)
+                clauses.append(_again(clause) if clause in clauses or _again(clause) in clauses else clause)
     return clauses
+
+
+def _again(clause: str) -> str:
+    return clause.replace(" a ", " another ", 1) if " a " in clause else f"{clause} again"
 
 
 def _clause(view: View, step: Step) -> str:
@@ -106,13 +119,13 @@ def _clause(view: View, step: Step) -> str:
     discarding = f", discarding {listed(thrown)}" if thrown else ""
     match step.act:
         case Act.WIN:
-            return f"win with {card}" if card else f"win in {hand}"
+            return f"win {card}" if card else f"win in {hand}"
         case Act.TRY:
             return f"play {card}" if card else f"cover in {hand}"
         case Act.HOLD_UP:
             return "duck"
         case Act.FOLLOW:
-            return "play low"
+            return f"follow with {card}" if card else "follow suit"
         case Act.TRUMP:
             return f"ruff in {hand}"
         case Act.THROW:
@@ -123,24 +136,28 @@ def _clause(view: View, step: Step) -> str:
             return (f"cross to {card}" if card else f"cross to {hand} in {suit}") + discarding
         case Act.DRAW:
             return "draw trumps"
+        case Act.FINESSE if not through:
+            return f"finesse in {suit}, one way or the other according to the cards you have seen"
         case Act.FINESSE:
             return f"finesse {card}" if card else f"finesse in {suit} {through}"
         case Act.RUN:
-            return f"run {card}" if card else f"finesse in {suit} {through}"
+            return f"run {card}" if card else _clause(view, step._replace(act=Act.FINESSE))
         case Act.MARKED_FINESSE:
             return f"take the marked finesse in {suit}"
         case Act.RUFFING_FINESSE:
-            return f"take the ruffing finesse in {suit} {through}"
+            return f"take the ruffing finesse in {suit}"
         case Act.TOWARDS:
-            return f"lead towards {card}" if card else f"lead {one} {through}"
+            return f"lead towards {card}" if card else f"lead towards an honour in {suit}"
         case Act.DRIVE_OUT:
             return f"drive out {_named(step.cards, 'or')}" if card else f"force out a top {suit[:-1]}"
         case Act.DUCK:
             return f"duck {one}"
         case Act.THROW_IN:
             return f"exit with {one}{discarding}{',' * bool(thrown)} for a throw-in"
+        case Act.PLAY_ON:
+            return f"play on {suit}"
         case Act.RUFF:
-            return f"ruff {one} in {hand}"
+            return f"ruff {one} in {hand}" if step.seat is not None else f"ruff {one}"
         case _:
             return f"give up {one}{discarding}"
 
@@ -184,31 +201,38 @@ def kinds_text(view: View, kinds: Kinds) -> list[str]:
 def _kind(view: View, kind: Kind, later: bool) -> str:
     if not kind.facts:
         return "It makes on any layout that fits the evidence."
-    facts = [_fact(view, fact) for fact in kind.facts]
-    text = _joined(facts)
-    rate = "" if kind.rate == 1 else f", nearly always: {math.floor(100 * kind.rate)} times in 100"
+    facts: list[str] = []
+    for seat, group in groupby(kind.facts, key=lambda fact: fact.seat):
+        own = [_fact(view, fact) for fact in group]
+        facts += own if seat is None else [f"{seat.word} {'started with' if _late(view) else 'has'} {listed(own)}"]
+    text, often = _joined(facts), "nearly always" if kind.rate >= 0.95 else "usually"
+    rate = "" if kind.rate == 1 else f": {often}, {math.floor(100 * kind.rate)} times in 100"
     return f"{text[0].upper()}{text[1:]}{rate} ({'a further ' * later}{_percent(kind.chance)})."
 
 
+def _late(view: View) -> bool:
+    """Once tricks have been played, the words must say that a fact is about the original hands."""
+    return len(view.layout.play.cards) >= TRICK
+
+
 def _fact(view: View, fact: Fact) -> str:
-    """Once tricks have been played, a length is said to be the original one."""
-    late = len(view.layout.play.cards) >= TRICK
+    """A clause or, for a fact about one seat, what that seat has."""
     size, suit = fact.cards.bit_count(), _plural(view, fact.suit)
-    are, was, has = ("were", "was", "started with") if late else ("are", "is", "has")
+    are, was = ("were", "was") if _late(view) else ("are", "is")
     if fact.claim is Claim.BREAK:
         worst = f"{fact.most}-{size - fact.most}"
         if fact.least == fact.most:
             return f"{suit} {are} {worst}"
         return f"{suit} {are} not {size}-0" if fact.most == size - 1 else f"{suit} {are} no worse than {worst}"
     if fact.claim is Claim.DROPS:
-        short = ("singleton", "singleton or doubleton", "in a holding of at most three")[fact.most - 1]
+        short = "singleton" if fact.most == 1 else "singleton or doubleton"
         return f"{_named(fact.cards)} {was} {short}"
     if fact.seat is None:
         return f"{_named(fact.cards)} are in different hands"
     if fact.claim is Claim.HOLDS:
         if 1 < fact.least < size:
-            return f"{fact.seat.word} has at least {_NUMBERS[fact.least]} of {_named(fact.cards)}"
-        return f"{fact.seat.word} has {_named(fact.cards, 'and' if fact.least == size else 'or')}"
+            return f"at least {_NUMBERS[fact.least]} of {_named(fact.cards)}"
+        return _named(fact.cards, "and" if fact.least == size else "or")
     most = _counted(view, fact.suit, fact.most, "one")
     if fact.least == fact.most:
         length = f"exactly {most}" if fact.most else most
@@ -216,7 +240,7 @@ def _fact(view: View, fact: Fact) -> str:
         length = f"at least {_counted(view, fact.suit, fact.least, 'one')}"
     else:
         length = f"{_NUMBERS[fact.least]} or {most}" if fact.least else f"at most {most}"
-    return f"{fact.seat.word} {has} {length}"
+    return length
 
 
 def _percent(chance: float) -> str:

@@ -16,13 +16,13 @@ from cardsearch.tricks.view import View
 MOST_KINDS, MOST_FACTS = 4, 3
 MOST_NAMED = 3
 """A fact names no more cards than this."""
-LEAST_RATE = 0.9
+LEAST_RATE = 0.8
 """The line must win this share of a kind."""
 LEAST_GAIN = 0.02
 """A kind must add this share of all that the line wins."""
 
 _BEAM = 24
-_FACT_COST, _INEXACT_COST, _LOSS_COST = 0.93, 0.9, 3
+_FACT_COST, _INEXACT_COST, _LOSS_COST = 0.88, 0.9, 2
 _UNITS = 2**36  # Whole weights add up exactly, so ties fall the same way on any machine.
 
 
@@ -75,10 +75,17 @@ def kinds_won(view: View, cases: Cases) -> Kinds:
     whole, table, left = np.ceil(weights * _UNITS), truth.astype(np.float64), won.copy()
     found: dict[tuple[Fact, ...], Bools] = {}
     while len(found) < MOST_KINDS and (rows := _best_conjunction(table, whole, won, left)):
-        inside = truth[list(rows)].all(axis=0)
+        inside = np.asarray(truth[list(rows)].all(axis=0))
         if weights[inside & left].sum() < LEAST_GAIN * weights[won].sum():
             break
-        found[tuple(sorted((facts[row] for row in rows), key=lambda fact: fact.suit))] = inside
+        found[
+            tuple(
+                sorted(
+                    (facts[row] for row in rows),
+                    key=lambda fact: (fact.seat is not None, fact.seat, fact.claim.value, fact.suit),
+                )
+            )
+        ] = inside
         left &= ~inside
     kinds, left = [], won.copy()
     while found:
@@ -102,7 +109,7 @@ def _best_conjunction(table: Floats, weights: Floats, won: Bools, left: Bools) -
         )
         promise = new - _LOSS_COST * lost
         worth = promise * np.where(lost, _INEXACT_COST, 1) * _FACT_COST**size
-        worth[(lost > (1 - LEAST_RATE) * (new + old + lost)) | (lost > (1 - LEAST_RATE) * 2 * new)] = 0
+        worth[(lost > (1 - LEAST_RATE) * (new + old + lost)) | (3 * lost > new)] = 0
         if worth.size and worth.max() > best_worth:
             parent, row = divmod(int(worth.argmax()), len(table))
             best, best_worth = (*beam[parent], row), worth.max()
@@ -135,7 +142,7 @@ def _facts(view: View, cases: Cases) -> Iterator[tuple[Fact, Bools]]:
                 yield Fact(Claim.HOLDS, suit, cards, seat, least, size), count >= least
         if size == 2:
             yield Fact(Claim.SPLIT, suit, cards), held[0] == 1
-        for most in (1, 2, 3) if size == 1 else ():
+        for most in (1, 2) if size == 1 else ():
             yield Fact(Claim.DROPS, suit, cards, most=most), (held * lengths[suit]).sum(axis=0) <= most
     for suit in Suit:
         cards = layout.unseen & suit.cards

@@ -10,7 +10,7 @@ from cardsearch.tricks.belief.lines.line import Cases, Line
 from cardsearch.tricks.cards import Card, Hand, Suit, cards_above, cards_in, hand_of, place_of, suit_of
 from cardsearch.tricks.dealing import likelihood
 from cardsearch.tricks.objectives import target
-from cardsearch.tricks.rules import Play, legal_cards
+from cardsearch.tricks.rules import Play, legal_cards, winning_turn
 from cardsearch.tricks.view import View
 
 DEALS_A_TRICK = 2
@@ -58,7 +58,7 @@ def plain_card(deal: tuple[Hand, ...], play: Play) -> Card:
     follows = suit_of(cards[0]) == suit_of(trick[0])
     heading = [card for card in cards if play.would_head(card)]
     replies = [] if play.last_to_play else list(cards_in(left & suit_of(trick[0]).cards))
-    partners = play.winning.seat == seat.partner
+    partners = winning_turn(trick, play.trump) == len(trick) - 2
     if heading and not (partners and not any(card < trick[-2] for card in replies)):
         if not follows or play.last_to_play:
             return heading[0]
@@ -71,8 +71,10 @@ def plain_card(deal: tuple[Hand, ...], play: Play) -> Card:
 
 def _lead(hand: Hand, left: Hand, right: Hand, play: Play) -> Card:
     """Go on with the defenders' suit, unless that gives a ruff and discard or leads away from an honour."""
-    trumps = 0 if play.trump is None else play.trump.cards
-    first = next((suit_of(turn.card) for turn in play.turns if turn.seat.side == play.mover.side), None)
+    trumps, side = 0 if play.trump is None else play.trump.cards, play.mover.side
+    first = next(
+        (suit_of(trick[0]) for trick, seat in zip(play.tricks, play.leaders, strict=False) if seat.side == side), None
+    )
 
     def option(suit: Suit) -> tuple[int, Card]:
         cards, theirs = list(cards_in(hand & suit.cards)), (left | right) & suit.cards
@@ -120,7 +122,7 @@ def _sampled(view: View, cases: Cases, rng: np.random.Generator) -> Floats:
 
 
 def _shuffled(view: View, blocks: tuple[Hand, ...], deals: Deals, rng: np.random.Generator) -> Deals:
-    """For each case's sample, a deal of that case that fits the evidence, and has not all its high cards in one hand."""
+    """For each case's sample, a deal of that case that fits the evidence, with each block shuffled."""
     seat, tries = counted_seat(view), 16
     held = np.repeat(deals[:, seat], tries)
     hands = np.zeros_like(held)
@@ -128,5 +130,5 @@ def _shuffled(view: View, blocks: tuple[Hand, ...], deals: Deals, rng: np.random
         cards = rng.permuted(np.tile([hand_of([card]) for card in cards_in(block)], (len(held), 1)), axis=1)
         hands |= (cards * (np.arange(cards.shape[1]) < np.bitwise_count(held & block)[:, None])).sum(axis=1)
     dealt = deals_of(view, seat, hands)
-    fits = (likelihood(view.layout, dealt) > 0).reshape(len(deals), tries)
-    return np.where(fits.any(axis=1)[:, None], dealt[tries * np.arange(len(deals)) + fits.argmax(axis=1)], deals)
+    fits = likelihood(view.layout, dealt).reshape(len(deals), tries) > 0
+    return np.where(fits.any(axis=1, keepdims=True), dealt[tries * np.arange(len(deals)) + fits.argmax(axis=1)], deals)

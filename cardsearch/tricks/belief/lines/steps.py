@@ -35,6 +35,8 @@ class Act(Enum):
     CONCEDE = auto()
     LOSER_ON_LOSER = auto()
     THROW_IN = auto()
+    PLAY_ON = auto()
+    """Any of the six above: a lead that is ready to lose the trick."""
     RUFF = auto()
     # To end a story.
     CLAIM = auto()
@@ -55,7 +57,12 @@ class Step(NamedTuple):
     @property
     def gist(self) -> "Step":
         """What two plays must share to count as the same."""
-        return Step(self.act, self.suit, None if self.act is Act.CASH else self.seat)
+        return Step(_FAMILIES.get(self.act, self.act), self.suit)
+
+
+_FAMILIES = {Act.RUN: Act.FINESSE} | dict.fromkeys(
+    (Act.TOWARDS, Act.DRIVE_OUT, Act.DUCK, Act.CONCEDE, Act.LOSER_ON_LOSER, Act.THROW_IN), Act.PLAY_ON
+)
 
 
 def reply(table: CardTable, trick: tuple[Card, ...]) -> Step:
@@ -76,7 +83,7 @@ def reply(table: CardTable, trick: tuple[Card, ...]) -> Step:
     best = trick[winning_turn(trick, play.trump)]
     later = sum(table.held(seats[each]) for each in ours)
     ducks = seats[best].side != play.mover.side and suit_of(best) == suit and later & cards_above(best)
-    return Step(Act.HOLD_UP if ducks else Act.FOLLOW, suit)
+    return Step(Act.HOLD_UP if ducks else Act.FOLLOW, suit, cards=1 << ours[0])
 
 
 def lead(line: Line, play: Play, trick: tuple[Card, ...]) -> Step:
@@ -102,11 +109,11 @@ def lead(line: Line, play: Play, trick: tuple[Card, ...]) -> Step:
     tenace = own & cards_above(higher.bit_length() - 1)
     if hopeful and tenace and (card == third or tenace & table.held(leader.partner)):
         return Step(Act.RUN if card == led else Act.FINESSE, suit, through, 1 << card)
-    equals = own & ~cards_above(card) & cards_above(next(cards_in(theirs & ~higher), card))
+    equals = own & ~cards_above(higher.bit_length() - 1) & cards_above(next(cards_in(theirs & ~higher), card))
     ruffs = not follows and play.trump is not None and table.held(leader.partner) & play.trump.cards
     if hopeful and ruffs and equals:
         return Step(Act.RUFFING_FINESSE, suit, through, 1 << card)
-    if hopeful and equals and not tenace:
+    if hopeful and equals.bit_count() > (card == third) and not tenace:
         return Step(Act.DRIVE_OUT, suit, cards=higher)
     if hopeful and card == third and place_of(card) <= TEN:
         return Step(Act.TOWARDS, suit, through, 1 << card)

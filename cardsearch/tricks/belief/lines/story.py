@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import reduce
+from functools import cached_property, reduce
 from operator import and_
 from typing import NamedTuple, TypeVar
 
@@ -20,6 +20,8 @@ from cardsearch.tricks.rules import TRICK, Play, equal_cards
 USUALLY = 0.7
 """The share of the play-outs that must agree on a step for it to be told."""
 MOST_FORKS = 3
+SHORT_ENDING = 6
+"""With more tricks than this, what a single play-out has seen may well be a coincidence."""
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -45,9 +47,9 @@ class Sighting(NamedTuple):
 
 
 class Fork(NamedTuple):
-    """What to do instead of the rest of the story, if something has been seen by now."""
+    """What to do instead of the rest of the story, if any of some things has been seen by now."""
 
-    seen: Sighting
+    seen: tuple[Sighting, ...]
     steps: tuple[Step, ...]
     exact: bool
     """Whether every play-out that came this way took these steps."""
@@ -97,7 +99,7 @@ class _Lead(NamedTuple):
     lost: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Run:
     """A play-out, and how far the story has come in it."""
 
@@ -113,13 +115,17 @@ class _Run:
         places = range(self.at, len(self.leads))
         return next((place for place in places if self.leads[place].step.act not in _WINNERS), len(self.leads))
 
-    @property
+    @cached_property
     def aim(self) -> Step:
         return self.step(self.stop).gist
 
     @property
     def move(self) -> Step:
         return self.step(self.at).gist
+
+    @property
+    def cashing(self) -> bool:
+        return self.step(self.at).act in _WINNERS
 
     @property
     def play(self) -> Play:
@@ -168,11 +174,14 @@ def _aims(runs: Sequence[_Run]) -> dict[Step, float]:
 def _common(steps: Sequence[Step]) -> Step:
     """What steps with one gist share."""
     discards = reduce(and_, (Counter(step.discards) for step in steps))
-    return steps[0]._replace(
-        seat=steps[0].seat if len({step.seat for step in steps}) == 1 else None,
-        cards=reduce(and_, (step.cards for step in steps)),
-        times=min(step.times for step in steps),
-        discards=tuple(discards.elements()),
+    alike = len({step.act for step in steps}) == 1
+    return Step(
+        steps[0].act if alike else steps[0].gist.act,
+        steps[0].suit,
+        steps[0].seat if len({step.seat for step in steps}) == 1 else None,
+        reduce(and_, (step.cards for step in steps)) if alike else 0,
+        min(step.times for step in steps),
+        tuple(discards.elements()),
     )
 
 
@@ -184,6 +193,8 @@ class _Teller:
         self.parts: list[Part] = []
         self.choices: tuple[Step, ...] = ()
         self.exact = True
+        self._enough: list[Sighting] = []
+        """Sightings that leave only winners to cash. They are told together, after the winners in hand."""
 
     def open(self) -> None:
         """Tell the trick under way, and whether to hold up again."""
@@ -191,58 +202,53 @@ class _Teller:
         if not start.trick:
             return
         number = len(start.tricks)
-        replies = {run: self._reply(run, len(start.cards)) for run in self.runs}
-        if len({step.gist for step in replies.values()}) == 1:
-            self.parts.append(first := _common(list(replies.values())))
-        else:
-            card, suit = self.line.first, suit_of(start.trick[0])
-            low = suit_of(card) == suit and not start.would_head(card)
-            self.parts.append(first := Step(Act.FOLLOW, suit) if low else Step(Act.TRY, suit, cards=1 << card))
+        first = self._replies(self.runs, len(start.cards))
+        first = first or Step(Act.TRY, suit_of(start.trick[0]), start.mover, 1 << self.line.first)
+        self.parts.append(first)
         lost = [run for run in self.runs if run.playout.play.leaders[number + 1].side != start.mover.side]
         second = TRICK * (number + 1)
-        again = [self._reply(run, second + 1) for run in lost if suit_of(run.playout.play.cards[second]) == first.suit]
-        if first.act is Act.HOLD_UP and len({step.gist for step in again}) == 1:
-            self.parts.append(Fork(Sighting(Sign.CONTINUED, first.suit), (_common(again),), True))
+        again = [run for run in lost if suit_of(run.playout.play.cards[second]) == first.suit]
+        if first.act is Act.HOLD_UP and (step := self._replies(again, second + 1)):
+            self.parts.append(Fork((Sighting(Sign.CONTINUED, first.suit),), (step,), True))
         if lost:
             self.parts.append(Regain(len(lost) == len(self.runs)))
 
     def go_on(self, forks: int) -> None:
         """Tell the rest, with at most so many forks."""
         while True:
-            aims, moves = _aims(self.runs), {run.move for run in self.runs}
+            aims = _aims(self.runs)
             aim, share = next(iter(aims.items()))
+            pace = next((each for each, part in aims.items() if each.act is not Act.CLAIM and part > 0.15), aim)
             if len(aims) == 1:
                 self._reach(aim)
                 if aim.act is Act.CLAIM:
                     return
-            elif len(moves) > 1 and forks and (seen := self._parting()):
-                self._fork(seen)
-                forks -= 1
-            elif all(move.act in _WINNERS for move in moves):
-                self.runs = [replace(run, at=run.at + 1) for run in self.runs]
-            elif any(move.act in _WINNERS for move in moves) and 0 < len(kept := self._cashing()) and share < USUALLY:
-                self.runs, self.exact = [replace(run, at=run.at + 1) for run in kept], False
+            elif forks and (seen := self._parting()):
+                forks -= self._fork(seen)
+            elif _shares([run for run in self.runs if run.aim == pace], lambda run: run.cashing).get(True, 0) > 0.5:
+                self.runs = [replace(run, at=run.at + run.cashing) for run in self.runs]
             elif share >= USUALLY:
                 self.runs, self.exact = [run for run in self.runs if run.aim == aim], False
             else:
-                self._cash(lambda run: run.stop)
+                self._cash(lambda run: run.at)
+                self._claim_early()
                 likely = [each for each, share in aims.items() if share > 0.15][:3]
                 self.choices = tuple(_common([r.step(r.stop) for r in self.runs if r.aim == each]) for each in likely)
                 self.runs = [run for run in self.runs if run.aim == aim]
                 return
 
-    def _cashing(self) -> list[_Run]:
-        """The runs that cash a winner next, if nearly all do."""
-        share = _shares(self.runs, lambda run: run.move.act in _WINNERS)[True]
-        return [run for run in self.runs if run.move.act in _WINNERS and share > 0.85]
-
-    def _reply(self, run: _Run, count: int) -> Step:
-        play = run.playout.play
-        return reply(self.line.view.layout.at(play.first(count)), play.tricks[count // TRICK])
+    def _replies(self, runs: Sequence[_Run], count: int) -> Step | None:
+        """What all the runs do in a trick, from the card after so many."""
+        layout, plays = self.line.view.layout, [run.playout.play for run in runs]
+        steps = [reply(layout.at(play.first(count)), play.tricks[count // TRICK]) for play in plays]
+        placed = {(step.act, step.seat) for step in steps}
+        return _common(steps) if len(placed) == 1 else None
 
     def _reach(self, aim: Step) -> None:
         """Tell the winners that come before the step that all the runs aim at, and that step."""
         self._cash(lambda run: run.stop, aim)
+        if aim.act is not Act.CLAIM:
+            self._claim_early()
         self.parts.append(_common([run.step(run.at) for run in self.runs]))
         if aim.act is not Act.CLAIM:
             lost = [run.leads[run.at].lost for run in self.runs]
@@ -266,7 +272,7 @@ class _Teller:
         self.runs = [replace(run, at=end(run), told=end(run)) for run in self.runs]
 
     def _pile(self, run: _Run, end: int) -> dict[Suit | None, Step]:
-        """A run's winners, a step for each suit. Discards are kept where they leave a hand able to ruff or to claim."""
+        """A run's winners, a step for each suit. Only discards on side suits in a trump contract are worth telling."""
         pile: dict[Suit | None, Step] = {}
         trump = run.play.trump
         for step, *_ in run.leads[run.told : end]:
@@ -283,21 +289,41 @@ class _Teller:
         alone = step.act is Act.CASH and step.times == 1 and step.seat is not None
         return alone and last.suit == step.suit and before.leader != last.seat
 
-    def _fork(self, seen: Sighting) -> None:
+    def _fork(self, seen: Sighting) -> bool:
+        """Leave behind the runs that have seen something. It returns whether that takes a sentence of its own."""
+        parted = [run for run in self.runs if seen in self._sightings(run)]
+        if seen.sign is not Sign.LOST and all(run.aim.act is Act.CLAIM for run in parted):
+            self.runs = [run for run in self.runs if run not in parted]
+            self._enough.append(seen)
+            return False
         self._cash(lambda run: run.at)
+        self._claim_early()
         branch = _Teller(self.line, [run for run in self.runs if seen in self._sightings(run)])
         self.runs = [run for run in self.runs if run not in branch.runs]
         branch.go_on(0)
-        self.parts.append(Fork(seen, tuple(part for part in branch.parts if isinstance(part, Step)), branch.exact))
+        steps = tuple(part for part in branch.parts if isinstance(part, Step))
+        self.parts.append(Fork((seen,), steps or branch.choices[:1], branch.exact and bool(steps)))
+        return True
+
+    def _claim_early(self) -> None:
+        if self._enough:
+            exact = all(
+                run.aim.act is Act.CLAIM or set(self._enough).isdisjoint(self._sightings(run)) for run in self.runs
+            )
+            self.parts.append(Fork(tuple(dict.fromkeys(self._enough)), (Step(Act.CLAIM),), exact))
+            self._enough = []
 
     def _parting(self) -> Sighting | None:
         """What best tells apart the runs with different aims, if anything does so cleanly."""
+        if len({run.move for run in self.runs}) == 1:
+            return None
         sightings = [self._sightings(run) for run in self.runs]
         best, least = None, _mixture(self.runs)
+        rare = 1 if self.line.view.layout.tricks_left <= SHORT_ENDING else 2
         for seen in sorted(dict.fromkeys(each for own in sightings for each in own), key=self._age):
             yes = [run for run, own in zip(self.runs, sightings, strict=True) if seen in own]
             no = [run for run, own in zip(self.runs, sightings, strict=True) if seen not in own]
-            if not no or (len(yes) < 2 and self.line.view.layout.tricks_left > 6):
+            if not no or (len(yes) < rare and seen not in self._enough):
                 continue
             (aim, share), *_ = _aims(yes).items()
             moves = [next(iter(_shares(runs, lambda run: run.move))) for runs in (yes, no)]
@@ -324,7 +350,7 @@ class _Teller:
             found.append(Sighting(Sign.LOST, run.step(run.at - 1).suit))
         return found
 
-    @property
+    @cached_property
     def _honours(self) -> list[Hand]:
         """The missing honours, alone or in touching pairs."""
         layout = self.line.view.layout
