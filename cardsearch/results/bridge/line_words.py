@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from cardsearch.tricks.belief.lines.kinds import Claim, Fact, Kind, Kinds
+from cardsearch.tricks.belief.lines.playouts import TEN
 from cardsearch.tricks.belief.lines.steps import Act, Step
 from cardsearch.tricks.belief.lines.story import Fork, Part, Regain, Sighting, Sign, Story
 from cardsearch.tricks.cards import Hand, Seat, Suit, card_symbol, cards_in, place_of
@@ -19,7 +20,8 @@ MOST_CLAUSES = 4
 _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _NUMBERS += ["thirteen"]
 _DEPENDS = "The rest depends on the defenders' cards"
-_MAY_VARY = "Some of the defenders' cards call for a different order of play"
+_MAY_VARY = "That is the main line: some of the defenders' cards call for a change"
+_VARIES_AND_DEPENDS = "That is the usual start, and the rest depends on the defenders' cards"
 
 
 def story_text(view: View, story: Story) -> str:
@@ -30,11 +32,12 @@ def story_text(view: View, story: Story) -> str:
     sentences = list(_sentences(view, story.parts))
     last = story.parts[-1] if story.parts else None
     closing = [] if story.exact else [_MAY_VARY]
+    depends = _DEPENDS if story.exact else _VARIES_AND_DEPENDS
     if not (isinstance(last, Step) and last.act is Act.CLAIM):
         choices = [_clause(view, step) for step in story.choices]
-        closing = [f"{_DEPENDS}: you may {listed(choices, 'or')}" if len(choices) > 1 else _DEPENDS]
+        closing = [f"{depends}: you may {listed(choices, 'or')}" if choices else depends]
     if len(sentences + closing) > MOST_SENTENCES:
-        sentences, closing = sentences[: MOST_SENTENCES - 1], [_DEPENDS]
+        sentences, closing = sentences[: MOST_SENTENCES - 1], [depends]
     return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences + closing)
 
 
@@ -73,7 +76,8 @@ def _fork(view: View, fork: Fork) -> str:
     signs = [f"{_named(fallen, 'or')} has appeared"] if fallen else []
     signs += [_seen(view, seen) for seen in fork.seen if not seen.cards]
     then = _joined(clauses[:MOST_CLAUSES]) if clauses else "change course"
-    return f"if {listed(signs, 'or')}, {'as a rule ' * (not fork.exact)}{then}"
+    later = "regain the lead and " * (fork.seen[0].sign is Sign.LOST)
+    return f"if {listed(signs, 'or')}, {'as a rule ' * (not fork.exact)}{later}{then}"
 
 
 def _seen(view: View, seen: Sighting) -> str:
@@ -106,6 +110,8 @@ def _clauses(view: View, steps: Sequence[Step]) -> list[str]:
 
 
 def _again(clause: str) -> str:
+    if clause.startswith("play on"):
+        return clause.replace("play on", "continue")
     return clause.replace(" a ", " another ", 1) if " a " in clause else f"{clause} again"
 
 
@@ -123,13 +129,18 @@ def _clause(view: View, step: Step) -> str:
         case Act.TRY:
             return f"play {card}" if card else f"cover in {hand}"
         case Act.HOLD_UP:
-            return "duck"
+            return f"duck the {suit[:-1]}"
         case Act.FOLLOW:
-            return f"follow with {card}" if card else "follow suit"
+            lowest = any(
+                1 << (view.layout.held(seat) & step.suit.cards).bit_length() == 2 * step.cards for seat in Seat
+            )
+            return "play low" if lowest and card else f"play {card}" if card else "follow suit"
         case Act.TRUMP:
             return f"ruff in {hand}"
         case Act.THROW:
             return f"discard {listed(thrown)}" if thrown else "discard"
+        case Act.RISE:
+            return f"go up with {card}" if card else "go up with a winner"
         case Act.CASH:
             return f"cash {_winners(view, step)}{discarding}"
         case Act.CROSS:
@@ -158,6 +169,8 @@ def _clause(view: View, step: Step) -> str:
             return f"play on {suit}"
         case Act.RUFF:
             return f"ruff {one} in {hand}" if step.seat is not None else f"ruff {one}"
+        case Act.CONCEDE if card:
+            return f"lead {card}"
         case _:
             return f"give up {one}{discarding}"
 
@@ -165,8 +178,10 @@ def _clause(view: View, step: Step) -> str:
 def _winners(view: View, step: Step) -> str:
     assert step.suit is not None
     cards = list(cards_in(step.cards))
-    if len(cards) == step.times <= 2 and place_of(cards[-1]) <= 4:
+    if len(cards) == step.times <= 2 and place_of(cards[-1]) <= TEN:
         return f"the {card_symbol(cards[0])}{''.join(card_symbol(card)[1:] for card in cards[1:])}"
+    if step.suit == view.layout.play.trump:
+        return "a round of trumps" if step.times == 1 else f"{_NUMBERS[step.times]} rounds of trumps"
     return _counted(view, step.suit, step.times)
 
 
@@ -187,7 +202,7 @@ def _named(cards: Hand, conjunction: str = "and") -> str:
 
 
 def kinds_text(view: View, kinds: Kinds) -> list[str]:
-    """An entry for each kind, to follow "It makes when". Each chance leaves out the entries before it."""
+    """A sentence for each kind. Each chance leaves out the entries before it."""
     entries = [_kind(view, kind, bool(place)) for place, kind in enumerate(kinds.listed)]
     if kinds.rest:
         entries.append(
@@ -206,8 +221,8 @@ def _kind(view: View, kind: Kind, later: bool) -> str:
         own = [_fact(view, fact) for fact in group]
         facts += own if seat is None else [f"{seat.word} {'started with' if _late(view) else 'has'} {listed(own)}"]
     text, often = _joined(facts), "nearly always" if kind.rate >= 0.95 else "usually"
-    rate = "" if kind.rate == 1 else f": {often}, {math.floor(100 * kind.rate)} times in 100"
-    return f"{text[0].upper()}{text[1:]}{rate} ({'a further ' * later}{_percent(kind.chance)})."
+    rate = "always makes" if kind.rate == 1 else f"{often} makes ({math.floor(100 * kind.rate)} times in 100)"
+    return f"{text[0].upper()}{text[1:]}: {rate}, worth {'a further ' * later}{_percent(kind.chance)}."
 
 
 def _late(view: View) -> bool:

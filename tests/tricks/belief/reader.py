@@ -5,13 +5,13 @@ from cardsearch.tricks.belief.lines.story import Fork, Sign
 from cardsearch.tricks.cards import cards_above, cards_in, hand_of, suit_of
 
 WINNERS = (Act.CASH, Act.CROSS, Act.DRAW)
-REPLIES = (Act.WIN, Act.TRY, Act.HOLD_UP, Act.FOLLOW, Act.TRUMP, Act.THROW)
+REPLIES = (Act.WIN, Act.TRY, Act.HOLD_UP, Act.FOLLOW, Act.TRUMP, Act.THROW, Act.RISE)
 
 
 class Reader:
     def __init__(self, view, play):
         self.view, self.play = view, play
-        self.start = self.now = -(-len(view.layout.play.cards) // 4)
+        self.start = self.now = len(view.layout.play.tricks) + (view.layout.play.leader in view.layout.hidden)
         """The winners named since trick `start` have all been cashed before trick `now`."""
         self.used = set()
 
@@ -46,6 +46,14 @@ class Reader:
             return suit_of(third) != self.play.trump and not self.theirs(number, suit_of(led)) & cards_above(led)
         return not self.theirs(number, suit_of(led)) & cards_above(min(led, third))
 
+    def is_marked(self, number):
+        """Whether fourth hand is known to be void, and third hand wins."""
+        leader, suit = self.play.leaders[number], suit_of(self.play.tricks[number][0])
+        return (
+            suit in self.play.first(4 * number).voids(leader.after(3))
+            and self.play.leaders[number + 1] == leader.partner
+        )
+
     def done(self, step):
         if step.act in REPLIES:
             number = self.start - 1
@@ -53,7 +61,7 @@ class Reader:
             outcome = {Act.WIN: winner == step.seat, Act.HOLD_UP: winner in self.view.layout.hidden}
             return not step.cards & ~hand_of(self.play.tricks[number]) and outcome.get(step.act, True)
         if step.act is Act.CLAIM:
-            return all(map(self.is_winner, self.led()))
+            return all(self.is_winner(number) or self.is_marked(number) for number in self.led())
         if step.act in WINNERS:
             return self.cashed(step)
         for number in self.led():
@@ -62,7 +70,7 @@ class Reader:
                 return True
             if not self.is_winner(number):
                 return False
-        return False
+        return step.gist.act is Act.FINESSE  # Nobody finesses once the honour has fallen.
 
     def cashed(self, step):
         count, cards = 0, 0
@@ -84,15 +92,16 @@ class Reader:
         leader = self.play.leaders[number]
         if suit_of(led) != step.suit:
             return False
+        theirs, final = self.theirs(number, step.suit), step.act is Act.THROW_IN
+        surprise = suit_of(second) != step.suit and step.suit not in self.play.first(4 * number).voids(leader.after())
+        if surprise and not final and theirs & cards_above(led):
+            return True  # A plan may change when second hand shows out.
         if step.act is Act.RUFF:
             return suit_of(third) == self.play.trump and step.seat in (None, leader.partner)
         if step.act in (Act.FINESSE, Act.RUN, Act.TOWARDS) and step.seat not in (None, leader.after()):
             return False
-        # A high card from second hand may be covered or left alone, whatever declarer meant to play.
-        if suit_of(second) == step.suit and second != max(cards_in(self.theirs(number, step.suit))) and second < led:
-            if step.act is not Act.THROW_IN and (
-                second < min(cards_in(step.cards), default=64) or not self.is_winner(number)
-            ):
-                return True
+        high = suit_of(second) == step.suit and second < min(led, max(cards_in(theirs)))
+        if high and not final and (second < min(cards_in(step.cards), default=64) or not self.is_winner(number)):
+            return True  # A high card from second hand may be covered or left alone.
         named = step.act is Act.DRIVE_OUT or not step.cards & ~hand_of(trick)
         return named and not self.is_winner(number)

@@ -18,6 +18,8 @@ MOST_NAMED = 3
 """A fact names no more cards than this."""
 LEAST_RATE = 0.8
 """The line must win this share of a kind."""
+NEARLY_CERTAIN = 0.02
+"""Where the line loses less than this, it must win all of a kind."""
 LEAST_GAIN = 0.02
 """A kind must add this share of all that the line wins."""
 
@@ -101,6 +103,8 @@ def kinds_won(view: View, cases: Cases) -> Kinds:
 def _best_conjunction(table: Floats, weights: Floats, won: Bools, left: Bools) -> tuple[int, ...]:
     """A beam search for the rows of `table` that together cover most of `left` and little that is lost."""
     parts = [(table[:, part], weights[part]) for part in (left, won & ~left, ~won)]
+    risk = weights[~won].sum() / weights.sum()
+    risk = 0 if risk < NEARLY_CERTAIN else min(1 - LEAST_RATE, risk * 2 / 3)  # A kind must be news.
     beam: list[tuple[int, ...]] = [()]
     best, best_worth = beam[0], 0.0
     for size in range(MOST_FACTS):
@@ -109,7 +113,7 @@ def _best_conjunction(table: Floats, weights: Floats, won: Bools, left: Bools) -
         )
         promise = new - _LOSS_COST * lost
         worth = promise * np.where(lost, _INEXACT_COST, 1) * _FACT_COST**size
-        worth[(lost > (1 - LEAST_RATE) * (new + old + lost)) | (3 * lost > new)] = 0
+        worth[(lost > risk * (new + old + lost)) | (3 * lost > new)] = 0
         if worth.size and worth.max() > best_worth:
             parent, row = divmod(int(worth.argmax()), len(table))
             best, best_worth = (*beam[parent], row), worth.max()
@@ -134,6 +138,10 @@ def _facts(view: View, cases: Cases) -> Iterator[tuple[Fact, Bools]]:
     """Each counts whole blocks, so it is as true of all the deals of a case as of its sample."""
     layout, seats = view.layout, view.layout.hidden
     lengths = {suit: np.bitwise_count(cases.deals[:, list(seats)] & suit.cards).T.astype(np.int64) for suit in Suit}
+    for suit in Suit:
+        cards = layout.unseen & suit.cards
+        for most in range(even := (cards.bit_count() + 1) // 2, cards.bit_count()):
+            yield Fact(Claim.BREAK, suit, cards, None, even, most), lengths[suit].max(axis=0) <= most
     for cards in _named_cards(view, cases.blocks):
         suit, size = suit_of(cards.bit_length() - 1), cards.bit_count()
         held = np.bitwise_count(cases.deals[:, list(seats)] & cards).T
@@ -146,9 +154,7 @@ def _facts(view: View, cases: Cases) -> Iterator[tuple[Fact, Bools]]:
             yield Fact(Claim.DROPS, suit, cards, most=most), (held * lengths[suit]).sum(axis=0) <= most
     for suit in Suit:
         cards = layout.unseen & suit.cards
-        size, longer = cards.bit_count(), lengths[suit].max(axis=0)
-        for most in range(even := (size + 1) // 2, size):
-            yield Fact(Claim.BREAK, suit, cards, None, even, most), longer <= most
+        size, even = cards.bit_count(), (cards.bit_count() + 1) // 2
         spans = [*((0, most) for most in range(size // 2 + 1)), *((least, size) for least in range(1, even + 1))]
         spans += [(least, least + more) for more in (0, 1) for least in range(1, size - more)]
         for least, most in spans:

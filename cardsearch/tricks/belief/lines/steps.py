@@ -10,7 +10,7 @@ from cardsearch.tricks.rules import TRICK, CardTable, Play, winning_turn
 
 
 class Act(Enum):
-    # At a trick that a defender has led, or to which declarer has played already.
+    # In answer to a defender's card.
     WIN = auto()
     TRY = auto()
     """Play a card that may be beaten."""
@@ -18,6 +18,8 @@ class Act(Enum):
     FOLLOW = auto()
     TRUMP = auto()
     THROW = auto()
+    RISE = auto()
+    """Win the trick after all, in place of the step before, as second hand has shown out."""
     # On lead, with winners.
     CASH = auto()
     CROSS = auto()
@@ -48,7 +50,7 @@ class Step(NamedTuple):
     suit: Suit | None = None
     """The suit led."""
     seat: Seat | None = None
-    """The hand that wins or ruffs, or the defender who plays second to a finesse."""
+    """The hand that wins or ruffs, or the defender who plays second to a finesse or shows out."""
     cards: Hand = 0
     """The cards that it is named for: declarer's, or the one driven out."""
     times: int = 1
@@ -66,7 +68,7 @@ _FAMILIES = {Act.RUN: Act.FINESSE} | dict.fromkeys(
 
 
 def reply(table: CardTable, trick: tuple[Card, ...]) -> Step:
-    """Declarer's part in the trick under way at `table`, which is one of declarer's turns. `trick` is all of it."""
+    """Declarer's part, from `table` on, in a trick that a defender has led. `trick` is all of it."""
     play, suit = table.play, suit_of(trick[0])
     seats = {card: play.leader.after(place) for place, card in enumerate(trick)}
     ours = [card for card in trick[len(play.trick) :] if seats[card].side == play.mover.side]
@@ -86,14 +88,30 @@ def reply(table: CardTable, trick: tuple[Card, ...]) -> Step:
     return Step(Act.HOLD_UP if ducks else Act.FOLLOW, suit, cards=1 << ours[0])
 
 
-def lead(line: Line, play: Play, trick: tuple[Card, ...]) -> Step:
-    """What declarer, on lead after `play`, means by a trick. A finesse is still one when the honour pops up."""
+def lead(line: Line, play: Play, trick: tuple[Card, ...]) -> tuple[Step, Step | None]:
+    """What declarer, on lead after `play`, means by a trick, and what is done instead if second hand shows out.
+
+    The meaning is what would be played over a low card: a finesse is still one when the honour pops up.
+    """
     table, (led, second, third, _) = line.view.layout.at(play), trick
-    suit, leader = suit_of(led), play.leader
-    theirs = table.missing & suit.cards
-    if suit_of(second) == suit and second != (low := theirs.bit_length() - 1) and theirs & cards_above(led):
+    suit, meant = suit_of(led), None
+    theirs = table.may_hold(play.leader.after()) & suit.cards
+    low, unplayed = theirs.bit_length() - 1, len(play.cards) >= len(line.view.layout.play.cards)
+    if unplayed and second != low and theirs & cards_above(led):
         meant = line.proof.planned(play.then(led, low))
-        second, third = (second, third) if meant is None else (low, meant)
+    actual = _named(table, led, second, third)
+    step = actual if meant is None else _named(table, led, low, meant)
+    if step.act is Act.CASH:
+        return actual, None
+    rises = suit_of(second) != suit and actual.act is Act.CASH
+    return step, Step(Act.RISE, suit, play.leader.after(), 1 << min(led, third)) if rises and suit_of(
+        third
+    ) == suit else None
+
+
+def _named(table: CardTable, led: Card, second: Card, third: Card) -> Step:
+    play, suit = table.play, suit_of(led)
+    leader, theirs = play.leader, table.missing & suit.cards
     if suit_of(third) == play.trump != suit:
         return Step(Act.RUFF, suit, leader.partner)
     follows = suit_of(third) == suit
@@ -121,6 +139,8 @@ def lead(line: Line, play: Play, trick: tuple[Card, ...]) -> Step:
         return Step(Act.THROW_IN, suit, discards=discards)
     if ruffs:
         return Step(Act.LOSER_ON_LOSER, suit, discards=discards)
+    if card == led and place_of(card) < TEN:
+        return Step(Act.CONCEDE, suit, cards=1 << card)
     return Step(Act.DUCK if own & cards_above(next(cards_in(theirs))) else Act.CONCEDE, suit)
 
 

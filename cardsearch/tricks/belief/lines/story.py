@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property, reduce
-from operator import and_
+from operator import and_, ge
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -21,7 +21,9 @@ USUALLY = 0.7
 """The share of the play-outs that must agree on a step for it to be told."""
 MOST_FORKS = 3
 SHORT_ENDING = 6
-"""With more tricks than this, what a single play-out has seen may well be a coincidence."""
+"""With more tricks than this, what a few play-outs share may well be a coincidence."""
+FEW, ENOUGH = 4, 10
+"""There, the story stops when fewer play-outs than the first are left, and is not called exact below the second."""
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -89,8 +91,18 @@ def tell(line: Line) -> Story:
     teller = _Teller(line, [_Run(each, tuple(_leads(line, each.play))) for each in samples])
     teller.open()
     teller.go_on(MOST_FORKS)
-    main = teller.runs[0].playout
-    return Story(tuple(teller.parts), teller.choices, teller.exact, main.deal, main.play)
+    main, parts, choices = teller.runs[0].playout, teller.parts, teller.choices
+    last = max((place for place, part in enumerate(parts) if not isinstance(part, Fork)), default=-1)
+    for place, part in enumerate(parts):
+        if place > last and isinstance(part, Fork) and not _stands_alone(part):
+            parts, choices = parts[:place], ()
+            break
+    return Story(tuple(parts), choices, teller.exact, main.deal, main.play)
+
+
+def _stands_alone(fork: Fork) -> bool:
+    """Whether a fork is worth telling where nothing can be said of what to do otherwise."""
+    return fork.exact and fork.seen[0].sign in (Sign.SHOWED_OUT, Sign.LOST, Sign.CONTINUED)
 
 
 class _Lead(NamedTuple):
@@ -142,10 +154,15 @@ def _leads(line: Line, play: Play) -> Iterator[_Lead]:
     """The tricks that declarer leads. Rounds of trumps that leave the defenders with none count as one."""
     view, rounds = line.view, list[_Lead]()
     trumps = 0 if play.trump is None else play.trump.cards
-    for number in range(-(-len(view.layout.play.cards) // TRICK), len(play.tricks)):
+    finessed = None
+    for number in range(len(view.layout.play.tricks), len(play.tricks)):
         if play.leaders[number] in view.controlled:
             before, trick = play.first(TRICK * number), play.tricks[number]
-            this = _Lead(lead(line, before, trick), before, play.leaders[number + 1] not in view.controlled)
+            step, instead = lead(line, before, trick)
+            this = _Lead(step, before, play.leaders[number + 1] not in view.controlled)
+            if this.step.act is Act.MARKED_FINESSE and this.step.suit == finessed:  # It goes without saying.
+                this = this._replace(step=this.step._replace(act=Act.CASH, cards=0))
+            finessed = this.step.suit if this.step.gist.act is Act.FINESSE else finessed
             out = view.layout.unseen & trumps & ~before.played
             if this.step.act is Act.CASH and this.step.suit == play.trump and out:
                 rounds.append(this)
@@ -154,6 +171,8 @@ def _leads(line: Line, play: Play) -> Iterator[_Lead]:
                     rounds = []
             else:
                 yield from (*rounds, this)
+                if instead:
+                    yield this._replace(step=instead, before=before.then(*trick[:2]))
                 rounds = []
     yield from rounds
 
@@ -197,9 +216,9 @@ class _Teller:
         """Sightings that leave only winners to cash. They are told together, after the winners in hand."""
 
     def open(self) -> None:
-        """Tell the trick under way, and whether to hold up again."""
+        """Tell the trick under way if a defender led it, and whether to hold up again."""
         start = self.line.view.layout.play
-        if not start.trick:
+        if start.leader.side == start.mover.side:
             return
         number = len(start.tricks)
         first = self._replies(self.runs, len(start.cards))
@@ -215,11 +234,23 @@ class _Teller:
 
     def go_on(self, forks: int) -> None:
         """Tell the rest, with at most so many forks."""
+        trunk, kept = forks > 0, 1.0
         while True:
             aims = _aims(self.runs)
             aim, share = next(iter(aims.items()))
             pace = next((each for each, part in aims.items() if each.act is not Act.CLAIM and part > 0.15), aim)
+            rising = [run.step(run.at) for run in self.runs if run.move.act is Act.RISE]
+            if 0 < len(rising) < len(self.runs):
+                void = Sighting(Sign.SHOWED_OUT, rising[0].suit, rising[0].seat)
+                if forks and any(void not in self._sightings(run) for run in self.runs):
+                    forks -= self._fork(void)
+                else:
+                    self.runs, self.exact = [run for run in self.runs if run.move.act is not Act.RISE], False
+                continue
+            if self._long and len(self.runs) < FEW and self._has_turned and set(aims) != {Step(Act.CLAIM)}:
+                return
             if len(aims) == 1:
+                self.exact &= not self._long or not trunk or len(self.runs) >= ENOUGH
                 self._reach(aim)
                 if aim.act is Act.CLAIM:
                     return
@@ -227,15 +258,24 @@ class _Teller:
                 forks -= self._fork(seen)
             elif _shares([run for run in self.runs if run.aim == pace], lambda run: run.cashing).get(True, 0) > 0.5:
                 self.runs = [replace(run, at=run.at + run.cashing) for run in self.runs]
-            elif share >= USUALLY:
+            elif (kept := kept * share) >= USUALLY:
                 self.runs, self.exact = [run for run in self.runs if run.aim == aim], False
             else:
                 self._cash(lambda run: run.at)
                 self._claim_early()
-                likely = [each for each, share in aims.items() if share > 0.15][:3]
+                likely = [each for each, share in aims.items() if share > 0.2 and each.act is not Act.CLAIM][:3]
                 self.choices = tuple(_common([r.step(r.stop) for r in self.runs if r.aim == each]) for each in likely)
                 self.runs = [run for run in self.runs if run.aim == aim]
                 return
+
+    @property
+    def _long(self) -> bool:
+        return self.line.view.layout.tricks_left > SHORT_ENDING
+
+    @property
+    def _has_turned(self) -> bool:
+        """Whether anything but winners has been told."""
+        return any(not isinstance(part, Step) or part.act not in (*_WINNERS, Act.CROSS) for part in self.parts)
 
     def _replies(self, runs: Sequence[_Run], count: int) -> Step | None:
         """What all the runs do in a trick, from the card after so many."""
@@ -246,6 +286,8 @@ class _Teller:
 
     def _reach(self, aim: Step) -> None:
         """Tell the winners that come before the step that all the runs aim at, and that step."""
+        if self._enough and aim.act is not Act.CLAIM:
+            self._keep_thorough()
         self._cash(lambda run: run.stop, aim)
         if aim.act is not Act.CLAIM:
             self._claim_early()
@@ -254,6 +296,17 @@ class _Teller:
             lost = [run.leads[run.at].lost for run in self.runs]
             self.parts += [Regain(all(lost))] * any(lost)
             self.runs = [replace(run, at=run.at + 1, told=run.at + 1) for run in self.runs]
+
+    def _keep_thorough(self) -> None:
+        """An early claim is tested after the winners that most runs cash, so leave behind those that cash fewer."""
+
+        def suits(run: _Run) -> tuple[int, ...]:
+            return tuple(sum(step.suit == suit for step, *_ in run.leads[run.told : run.stop]) for suit in Suit)
+
+        usual = next(iter(_shares(self.runs, suits)))
+        kept = [run for run in self.runs if all(map(ge, suits(run), usual))]
+        if sum(run.playout.weight for run in kept) >= USUALLY * sum(run.playout.weight for run in self.runs):
+            self.runs, self.exact = kept, self.exact and kept == self.runs
 
     def _cash(self, end: Callable[[_Run], int], aim: Step | None = None) -> None:
         """Tell the winners that every run cashes before its `end`. Before a claim, most go without saying."""
@@ -292,9 +345,10 @@ class _Teller:
     def _fork(self, seen: Sighting) -> bool:
         """Leave behind the runs that have seen something. It returns whether that takes a sentence of its own."""
         parted = [run for run in self.runs if seen in self._sightings(run)]
-        if seen.sign is not Sign.LOST and all(run.aim.act is Act.CLAIM for run in parted):
+        if seen.sign is not Sign.LOST and next(iter(aims := _aims(parted))).act is Act.CLAIM:
             self.runs = [run for run in self.runs if run not in parted]
             self._enough.append(seen)
+            self.exact &= len(aims) == 1
             return False
         self._cash(lambda run: run.at)
         self._claim_early()
@@ -302,6 +356,7 @@ class _Teller:
         self.runs = [run for run in self.runs if run not in branch.runs]
         branch.go_on(0)
         steps = tuple(part for part in branch.parts if isinstance(part, Step))
+        self.exact &= branch.exact
         self.parts.append(Fork((seen,), steps or branch.choices[:1], branch.exact and bool(steps)))
         return True
 
@@ -319,15 +374,17 @@ class _Teller:
             return None
         sightings = [self._sightings(run) for run in self.runs]
         best, least = None, _mixture(self.runs)
-        rare = 1 if self.line.view.layout.tricks_left <= SHORT_ENDING else 2
+        led = [{step.suit for step, *_ in run.leads[: run.at]} for run in self.runs]
+        played = set.intersection(*led) | {part.suit for part in self.parts if isinstance(part, Step)}
         for seen in sorted(dict.fromkeys(each for own in sightings for each in own), key=self._age):
             yes = [run for run, own in zip(self.runs, sightings, strict=True) if seen in own]
             no = [run for run, own in zip(self.runs, sightings, strict=True) if seen not in own]
-            if not no or (len(yes) < rare and seen not in self._enough):
+            if not no or seen.suit not in played or (self._long and len(yes) < 2 and seen not in self._enough):
                 continue
             (aim, share), *_ = _aims(yes).items()
             moves = [next(iter(_shares(runs, lambda run: run.move))) for runs in (yes, no)]
             clean = share >= USUALLY and aim != next(iter(_aims(no))) and moves[0] != moves[1]
+            clean &= aim.act is Act.CLAIM or seen not in self._enough
             if clean and (mixture := _mixture(yes) + _mixture(no)) < 0.9 * least:
                 best, least = seen, mixture
         return best
