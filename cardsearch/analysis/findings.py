@@ -24,7 +24,7 @@ _OF_TIME = (
 
 
 class Case(Enum):
-    NO_CHOICE, NO_DEAL, DISAGREEMENT, AGREEMENT, AVERAGE_ALONE = range(5)
+    NO_CHOICE, NO_DEAL, DISAGREEMENT, AGREEMENT, AVERAGE_ALONE, LINE = range(6)
 
 
 class Verdict(NamedTuple):
@@ -32,7 +32,7 @@ class Verdict(NamedTuple):
     play: Sequence[int] = ()
     """The actions to recommend."""
     rivals: Sequence[int] = ()
-    """Those that are best on average but worse in belief; or, by the average alone, too close to call."""
+    """Those best on average but with a worse value or line; or, by the average alone, too close to call."""
 
 
 @dataclass(frozen=True)
@@ -88,10 +88,15 @@ class Findings:
 
     @property
     def best_in_belief(self) -> list[int] | None:
-        """The contenders, once they are known to tie, being equal by the rules or exactly valued; or None."""
+        """The contenders, once they are known to tie, being equal by the rules or exactly valued; or None.
+
+        Where some line is certain, they are the actions known to begin one.
+        """
         if self.floor == -math.inf:
             return None
         contenders = self.contenders
+        if self.certain:
+            return [action for action in contenders if self.bounds[action].exact]
         equal = any(map(set(contenders).issubset, self.position.equals))
         return contenders if equal or all(self.bounds[action].exact for action in contenders) else None
 
@@ -105,6 +110,25 @@ class Findings:
         return self.belief.plans[(also_on_average or exact)[0]] if exact else None
 
     @property
+    def line_action(self) -> int | None:
+        """The action that begins the best line found; of several, the best on average."""
+        if self.belief is None or self.averages is None or not self.belief.lines:
+            return None
+        best = max(self.bounds[action].least for action in self.belief.lines) - self.position.scale.tolerance
+        tied = [action for action in sorted(self.belief.lines) if self.bounds[action].least >= best]
+        averages = self.averages
+        return min(tied, key=lambda action: averages.behind[action] * (action not in averages.best))
+
+    @property
+    def line(self) -> Plan | None:
+        return None if self.belief is None or self.line_action is None else self.belief.lines[self.line_action]
+
+    @property
+    def certain(self) -> bool:
+        """Whether some line always succeeds."""
+        return self.line_action is not None and self.bounds[self.line_action].least == 1
+
+    @property
     def verdict(self) -> Verdict:
         averages, contenders, in_belief = self.averages, self.contenders, self.best_in_belief
         if len(self.position.equals) == 1:
@@ -115,10 +139,19 @@ class Findings:
         if not best:
             proved = [action for action, bounds in enumerate(self.bounds) if bounds.least == self.floor]
             return Verdict(Case.DISAGREEMENT, in_belief or proved, averages.best)
+        if (first := self.line_action) is not None and not self.plan and self.bounds[first].least == self.floor:
+            floor = self.floor - self.position.scale.tolerance
+            group = next(group for group in self.position.equals if first in group)
+            return Verdict(Case.LINE, group, [action for action in averages.best if self.bounds[action].least < floor])
         if in_belief:
             return Verdict(Case.AGREEMENT, best, [action for action in averages.best if action not in best])
         close = np.flatnonzero(averages.behind < CLOSE * averages.behind_stderr).tolist()
         return Verdict(Case.AVERAGE_ALONE, best, [action for action in close if action not in averages.best])
+
+    def may_reach(self, action: int) -> bool:
+        """Whether the action's upper bound, with its error, leaves room for it to be as good as the best proved."""
+        high = self.bounds[action].high
+        return high is None or high.value + CLOSE * (high.stderr or 0) >= self.floor - self.position.scale.tolerance
 
     def overstated(self, action: int) -> bool:
         """Whether the bound on belief is below the average by more than either one's error explains."""

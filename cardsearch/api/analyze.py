@@ -1,16 +1,17 @@
 """The main job, for a position in any game, or for every scenario in a folder."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from time import monotonic
 
 from cardsearch.analysis.pipeline import analyze_position
-from cardsearch.api.request import Solving, takes, with_objective
+from cardsearch.api.request import Solving, of_tricks, takes, with_objective
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.position import Position
 from cardsearch.core.running.runner import Update
+from cardsearch.formats.bridge.notation import parse_cards
 from cardsearch.formats.decisions.utility_text import parse_utility
 from cardsearch.formats.request import PositionRequest, given
 from cardsearch.formats.sources import load_scenario
@@ -26,6 +27,7 @@ LEAST_SECONDS = 0.01
 
 @dataclass(frozen=True, kw_only=True)
 class AnalyzeRequest(Solving, PositionRequest):
+    start: str | Sequence[str] | None = None
     utility: object = None
     wealth: float | None = None
     equilibrium: bool = False
@@ -33,10 +35,16 @@ class AnalyzeRequest(Solving, PositionRequest):
     on_averages: Callable[[Analysis], None] | None = None
 
     @property
+    def script(self) -> str | None:
+        if self.start is None:
+            return None
+        return " ".join(map(str, self.start)) if isinstance(self.start, list | tuple) else str(self.start)
+
+    @property
     def command(self) -> Command:
         stated = given(self, PositionRequest)
         own = {name: getattr(self, name) for name in ("objective", "utility", "wealth", "equilibrium", "allow_code")}
-        return command_of("analyze", stated.pop("source", None), **stated, **own, **self.effort)
+        return command_of("analyze", stated.pop("source", None), **stated, **own, start=self.script, **self.effort)
 
 
 @takes(AnalyzeRequest)
@@ -46,6 +54,7 @@ def analyze(request: AnalyzeRequest) -> Analysis:
     The source, the evidence and `case` state the position, as for `load`.
 
     Without `deals`, a small position is enumerated and a large one is sampled until the choice is settled.
+    `start`, such as "HA SK", prices a line in which declarer and dummy play those cards first.
     `time` is in seconds. `utility`, such as "log", values the payoff plus `wealth`. `on_averages` receives
     the result so far, just before the belief search. `cluster` is a Dask scheduler's address or a `Client`, and
     `checkpoint` is a file from which the same call resumes. `watch` hears of the result so far as the run goes,
@@ -74,8 +83,9 @@ def analyze_one(request: AnalyzeRequest) -> Analysis:
             belief=request.belief,
             equilibrium=request.equilibrium,
         )
-    if findings.plan:
-        findings.plan.prepare()
+    if not findings.cancelled:
+        for plan in filter(None, (findings.plan, findings.line, findings.belief.own_line if findings.belief else None)):
+            plan.prepare()
     return Analysis(title, findings, request.command)
 
 
@@ -85,13 +95,17 @@ def load_position(request: AnalyzeRequest) -> tuple[str, Position]:
         raise CardsearchError("wealth matters only to a utility. Add one, such as --utility log.")
     utility = None if request.utility is None else parse_utility(request.utility, request.wealth or 0.0)
     loaded = with_objective(load_scenario(request, request.allow_code), request.objective)
+    with located("--start"):
+        start = parse_cards(request.script) if request.script else []
+    if start and not request.belief:
+        raise CardsearchError("--start needs the belief search. Leave out --no-belief.")
     build: Callable[[], Position]
-    if isinstance(loaded, GameScenario):
+    if isinstance(loaded, GameScenario) and not start:
         build = partial(GamePosition, loaded, utility)
-    elif request.source is None and loaded.stakes is None:
+    elif (hands := of_tricks(loaded, "--start")).stakes is None and request.source is None:
         raise CardsearchError("there is no contract. Add one, such as --contract 3NT, or for an ending --trump.")
     else:
-        build = partial(TrickPosition, replace(loaded.view(), utility=utility))
+        build = partial(TrickPosition, replace(hands.view(), utility=utility), start)
     with located(loaded.source):
         position = build()
         if request.equilibrium and not position.equilibrium:

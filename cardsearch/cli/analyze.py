@@ -20,6 +20,7 @@ _REPORT = "Add --report board.html for a page to keep or send, which explains th
 
 @passing(
     *(*common.POSITION, common.DEALS, SEED, TIME, OBJECTIVE, common.UTILITY),
+    option("start", str, "CARDS", "Price your own line: declarer and dummy play these cards first, in order."),
     option("wealth", float, "W", "Added to the payoff, for its utility."),
     option("equilibrium", bool, None, "Add the equilibrium values, in a small two-player zero-sum game."),
     common.ALLOW_CODE,
@@ -41,7 +42,7 @@ def analyze(report: Report = None, form: Form = Format.TABLE, **options: Any) ->
         result = (
             analyze_folder(Path(source), replace(request, progress=status))
             if report is not None and source is not None and is_folder(source)
-            else analyze_one(replace(request, progress=status, on_averages=status.preview))
+            else analyze_one(replace(request, progress=status, watch=status.preview))
         )
     emit(result, form, getattr(result, "notes", ()))
     save_report(result, report, request.jobs, request.time)

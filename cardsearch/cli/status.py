@@ -10,7 +10,7 @@ from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedCo
 
 from cardsearch.cli.output import warn
 from cardsearch.cli.terminal import first_table
-from cardsearch.results.result import Result
+from cardsearch.core.running.runner import Update
 
 _STAGES = {"compiling": "Compiling", "solving": "Solving", "belief": "Searching in belief"}
 
@@ -52,7 +52,7 @@ class Status:
         tally = f"{done:,}/{total:,}" if total else ""
         self._bar.update(self._stage[1], completed=done, total=total, tally=tally)
 
-    def preview(self, so_far: Result) -> None:
-        """Show a result's table above the bar while the run goes on."""
-        if self._live.is_started:
-            self._live.update(Group(first_table(so_far.page()), "", self._bar))
+    def preview(self, update: Update) -> None:
+        """Show an analysis's table above the bar, from the end of the averages on."""
+        if self._live.is_started and update.stage == "belief" and update.result:
+            self._live.update(Group(first_table(update.result.preview()), "", self._bar))

@@ -74,7 +74,7 @@ class Caveat(Enum):
     CUT_SHORT, CANCELLED, UNSETTLED, UTILITY = range(4)
     # Belief in trick play
     PARTNER_PLAYS_LOW, COMPARATIVE, TOO_LARGE, BOUNDS_FOR_TIME, BOUNDS_FOR_MEMORY = range(10, 15)
-    NO_DEAL_IN_TIME, NO_GAP_FOUND, GAP_FOUND = range(20, 23)
+    NO_DEAL_IN_TIME, NO_GAP_FOUND, GAP_FOUND, NO_LINE, NO_OWN_LINE = range(20, 25)
     # Belief in other games
     NOT_ZERO_SUM, SAMPLED_STATES, OUT_OF_TIME, OUT_OF_MEMORY, GAVE_UP = range(30, 35)
     # Equilibrium values
@@ -82,7 +82,7 @@ class Caveat(Enum):
 
 
 class Plan(Protocol):
-    """A strategy that achieves an exact belief value. It holds only what the player can see."""
+    """A strategy that achieves a belief value, or its lower bound. It holds only what the player can see."""
 
     def card(self, played: str | Sequence[str] = ()) -> str:
         """The player's next action, after everyone's actions since the position."""
@@ -106,8 +106,12 @@ class Belief:
     bounds: tuple[Bounds, ...]
     notes: tuple[Note, ...] = ()
     plans: Mapping[int, Plan] = field(default_factory=dict)
-    """By the number of the action that they begin with."""
+    """Those that achieve an exact value, by the number of the action that they begin with."""
     reason: Reason | None = None
+    lines: Mapping[int, Plan] = field(default_factory=dict)
+    """Likewise those that achieve a lower bound, exact or not, in a position that has lines of play."""
+    own_line: Plan | None = None
+    """The best found of those that begin as the user asked."""
 
 
 @dataclass(frozen=True)

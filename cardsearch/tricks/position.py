@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsearch.core.errors import CardsearchError
 from cardsearch.core.position import Belief, Deals, Floats, Recount, Solved
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.tricks import belief as belief_search, solver
@@ -51,7 +52,9 @@ class TrickPosition(TrickDeals):
     compiled = True
     equilibrium = None
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, start: Sequence[Card] = ()) -> None:
+        """`start` is the beginning of a line of declarer's, to be priced beside the best."""
+        self.start = _checked_start(view, tuple(start))
         self.scale = scale_of(view)
         super().__init__(view.layout)
         self.view = view
@@ -86,7 +89,7 @@ class TrickPosition(TrickDeals):
     def prepare(self, belief: bool) -> None:
         solver.prepare()
         if belief:
-            belief_search.prepare(self.view, self)
+            belief_search.prepare(self.view, self, self.start)
 
     def values(self, deals: Deals, stop: StopFlag, wanted: Sequence[int] | None = None) -> Floats:
         view, play = self.view, self.view.layout.play
@@ -101,7 +104,7 @@ class TrickPosition(TrickDeals):
         return values
 
     def belief(self, solved: Solved, runner: Runner, seed: int) -> Belief:
-        return belief_search.belief(self.view, self, solved, runner, seed)
+        return belief_search.belief(self.view, self, solved, runner, seed, self.start)
 
     @property
     def recount(self) -> Recount:
@@ -116,3 +119,18 @@ class TrickPosition(TrickDeals):
         layout = self.view.layout
         for card in cards_in(layout.missing):
             yield card, {seat.word: deals[:, seat] >> card & 1 == 1 for seat in layout.hidden}
+
+
+def _checked_start(view: View, start: tuple[Card, ...]) -> tuple[Card, ...]:
+    if start and not belief_search.has_lines(view):
+        raise CardsearchError("--start prices a line of declarer's for the contract, with no utility. Leave it out.")
+    for place, card in enumerate(start):
+        name = card_symbol(card)
+        if card in start[:place]:
+            raise CardsearchError(f"--start has {name} twice. Name each card once.")
+        if not any(view.layout.held(seat) >> card & 1 for seat in view.controlled):
+            raise CardsearchError(f"--start has {name}, which neither declarer nor dummy holds. Name only their cards.")
+        if not (place or view.legal >> card & 1):
+            legal = " ".join(map(card_symbol, cards_in(view.legal)))
+            raise CardsearchError(f"--start begins with {name}, but {view.mover.word} is to play one of {legal}.")
+    return start

@@ -5,7 +5,7 @@ in which an `x` is the rank below the two. `fill` then turns a sketch into a han
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.text import plain, quoted
@@ -24,6 +24,7 @@ from cardsearch.tricks.cards import (
     place_of,
     suit_of,
 )
+from cardsearch.tricks.rules import CardTable
 from cardsearch.tricks.scoring import Contract
 
 _PLACES = {rank: place for place, rank in enumerate(RANKS + "X")}
@@ -87,6 +88,27 @@ def parse_cards(text: str) -> list[Card]:
     if text.upper() in _CARDS:  # as nearly every card of a hand record is
         return [_CARDS[text.upper()]]
     return without_small(sketch_cards(text), text)
+
+
+def parse_defenders(hands: Mapping[str, str], table: CardTable) -> list[Hand]:
+    """The deal in which the two hidden hands began as given, by seat. One of them is enough."""
+    if not isinstance(hands, Mapping):
+        raise CardsearchError(f"the hands are {hands!r}. Give a dict of the defenders' hands, by seat.")
+    given = {
+        parse_seat(str(seat)): named(without_small(sketch_hand(str(hand)), str(hand))) for seat, hand in hands.items()
+    }
+    one, other = table.hidden
+    if one not in given and other not in given:
+        raise CardsearchError(f"no defender's hand is given. Give {one.name}, {other.name} or both.")
+    deal = [hand or 0 for hand in table.hands]
+    deal[one] = given[one] if one in given else table.unseen & ~given[other]
+    deal[other] = table.unseen & ~deal[one]
+    fits = all(deal[seat].bit_count() == table.size and not table.play.played_by(seat) & ~deal[seat] for seat in Seat)
+    if not fits or any(deal[seat] != hand for seat, hand in given.items()):
+        raise CardsearchError(
+            f"those hands do not fit the position. Give each as it was before the play, with all {table.size} cards."
+        )
+    return deal
 
 
 def parse_holdings(north: object, south: object) -> tuple[Hand, Hand]:

@@ -12,6 +12,7 @@ from cardsearch.results.analyze import advice, values
 from cardsearch.results.analyze.breakdown import key_card_section, tricks_section
 from cardsearch.results.analyze.scene import Scene, scene_of
 from cardsearch.results.bridge.explanations import PlanText, ReasonText
+from cardsearch.results.bridge.line_text import LineText
 from cardsearch.results.page import (
     PROMPT,
     REPORT,
@@ -71,6 +72,17 @@ class Analysis(Result, eq=False):
         belief, actions = self.findings.belief, self.findings.position.actions
         return {actions[action]: self._scene.plan(plan) for action, plan in belief.plans.items()} if belief else {}
 
+    @cached_property
+    def line(self) -> LineText | None:
+        """The best strategy found for declarer, in a full deal or an ending."""
+        return self._scene.line(self.findings.line) if self.findings.line else None
+
+    @cached_property
+    def start(self) -> LineText | None:
+        """The best strategy found that begins with the cards given as `start`."""
+        belief = self.findings.belief
+        return self._scene.line(belief.own_line) if belief and belief.own_line else None
+
     @property
     def reason(self) -> ReasonText | None:
         """Why the best average cannot be had, or else why the recommended action's cannot. None without a gap."""
@@ -113,6 +125,8 @@ class Analysis(Result, eq=False):
             "notes": self.notes,
             "reason": reason and reason.to_dict(),
             "plan": plan and plan.to_dict(),
+            "line": self.line and self.line.to_dict(),
+            "start": self.start and self.start.to_dict(),
         }
 
     def columns(self) -> Columns:
@@ -127,11 +141,17 @@ class Analysis(Result, eq=False):
             Section(f"What each {scene.choice} is worth", [*plots, *values.value_blocks(findings)]),
             Section("", [Strong(self.verdict)], ~REPORT),
             Section("The plan", [plan.line] if plan else [], run_in=True),
+            *([self.line.section("The line")] if self.line and not plan else []),
+            *([self.start.section("Your line")] if self.start else []),
             *([reason.section()] if reason else []),
             *(section for section, _ in self._details.values()),
             Section("How far to trust this", list(self._cautions()), compact=True),
         ]
         return Page(sections, self.title or "What to play", self.verdict, self._frames, self.command, findings.seed)
+
+    def preview(self) -> Page:
+        """The table of values alone, which is quick to lay out while a run goes on."""
+        return Page([Section("", values.value_blocks(self.findings))])
 
     @cached_property
     def _scene(self) -> Scene:

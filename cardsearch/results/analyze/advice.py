@@ -1,6 +1,6 @@
 """Findings in sentences: what to play, whether the two methods disagree, and how far to trust them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 
 import numpy as np
@@ -28,6 +28,8 @@ _NOTES: dict[Enum, str] = {
     Caveat.NO_DEAL_IN_TIME: "Time ran out before the belief bound had a deal.",
     Caveat.NO_GAP_FOUND: "Gap in belief: none found in {deals}. That does not prove there is none.",
     Caveat.GAP_FOUND: "Guesses cost at least {gap} percentage points, by {deals}. The true cost may be higher.",
+    Caveat.NO_LINE: "No line was found that makes the contract against every defence on any layout.",
+    Caveat.NO_OWN_LINE: "No line that begins as --start says was found to make the contract on any layout.",
     Caveat.NOT_ZERO_SUM: "Clairvoyant is the max-n value. Belief needs a two-player zero-sum game.",
     Caveat.SAMPLED_STATES: "Belief needs every state that fits: over a sample, the search would tell them apart.",
     Caveat.OUT_OF_TIME: "The belief search ran out of time. A longer --time may let it finish.",
@@ -65,6 +67,8 @@ def verdict(findings: Findings) -> str:
     advice, average, belief = _names(findings, play), average_cell(findings, play[0]), belief_cell(findings, play[0])
     if case is Case.NO_CHOICE:
         return f"Play {advice}: there is no real choice.{_caution(findings, play)}"
+    if case is Case.LINE:
+        return " ".join(_by_line(findings, play, rivals))
     if case is Case.DISAGREEMENT:
         tempting = max(rivals, key=lambda action: findings.bounds[action].most)
         return (
@@ -83,6 +87,34 @@ def verdict(findings: Findings) -> str:
         f"Play {advice}. That is best on average, at {average}.{close}{_caution(findings, play)} "
         "Whether another choice is better in belief is not known."
     )
+
+
+def _by_line(findings: Findings, play: Sequence[int], tempting: Sequence[int]) -> Iterator[str]:
+    """The best line's card, then those as good, those that the average favours, and those that are still open."""
+    scale, bounds = findings.position.scale, findings.bounds
+
+    def proved(actions: Sequence[int]) -> str:
+        return bounds_text(Bounds(Figure(max(bounds[action].least for action in actions))), scale)
+
+    others = [action for action in range(len(bounds)) if action not in play]
+    tied = [action for action in others if bounds[action].least >= findings.floor - scale.tolerance]
+    if findings.certain:
+        yield f"Play {_names(findings, play)}: the contract is certain, against any defence."
+    else:
+        yield f"Play {_names(findings, play)}. That begins the best line found, which makes {proved(play)}."
+        ceiling = max((each.high for each in bounds if each.high), key=lambda high: high.value, default=None)
+        yield from [f"The best play is worth {bounds_text(Bounds(high=ceiling), scale)}."] * (ceiling is not None)
+    yield from [f"There is as good a line after {_names(findings, tied)}."] * bool(tied)
+    if tempting:
+        assert findings.averages
+        rank = "as good on average" if play[0] in findings.averages.best else "best on average"
+        found = any(bounds[action].low for action in tempting)
+        line = f"the best line found after it makes {proved(tempting)}" if found else "no line was found after it"
+        guess = ", so it may leave you a guess" * findings.certain
+        average = average_cell(findings, tempting[0])
+        yield f"{_names(findings, tempting)} is {rank}, at {average}, but {line}{guess}."
+    if not findings.certain and (open_ := [each for each in others if each not in tied and findings.may_reach(each)]):
+        yield f"The brackets overlap: {_names(findings, open_)} may yet be as good or better."
 
 
 def basis(findings: Findings) -> str:

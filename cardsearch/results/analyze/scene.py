@@ -9,6 +9,7 @@ from cardsearch.core.position import Position
 from cardsearch.games.position import GamePosition
 from cardsearch.results.bridge.evidence_text import EvidenceText
 from cardsearch.results.bridge.explanations import PlanText, ReasonText
+from cardsearch.results.bridge.line_text import LineText
 from cardsearch.results.bridge.position_text import contract_line, diagram, situation
 from cardsearch.results.page import Block
 from cardsearch.tricks.position import TrickPosition
@@ -54,6 +55,7 @@ class Scene:
     tie_break: str = ""
     """What to try where every choice has the same average."""
     plan: Callable[[Any], PlanText] = PlanText
+    line: Callable[[Any], LineText] = LineText
     reason: Callable[[Any], ReasonText] = ReasonText
 
 

@@ -58,7 +58,7 @@ def value_columns(findings: Findings) -> Columns:
         )
     if findings.equilibrium:
         columns["equilibrium"] = list(findings.equilibrium.values)
-    return columns
+    return {**columns, "belief_low_stderr": [each.low and each.low.stderr for each in bounds]}
 
 
 def value_frame(findings: Findings) -> Frame:

@@ -11,6 +11,8 @@ from cardsearch.core.figures import Bounds, Note
 from cardsearch.core.position import Belief, Caveat, Position, Solved
 from cardsearch.core.running.runner import Cause, Runner
 from cardsearch.tricks.belief.endings.items import Ending
+from cardsearch.tricks.belief.lines.account import Account
+from cardsearch.tricks.belief.lines.line import EndingProof, Line
 from cardsearch.tricks.belief.plan import CardPlan
 from cardsearch.tricks.cards import Card
 from cardsearch.tricks.objectives import COMPARATIVE
@@ -22,34 +24,48 @@ if TYPE_CHECKING:
 ENDING_SECONDS = 30
 """For the search of an ending, where the user sets no time limit."""
 
+LONG_ENDING, ENDING_SHARE = 8, 0.8
+"""With so many cards a hand, or a line to price, that search has only this share of the time. Lines have the rest."""
 
-def prepare(view: View, position: Position) -> None:
+
+def prepare(view: View, position: Position, start: tuple[Card, ...]) -> None:
     """Load or compile the search that `belief` will use."""
     if view.objective not in COMPARATIVE and position.small:
         import_module("cardsearch.tricks.belief.endings.cards")
-    elif _can_be_sampled(view):
-        import_module("cardsearch.tricks.belief.full.upper_bound")
+    if has_lines(view) and (start or not position.small or view.layout.tricks_left >= LONG_ENDING):
+        import_module("cardsearch.tricks.belief.full.bracket")
 
 
-def belief(view: View, position: Position, solved: Solved, runner: Runner, seed: int) -> Belief:
+def belief(
+    view: View, position: Position, solved: Solved, runner: Runner, seed: int, start: tuple[Card, ...]
+) -> Belief:
+    """`start` is the beginning of a line that the player wants priced."""
     unknown = (Bounds(),) * len(position.actions)
     if view.objective in COMPARATIVE:
         return Belief(unknown, (Note(Caveat.COMPARATIVE, {"objective": view.objective}),))
     if solved.enumerated or position.small:
         limited = runner if math.isfinite(runner.deadline) else runner.within(ENDING_SECONDS)
-        found = _in_ending(view, position, solved, limited)
+        shared = has_lines(view) and (bool(start) or view.layout.tricks_left >= LONG_ENDING)
+        found = _in_ending(
+            view, position, solved, limited.within(limited.seconds_left * (ENDING_SHARE if shared else 1))
+        )
+        if found is not None and shared and (start or not all(each.exact for each in found.bounds)):
+            from cardsearch.tricks.belief.full.bracket import with_lines
+
+            return with_lines(found, view, position, solved, limited, seed, start)
         if found is not None:
             return found
         if runner.stopped is Cause.CANCEL:
             return Belief(unknown)
-    if _can_be_sampled(view):
-        from cardsearch.tricks.belief.full.upper_bound import sampled_belief
+    if has_lines(view):
+        from cardsearch.tricks.belief.full.bracket import bracket
 
-        return sampled_belief(view, position, solved, runner, seed)
+        return bracket(view, position, solved, runner, seed, start)
     return Belief(unknown, (Note(Caveat.TOO_LARGE),))
 
 
-def _can_be_sampled(view: View) -> bool:
+def has_lines(view: View) -> bool:
+    """Whether the player is declarer, and plays for the contract alone."""
     return view.objective is Objective.CONTRACT and view.utility is None and len(view.controlled) == 2
 
 
@@ -80,7 +96,12 @@ def _in_ending(view: View, position: Position, solved: Solved, runner: Runner) -
         if each.strategy is not None
     }
     reason = None if runner.stopped is Cause.CANCEL else explain_ending(ending, found)
-    return Belief(bounds, tuple(notes), plans, reason)
+    lines = {
+        action: Account(Line(view, plan.first, bounds[action].least, EndingProof(plan)))
+        for action, plan in plans.items()
+        if has_lines(view)
+    }
+    return Belief(bounds, tuple(notes), plans, reason, lines)
 
 
 def _bounds(found: "Mapping[Card, CardBelief]") -> tuple[Bounds, ...]:

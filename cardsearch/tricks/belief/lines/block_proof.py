@@ -42,12 +42,19 @@ class BlockProof:
     script: tuple[Card, ...] = ()
     """The cards that declarer plays first, for as long as that is legal."""
 
+    @cached_property
+    def chance(self) -> float:
+        return self.layouts.chance(self.won)
+
     @property
     def cases(self) -> Cases:
         layouts, possible = self.layouts, self.layouts.weights > 0
         view = layouts.blocks.view
         deals = deals_of(view, counted_seat(view), layouts.hands[possible])
         return Cases(layouts.blocks.cards, deals, layouts.weights[possible], self.won[possible])
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def wins(self, deals: Deals) -> Bools:
         return self.won[self.layouts.of_deals(deals)]
@@ -99,7 +106,8 @@ class BlockProof:
         )
         shares = self.layouts.shares[self.won] - played
         fit = ((shares >= missing - partners) & (shares <= own)).all(axis=1)
-        return self.layouts.codes[self.won][fit] - int(blocks.codes(np.array([play.played_by(seat)]))[0])
+        codes: Ints = self.layouts.codes[self.won][fit] - blocks.codes(np.array([play.played_by(seat)]))
+        return codes
 
     def _cashing(self, play: Play, codes: Ints) -> Strategy:
         """Where the search only counted sure tricks, find the cards that take them."""

@@ -1,50 +1,86 @@
-"""Where to cut the defenders' cards into blocks: merge neighbours one by one, the least missed cut first."""
+"""Where to cut the defenders' cards into blocks: what each cut is worth, and ladders of ever more cuts."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from cardsearch.core.position import Deals
-from cardsearch.tricks.belief.lines.layouts import Blocks
+from cardsearch.tricks.belief.lines.layouts import Blocks, Bools
 from cardsearch.tricks.cards import Hand, cards_above, cards_in, hand_of, suit_of
+from cardsearch.tricks.kernel.line_state import MOST_BLOCKS, MOST_LAYOUTS
 from cardsearch.tricks.kernel.state import State
 from cardsearch.tricks.objectives import target
 from cardsearch.tricks.rules import Play, equal_cards
 from cardsearch.tricks.solver import makes_at_all
 from cardsearch.tricks.view import View
 
-SOLVED_DEALS = 60
+MOST_DEALS, FEWEST_DEALS, SOLVING_NODES = 120, 20, 250_000
+"""The cuts are tried on as many deals as so many nodes solve, within these limits."""
 WORTH_SOLVING = 0.001
+"""A cut with less promise is taken to lose nothing double dummy."""
+RUNG = 1.7
+"""Each choice of blocks on a ladder has at least so many times the layouts of the last."""
 
 
-def runs_of(view: View) -> Blocks:
+@dataclass(frozen=True)
+class Cuts:
+    """A cut lies between two runs of touching cards of one suit, and is named by the lower run."""
+
+    view: View
+    worth: dict[Hand, float]
+
+    @classmethod
+    def valued(cls, view: View, deals: Deals, state: State) -> "Cuts":
+        """Drop the cuts one by one, the cheapest first. `deals` are a sample.
+
+        A cut is worth the share of deals that are lost double dummy without it, and something for its promise. The
+        first grows as other cuts go, so only the cheapest cut needs valuing again.
+        """
+        blocks, deals, worth = _runs(view), _made(view, deals, state), dict[Hand, float]()
+        cuts = [lower for upper, lower in pairwise(blocks.cards) if _suit(upper) == _suit(lower)]
+        promise = {cut: _promise(view, cut) for cut in cuts}
+        loss, alive = dict.fromkeys(cuts, 0.0), np.ones(len(deals), np.bool_)
+        while loss:
+            survivors: dict[Hand, Bools] = {}
+            while (cut := min(loss, key=lambda cut: loss[cut] + promise[cut])) not in survivors:
+                survivors[cut] = alive.copy()
+                if promise[cut] >= WORTH_SOLVING and alive.any():
+                    survivors[cut][alive] = _makes(_without(blocks, cut), deals[alive], state)
+                    loss[cut] = (alive.sum() - survivors[cut].sum()) / len(deals)
+            blocks, alive = _without(blocks, cut), survivors[cut]
+            worth[cut] = max([loss.pop(cut) + promise[cut], *worth.values()]) * 1.001 + 1e-9
+        return cls(view, worth)
+
+    def ladder(self, layouts: int, rng: np.random.Generator, whim: float) -> tuple[Blocks, ...]:
+        """Ever finer blocks, from the finest with at most so many layouts to the finest that can be searched.
+
+        Each cut's worth is misjudged by a random factor, whose logarithm has the spread `whim`.
+        """
+        worth = {cut: each * rng.lognormal(0, whim) for cut, each in self.worth.items()}
+        finer = accumulate(sorted(worth, key=worth.__getitem__), _without, initial=_runs(self.view))
+        choices = [each for each in finer if len(each.cards) <= MOST_BLOCKS and each.number <= MOST_LAYOUTS][::-1]
+        rungs = [choices[max(sum(each.number <= layouts for each in choices) - 1, 0)]]
+        for blocks in choices:
+            if blocks.number >= RUNG * rungs[-1].number or (blocks is choices[-1] and blocks is not rungs[-1]):
+                rungs.append(blocks)
+        return tuple(rungs)
+
+
+def _runs(view: View) -> Blocks:
     """The finest blocks, which lose nothing: one for each run of touching cards."""
     layout = view.layout
     return Blocks(view, tuple(map(hand_of, equal_cards(layout.missing, layout.live))))
 
 
-def coarser(view: View, deals: Deals, state: State, rng: np.random.Generator | None = None) -> Iterator[Blocks]:
-    """Ever fewer blocks, down to one a suit. `deals` are a sample that declarer makes double dummy.
-
-    A cut is worth the share of those deals that are lost without it, and something for its promise. The first grows
-    as other cuts go, so only the cheapest cut needs valuing again.
-    """
-    blocks, deals = runs_of(view), deals[:SOLVED_DEALS]
-    cuts = [lower for upper, lower in pairwise(blocks.cards) if _suit(upper) == _suit(lower)]
-    promise = {cut: _promise(view, cut) * (rng.lognormal(0, 0.7) if rng else 1) for cut in cuts}
-    loss, alive = dict.fromkeys(cuts, 0.0), np.ones(len(deals), np.bool_)
-    yield blocks
-    while loss:
-        survivors: dict[Hand, np.ndarray] = {}
-        while (cut := min(loss, key=lambda cut: loss[cut] + promise[cut])) not in survivors:
-            survivors[cut] = alive.copy()
-            if promise[cut] >= WORTH_SOLVING:
-                survivors[cut][alive] = _makes(_without(blocks, cut), deals[alive], state)
-                loss[cut] = (alive.sum() - survivors[cut].sum()) / max(len(deals), 1)
-        blocks, alive = _without(blocks, cut), survivors[cut]
-        del loss[cut]
-        yield blocks
+def _made(view: View, deals: Deals, state: State) -> Deals:
+    """Some of the deals that declarer makes double dummy."""
+    end, made = state["nodes"] + SOLVING_NODES, []
+    for number, deal in enumerate(deals[:MOST_DEALS]):
+        if number >= FEWEST_DEALS and state["nodes"] > end:
+            break
+        made += [number] * makes_at_all(state, deal, view.layout.play, target(view))
+    return deals[made]
 
 
 def _suit(cards: Hand) -> int:

@@ -54,11 +54,11 @@ class Blocks:
 
     def shares(self, hands: Ints) -> Ints:
         """A row for each hand: how many cards of each block it has."""
-        return np.bitwise_count(hands[:, None] & np.array(self.cards, np.int64)).astype(np.int64)
+        return np.asarray(np.bitwise_count(hands[:, None] & np.array(self.cards)), np.int64)
 
     def codes(self, hands: Ints) -> Ints:
         """Each hand's shares as one number, in the compiled search's way."""
-        return np.asarray(self.shares(hands) @ (1 << 4 * np.arange(len(self.cards))))
+        return np.asarray(self.shares(hands) @ (1 << 4 * np.arange(len(self.cards))), np.int64)
 
 
 @dataclass(frozen=True, eq=False)

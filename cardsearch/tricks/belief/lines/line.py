@@ -85,6 +85,9 @@ class Line:
             raise CardsearchError(f"it is {play.mover.word}'s turn. Add that card to the play.")
         return card_name(self.choose(play))
 
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
     def _at(self, cards: tuple[Card, ...]) -> Play:
         start = self.view.layout.play
         return Play(start.trump, start.first_leader, cards)
