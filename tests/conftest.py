@@ -11,3 +11,10 @@ def corpus():
     if not folder:
         pytest.skip("set CARDSEARCH_CORPUS to the folder of real files to run this test")
     return Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def _short_hunts(monkeypatch):
+    """The hunt for a line on a full deal would take many seconds in each test that analyzes one."""
+    monkeypatch.setattr("cardsearch.tricks.belief.full.bracket.DEFAULT_NODES", 300_000)
+    monkeypatch.setattr("cardsearch.tricks.belief.full.bracket.SCRIPTS_NODES", 150_000)

@@ -18,6 +18,10 @@ from cardsearch.tricks.objectives import SCALES
 from cardsearch.tricks.rules import TRICK
 from cardsearch.tricks.view import Objective
 
+_UNPLAYABLE = (
+    "On a typical deal {} cannot be played in its turn, and the line goes its own way from there. "
+    "--start takes a card for every turn of both hands."
+)
 _EXAMPLE = "One deal that the line wins, against a plain defence. The card that wins each trick is marked *."
 
 
@@ -62,9 +66,11 @@ class LineText:
         return {"action": self.action, "chance": self.chance, "text": self.text, "makes_when": self.makes_when}
 
     def section(self, heading: str) -> Section:
-        chance = "always" if self.chance == 1 else bounds_text(Bounds(Figure(self.chance)), SCALES[Objective.CONTRACT])
-        makes = Points(self.makes_when, f"Against any defence it makes {chance}:")
-        return Section(heading, [self.text, makes, Only(REPORT, *self._example())], run_in=True)
+        chance = bounds_text(Bounds(Figure(self.chance)), SCALES[Objective.CONTRACT])
+        kinds = self.makes_when
+        makes = " ".join(kinds) if self.chance in (0, 1) else Points(kinds, f"Against any defence it makes {chance}:")
+        unplayable = "" if (card := self.account.unplayable) is None else _UNPLAYABLE.format(card_symbol(card))
+        return Section(heading, [self.text, unplayable, makes, Only(REPORT, *self._example())], run_in=True)
 
     def __repr__(self) -> str:
         return self.text

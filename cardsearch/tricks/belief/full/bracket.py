@@ -18,14 +18,15 @@ from cardsearch.tricks.belief.lines.cutting import MOST_DEALS
 from cardsearch.tricks.cards import Card, cards_in
 from cardsearch.tricks.view import View
 
-DEFAULT_NODES, SCRIPT_NODES, ENTRANTS = 25_000_000, 4_000_000, 2
-"""Without a time limit: the nodes of each entrant, those for each script, and the entrants. Counting nodes, not
-seconds, keeps the result repeatable."""
+DEFAULT_NODES, ENTRANTS = 22_000_000, 2
+"""Without a time limit, so many entrants have so many nodes each. Counting nodes keeps the result repeatable."""
+SCRIPTS_NODES = 14_000_000
+"""The scripts then share so many, though none has more than a third."""
 NODES_A_SECOND = 2_500_000
 """About what a worker searches. It only shares out a time limit."""
 FIRST_SHARE, UPPER_SHARE, SCRIPTS_SHARE, WORDS_SHARE = 0.3, 0.15, 0.12, 0.05
 """The most of a time limit for the first line, the upper bound, the other cards, and the telling of the line."""
-MOST_RIVALS = 4
+MOST_RIVALS = 8
 CLOSED = 0.005
 """The search ends once the line is this near to the upper bound plus its standard error."""
 
@@ -53,7 +54,7 @@ class _Hunt:
         own = None
         for attempt in self.contest.attempts:
             assert attempt.line
-            action, account = cards.index(attempt.line.first), Account(attempt.line)
+            action, account = cards.index(attempt.line.first), Account(attempt.line, attempt.script)
             own = account if self.start and attempt.script == self.start and not own else own
             if attempt.chance > bounds[action].least + self.position.scale.tolerance:
                 for each in next(group for group in self.position.equals if action in group):
@@ -74,11 +75,14 @@ class _Hunt:
             if bounds[group[0]].least < floor <= averages.mean[group[0]] + 2 * averages.stderr[group[0]]
             and not bounds[group[0]].exact
         ]
-        scripts = [self.start] * bool(self.start) + [(cards[action],) for action in rivals[:MOST_RIVALS]]
-        turns = math.ceil(len(scripts) / runner.workers) or 1
-        nodes = runner.seconds_left * NODES_A_SECOND / turns if math.isfinite(runner.deadline) else SCRIPT_NODES
+        scripts = list(dict.fromkeys([self.start, *((cards[action],) for action in rivals[:MOST_RIVALS])]))[
+            not self.start :
+        ]
+        nodes = SCRIPTS_NODES / max(len(scripts), 3)
+        if scripts and math.isfinite(runner.deadline):
+            nodes = runner.seconds_left * NODES_A_SECOND / math.ceil(len(scripts) / runner.workers)
         if scripts:
-            self.contest.try_scripts(list(dict.fromkeys(scripts)), max(int(nodes), 1), runner)
+            self.contest.try_scripts(scripts, math.ceil(nodes) + 1, runner)
 
 
 def bracket(

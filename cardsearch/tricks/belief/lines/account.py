@@ -7,11 +7,22 @@ from functools import cached_property
 from cardsearch.tricks.belief.lines.kinds import Kinds, kinds_won
 from cardsearch.tricks.belief.lines.line import Line
 from cardsearch.tricks.belief.lines.story import Story, tell
+from cardsearch.tricks.cards import Card
 
 
 @dataclass(frozen=True, eq=False)
 class Account:
     line: Line
+    script: tuple[Card, ...] = ()
+    """The cards that it had to begin with, for as long as that was legal."""
+
+    @property
+    def unplayable(self) -> Card | None:
+        """The first card of the script that cannot be played in its turn, in the story's deal."""
+        view = self.line.view
+        turns = self.story.play.turns[len(view.layout.play.cards) :]
+        own = (turn.card for turn in turns if turn.seat in view.controlled)
+        return next((card for card, played in zip(self.script, own, strict=False) if card != played), None)
 
     @cached_property
     def story(self) -> Story:
