@@ -37,7 +37,7 @@ class Cuts:
         A cut is worth the share of deals that are lost double dummy without it, and something for its promise. The
         first grows as other cuts go, so only the cheapest cut needs valuing again.
         """
-        blocks, deals, worth = _runs(view), _made(view, deals, state), dict[Hand, float]()
+        blocks, deals, worth = runs_of(view), _made(view, deals, state), dict[Hand, float]()
         cuts = [lower for upper, lower in pairwise(blocks.cards) if _suit(upper) == _suit(lower)]
         promise = {cut: _promise(view, cut) for cut in cuts}
         loss, alive = dict.fromkeys(cuts, 0.0), np.ones(len(deals), np.bool_)
@@ -58,7 +58,7 @@ class Cuts:
         Each cut's worth is misjudged by a random factor, whose logarithm has the spread `whim`.
         """
         worth = {cut: each * rng.lognormal(0, whim) for cut, each in self.worth.items()}
-        finer = accumulate(sorted(worth, key=worth.__getitem__), _without, initial=_runs(self.view))
+        finer = accumulate(sorted(worth, key=worth.__getitem__), _without, initial=runs_of(self.view))
         choices = [each for each in finer if len(each.cards) <= MOST_BLOCKS and each.number <= MOST_LAYOUTS][::-1]
         rungs = [choices[max(sum(each.number <= layouts for each in choices) - 1, 0)]]
         for blocks in choices:
@@ -67,7 +67,7 @@ class Cuts:
         return tuple(rungs)
 
 
-def _runs(view: View) -> Blocks:
+def runs_of(view: View) -> Blocks:
     """The finest blocks, which lose nothing: one for each run of touching cards."""
     layout = view.layout
     return Blocks(view, tuple(map(hand_of, equal_cards(layout.missing, layout.live))))

@@ -1,0 +1,101 @@
+"""The search over blocks against plain play: every defence in endings, and clever ones in full deals."""
+
+import numpy as np
+import pytest
+
+import cardsearch
+from cardsearch.core.running.runner import Runner
+from cardsearch.tricks.belief.lines.climb import Climb, Effort, cover
+from cardsearch.tricks.belief.lines.contest import Contest
+from cardsearch.tricks.belief.lines.cutting import runs_of
+from cardsearch.tricks.cards import card_name, cards_in, suit_of
+from cardsearch.tricks.objectives import target
+from cardsearch.tricks.position import TrickPosition
+from cardsearch.tricks.rules import legal_cards
+from cardsearch.tricks.solver import card_tricks, search_state
+from tests.known_endings import KNOWN_ENDINGS
+
+FULL_DEALS = [
+    {"north": "AK9.65.AK93.K942", "south": "76543.AK4.T754.3", "contract": "4S", "play": "C7"},
+    {"east": "AQ8.T5.J95.KQJ86", "west": "T2.AQ9642.A42.A3", "contract": "4H", "declarer": "W", "play": "D8"},
+    {"north": "AKT.T5.AKJ.KJ753", "south": "Q4.KQ6.54.T98642", "contract": "3NT", "declarer": "N", "play": "S2 S4 S9"},
+]
+
+
+def proof_of(blocks, script=()):
+    with search_state(blocks.view.layout.play.trump) as state:
+        climb = Climb(blocks, script, state, Effort(1 << 24, 10**6, 0))
+        climb.afresh(0)
+        return climb.proof
+
+
+def merged_at_random(blocks, rng):
+    suits = [suit_of(block.bit_length() - 1) for block in blocks.cards]
+    for place in reversed(range(len(suits) - 1)):
+        if suits[place] == suits[place + 1] and rng.random() < 0.6:
+            blocks = blocks.merged(place)
+    return blocks
+
+
+def beats_every_defence(proof, view, deal, play):
+    if play.won_by(view.mover.side) >= target(view) or len(play.cards) == view.layout.pack.bit_count():
+        return play.won_by(view.mover.side) >= target(view)
+    cards = list(cards_in(legal_cards(deal[play.mover] & ~play.played, play.trick)))
+    if play.mover in view.controlled:
+        assert proof.planned(play) in cards
+        cards = [proof.planned(play)]
+    return all(beats_every_defence(proof, view, deal, play.then(card)) for card in cards)
+
+
+def test_with_a_block_for_each_run_a_line_is_nearly_always_the_best_and_never_better():
+    equal = []
+    for ending in KNOWN_ENDINGS[::3]:
+        view = ending.scenario.view()
+        for card in cards_in(view.legal):
+            if (truth := ending.belief.get(card_name(card))) is not None:
+                proof = proof_of(runs_of(view), (card,))
+                found = round((proof.chance if proof else 0) * ending.deals)
+                assert found <= truth
+                equal.append(found == truth)
+    assert np.mean(equal) > 0.85
+
+
+@pytest.mark.parametrize("number", range(12))
+def test_a_line_on_merged_blocks_beats_every_defence_where_it_says_so(number):
+    rng = np.random.default_rng(number)
+    small = [each.scenario.view() for each in KNOWN_ENDINGS if each.deals <= 252 and any(each.belief.values())]
+    proofs = (proof_of(merged_at_random(runs_of(small[each]), rng)) for each in rng.permutation(len(small)))
+    proof = next(filter(None, proofs))
+    view = proof.layouts.blocks.view
+    deals, weights = TrickPosition(view).every_deal()
+    assert np.average(proof.wins(deals), weights=weights) == pytest.approx(proof.chance)
+    for deal in rng.permutation(deals[proof.wins(deals)])[:6].tolist():
+        assert beats_every_defence(proof, view, deal, view.layout.play)
+
+
+@pytest.mark.parametrize("case", FULL_DEALS, ids=lambda case: case["contract"])
+def test_defenders_who_see_everything_never_beat_a_line_where_it_is_proved(case):
+    view, rng = cardsearch.load(**case).view(), np.random.default_rng(0)
+    deals = next(TrickPosition(view).sample(0))
+    contest = Contest(view, deals, 0, 1)
+    contest.next_round(Runner(1), 1_500_000)
+    line = contest.attempts[0].line
+    won = line.proof.wins(deals)
+    assert 0.3 < line.chance < 1
+    assert won.mean() == pytest.approx(line.chance, abs=0.05)
+    for deal, proved in [*((deal, True) for deal in deals[won][:12]), *((deal, False) for deal in deals[~won][:3])]:
+        play = view.layout.play
+        while len(play.cards) < 52:
+            cards = list(cards_in(legal_cards(int(deal[play.mover]) & ~play.played, play.trick)))
+            if play.mover in view.controlled:
+                assert (card := line.choose(play)) in cards
+            else:
+                [tricks] = card_tricks(deal[None], play)
+                card = int(rng.choice(np.array(cards)[tricks == tricks.max()]))
+            play = play.then(card)
+        assert play.won_by(view.mover.side) >= target(view) or not proved
+
+
+def test_a_cover_takes_the_light_layout_that_many_conflicts_share():
+    conflicts = [np.array(each) for each in ([0, 1], [0, 2], [0, 3], [4, 5])]
+    assert sorted(cover(conflicts, np.array([2.0, 1, 1, 1, 3, 1]))) == [0, 5]
