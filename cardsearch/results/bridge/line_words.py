@@ -19,6 +19,7 @@ MOST_CLAUSES = 4
 
 _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _NUMBERS += ["thirteen"]
+_REGAINED = "when you regain the lead, "
 _DEPENDS = "The rest depends on the defenders' cards"
 _MAY_VARY = "That is the main line: some of the defenders' cards call for a change"
 _VARIES_AND_DEPENDS = "That is the usual start, and the rest depends on the defenders' cards"
@@ -57,15 +58,21 @@ def _sentences(view: View, parts: Sequence[Part]) -> Iterator[str]:
                 clauses[start : start + size]
             )
             opening = fork = ""
-        if isinstance(part, Fork) and part.seen[0].sign is Sign.CONTINUED:
+        if isinstance(part, Fork) and (part.seen[0].sign is Sign.CONTINUED or _rises(part)):
             yield _fork(view, part)
+            opening = "otherwise " * _rises(part)
         elif isinstance(part, Fork):
-            fork = f"{fork}; {_fork(view, part)}" if fork else _fork(view, part)
-        elif isinstance(part, Regain):
-            opening = "when you regain the lead, " if part.certain else "when next on lead, "
+            opening = _REGAINED.replace(",", ":") if opening == _REGAINED else ""
+            fork = f"{fork}; {_fork(view, part)}" if fork else opening + _fork(view, part)
+        elif isinstance(part, Regain) and opening != "otherwise ":
+            opening = _REGAINED if part.certain else "when next on lead, "
         steps = []
     if fork:
         yield fork
+
+
+def _rises(fork: Fork) -> bool:
+    return bool(fork.steps) and fork.steps[0].act is Act.RISE
 
 
 def _fork(view: View, fork: Fork) -> str:
@@ -81,9 +88,10 @@ def _fork(view: View, fork: Fork) -> str:
 
 
 def _seen(view: View, seen: Sighting) -> str:
-    if seen.suit is None or seen.sign is Sign.LOST:
-        return "that loses"
+    assert seen.suit is not None
     suit = _plural(view, seen.suit)
+    if seen.sign is Sign.LOST:
+        return f"that {suit[:-1]} loses"
     if seen.sign is Sign.SHOWED_OUT:
         return f"{'a defender' if seen.seat is None else seen.seat.word} shows out in {suit}"
     return f"they continue {suit}" if seen.sign is Sign.CONTINUED else f"the defenders have no {suit} left"

@@ -25,7 +25,8 @@ class Reader:
         return True
 
     def seen(self, sighting):
-        play, layout = self.play.first(4 * self.now), self.view.layout
+        now = next((number for number in self.led() if number >= self.now), len(self.play.tricks))
+        play, layout = self.play.first(4 * now), self.view.layout
         if sighting.sign is Sign.FELL:
             return bool(play.played & sighting.cards)
         if sighting.sign is Sign.CLEARED:

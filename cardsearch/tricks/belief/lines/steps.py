@@ -80,7 +80,8 @@ def reply(table: CardTable, trick: tuple[Card, ...]) -> Step:
     if suit_of(card) != suit:
         return Step(Act.TRUMP if heads else Act.THROW, suit, seats[card], discards=() if heads else (suit_of(card),))
     if heads:
-        safe = place == TRICK - 1 or not table.missing & cards_above(card)
+        sure = place == TRICK - 1 or not table.missing & cards_above(card)
+        safe = sure and winning_turn(trick, play.trump) == place
         return Step(Act.WIN if safe else Act.TRY, suit, seats[card], 1 << card)
     best = trick[winning_turn(trick, play.trump)]
     later = sum(table.held(seats[each]) for each in ours)
@@ -122,7 +123,7 @@ def _named(table: CardTable, led: Card, second: Card, third: Card) -> Step:
     own = (table.held(leader) | table.held(leader.partner)) & suit.cards & ~hand_of((led, third))
     beaten = suit_of(second) == suit and second < card
     if not beaten and card == third and not table.may_hold(leader.after(3)) & suit.cards:
-        return Step(Act.MARKED_FINESSE, suit, through, 1 << card)
+        return Step(Act.MARKED_FINESSE if own & cards_above(card) else Act.TOWARDS, suit, through, 1 << card)
     hopeful = not beaten and higher != theirs and higher.bit_count() <= 2 + (place_of(card) <= TEN + 1)
     tenace = own & cards_above(higher.bit_length() - 1)
     if hopeful and tenace and (card == third or tenace & table.held(leader.partner)):

@@ -102,7 +102,8 @@ def tell(line: Line) -> Story:
 
 def _stands_alone(fork: Fork) -> bool:
     """Whether a fork is worth telling where nothing can be said of what to do otherwise."""
-    return fork.exact and fork.seen[0].sign in (Sign.SHOWED_OUT, Sign.LOST, Sign.CONTINUED)
+    sign = fork.seen[0].sign
+    return sign is Sign.SHOWED_OUT or (fork.exact and sign in (Sign.LOST, Sign.CONTINUED))
 
 
 class _Lead(NamedTuple):
@@ -162,7 +163,7 @@ def _leads(line: Line, play: Play) -> Iterator[_Lead]:
             this = _Lead(step, before, play.leaders[number + 1] not in view.controlled)
             if this.step.act is Act.MARKED_FINESSE and this.step.suit == finessed:  # It goes without saying.
                 this = this._replace(step=this.step._replace(act=Act.CASH, cards=0))
-            finessed = this.step.suit if this.step.gist.act is Act.FINESSE else finessed
+            finessed = this.step.suit if this.step.gist.act is Act.FINESSE and not instead else finessed
             out = view.layout.unseen & trumps & ~before.played
             if this.step.act is Act.CASH and this.step.suit == play.trump and out:
                 rounds.append(this)
@@ -239,13 +240,8 @@ class _Teller:
             aims = _aims(self.runs)
             aim, share = next(iter(aims.items()))
             pace = next((each for each, part in aims.items() if each.act is not Act.CLAIM and part > 0.15), aim)
-            rising = [run.step(run.at) for run in self.runs if run.move.act is Act.RISE]
-            if 0 < len(rising) < len(self.runs):
-                void = Sighting(Sign.SHOWED_OUT, rising[0].suit, rising[0].seat)
-                if forks and any(void not in self._sightings(run) for run in self.runs):
-                    forks -= self._fork(void)
-                else:
-                    self.runs, self.exact = [run for run in self.runs if run.move.act is not Act.RISE], False
+            if 0 < len(rising := [run for run in self.runs if run.move.act is Act.RISE]) < len(self.runs):
+                forks -= self._rise(rising, forks > 0)
                 continue
             if self._long and len(self.runs) < FEW and self._has_turned and set(aims) != {Step(Act.CLAIM)}:
                 return
@@ -258,7 +254,7 @@ class _Teller:
                 forks -= self._fork(seen)
             elif _shares([run for run in self.runs if run.aim == pace], lambda run: run.cashing).get(True, 0) > 0.5:
                 self.runs = [replace(run, at=run.at + run.cashing) for run in self.runs]
-            elif (kept := kept * share) >= USUALLY:
+            elif (trunk or not self._has_turned) and (kept := kept * share) >= USUALLY:
                 self.runs, self.exact = [run for run in self.runs if run.aim == aim], False
             else:
                 self._cash(lambda run: run.at)
@@ -275,7 +271,9 @@ class _Teller:
     @property
     def _has_turned(self) -> bool:
         """Whether anything but winners has been told."""
-        return any(not isinstance(part, Step) or part.act not in (*_WINNERS, Act.CROSS) for part in self.parts)
+        return any(
+            not isinstance(part, Step) or part.act not in (*_WINNERS, Act.CROSS, Act.RISE) for part in self.parts
+        )
 
     def _replies(self, runs: Sequence[_Run], count: int) -> Step | None:
         """What all the runs do in a trick, from the card after so many."""
@@ -352,13 +350,38 @@ class _Teller:
             return False
         self._cash(lambda run: run.at)
         self._claim_early()
-        branch = _Teller(self.line, [run for run in self.runs if seen in self._sightings(run)])
-        self.runs = [run for run in self.runs if run not in branch.runs]
+        parted = [run for run in self.runs if seen in self._sightings(run)]
+        self.runs = [run for run in self.runs if run not in parted]
+        self._branch(seen, parted)
+        return True
+
+    def _branch(self, seen: Sighting, runs: list[_Run]) -> None:
+        """Tell what some runs go on to do. Two forks that do the same become one."""
+        branch = _Teller(self.line, runs)
         branch.go_on(0)
         steps = tuple(part for part in branch.parts if isinstance(part, Step))
+        while len(steps) > 1 and steps[-1].act is Act.CASH:  # Winners that lead up to nothing that is told.
+            steps = steps[:-1]
         self.exact &= branch.exact
-        self.parts.append(Fork((seen,), steps or branch.choices[:1], branch.exact and bool(steps)))
-        return True
+        fork = Fork((seen,), steps or branch.choices[:1], branch.exact and bool(steps))
+        last = self.parts[-1] if self.parts and seen.sign is not Sign.LOST else None
+        if isinstance(last, Fork) and (last.steps, last.exact) == (fork.steps, fork.exact):
+            self.parts[-1] = last._replace(seen=(*last.seen, seen))
+        else:
+            self.parts.append(fork)
+
+    def _rise(self, rising: list[_Run], told: bool) -> bool:
+        """Leave behind the runs in which second hand has just shown out, and declarer has gone up with a winner."""
+        step = rising[0].step(rising[0].at)
+        seen = Sighting(Sign.SHOWED_OUT, step.suit, step.seat)
+        others = [run for run in self.runs if run not in rising]
+        self.runs = [run for run in others if seen not in self._sightings(run)] or others
+        self.exact &= told and self.runs == others
+        if told:
+            regain = [self.parts.pop()] if isinstance(self.parts[-1], Regain) else []
+            self._branch(seen, rising)
+            self.parts += regain
+        return told
 
     def _claim_early(self) -> None:
         if self._enough:
@@ -384,10 +407,20 @@ class _Teller:
             (aim, share), *_ = _aims(yes).items()
             moves = [next(iter(_shares(runs, lambda run: run.move))) for runs in (yes, no)]
             clean = share >= USUALLY and aim != next(iter(_aims(no))) and moves[0] != moves[1]
-            clean &= aim.act is Act.CLAIM or seen not in self._enough
+            if aim.act is not Act.CLAIM:
+                clean &= seen not in self._enough and all(seen in self._sightings(self._in_step(run)) for run in yes)
+                clean &= not self._long or seen.sign is Sign.SHOWED_OUT or (share == 1 and len(yes) >= FEW - 1)
             if clean and (mixture := _mixture(yes) + _mixture(no)) < 0.9 * least:
                 best, least = seen, mixture
         return best
+
+    def _in_step(self, run: _Run) -> _Run:
+        """The run as it was once it had cashed the winners that all have: the story can name no others."""
+        piles = [Counter(step.suit for step, *_ in each.leads[each.told : each.at]) for each in self.runs]
+        owed, at = reduce(and_, piles), run.told
+        while owed:
+            owed, at = owed - Counter([run.step(at).suit]), at + 1
+        return replace(run, at=at)
 
     def _age(self, seen: Sighting) -> tuple[bool, int]:
         """News of the suit just played is the likeliest cause."""
