@@ -14,7 +14,9 @@ def corpus():
 
 
 @pytest.fixture(autouse=True)
-def _short_hunts(monkeypatch):
+def _short_hunts(monkeypatch, request):
     """The hunt for a line on a full deal would take many seconds in each test that analyzes one."""
+    if request.path.name == "test_limits.py":
+        return
     monkeypatch.setattr("cardsearch.tricks.belief.full.bracket.DEFAULT_NODES", 300_000)
     monkeypatch.setattr("cardsearch.tricks.belief.full.bracket.SCRIPTS_NODES", 150_000)

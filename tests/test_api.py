@@ -67,7 +67,7 @@ def test_the_json_has_the_promised_fields():
     assert found.keys() >= {"title", "actions", "best", "settled", "notes"}
     assert list(found["actions"][0]) == [
         *("action", "clairvoyant", "stderr", "belief_low", "belief_high"),
-        *("belief_stderr", "behind", "behind_stderr", "deals"),
+        *("belief_stderr", "behind", "behind_stderr", "deals", "belief_low_stderr"),
     ]
 
 

@@ -18,8 +18,9 @@ from cardsearch.search.equilibrium import sequence_form as walk
 from cardsearch.tricks import dealing
 from cardsearch.tricks.belief import ENDING_SECONDS
 from cardsearch.tricks.belief.endings import items
-from cardsearch.tricks.belief.full import upper_bound as sampled
-from cardsearch.tricks.kernel import ending_state
+from cardsearch.tricks.belief.full import bracket, upper_bound as sampled
+from cardsearch.tricks.belief.lines import contest
+from cardsearch.tricks.kernel import ending_state, line_state
 
 PAGE = Path(__file__).parents[1] / "docs" / "limits.md"
 MB = 10**6
@@ -47,7 +48,10 @@ LIMITS = {
     "Uncertain cards": [log2(items.MOST_SET_BITS), log2(items.MOST_SET_BITS) / 2],
     "Belief in an ending": [ENDING_SECONDS],
     "Memory": [round(8 * ending_state.WORDS / MB)],
-    "Belief on a full deal": [sampled.DEFAULT_NODES],
+    "The upper bound": [sampled.DEFAULT_NODES],
+    "The line": [bracket.DEFAULT_NODES, bracket.ENTRANTS, bracket.SCRIPTS_NODES],
+    "A line's": [line_state.MOST_BLOCKS, line_state.MOST_LAYOUTS],
+    "Workers' memory": [round(8 * contest.ALL_WORDS / MB)],
     "Actions": [guarded.MOST_ACTIONS],
     "Ways to deal": [trick_taking.MOST_HANDS],
     "One search": [limits.MOST_NODES],

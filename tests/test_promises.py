@@ -26,7 +26,7 @@ KEYED_BY_USERS = ("tricks", "table", "strategy", "steps", "hands", "tables", "op
 """Objects whose keys are cards, labels or seats, and not fields."""
 
 ATTRIBUTES = {
-    "analyze": "actions per_deal verdict notes evidence plan plans reason",
+    "analyze": "actions per_deal verdict notes evidence plan plans reason line start",
     "boards": "boards",
     "decide": "best breaches choices fit valuations",
     "equilibrium": "exploitability policy strategy value",

@@ -84,7 +84,9 @@ def analyze_one(request: AnalyzeRequest) -> Analysis:
             equilibrium=request.equilibrium,
         )
     if not findings.cancelled:
-        for plan in filter(None, (findings.plan, findings.line, findings.belief.own_line if findings.belief else None)):
+        for plan in filter(
+            None, (findings.plan or findings.line, findings.belief.own_line if findings.belief else None)
+        ):
             plan.prepare()
     return Analysis(title, findings, request.command)
 

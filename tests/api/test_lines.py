@@ -42,7 +42,7 @@ def test_a_safety_play_is_certain_and_the_players_own_line_is_priced():
     result = cardsearch.analyze(**SAFETY, deals=20, start="HK H2 S2 SK")
     assert result.line.chance == 1
     assert "certain" in result.verdict
-    assert 0.9 < result.start.chance < 0.99  # The king first loses to four spades with West.
+    assert 0.85 < result.start.chance < 0.95  # The king first loses to the queen and ten, four long, with East.
     assert [result.start.card(played) for played in ("", "HK H3", "HK H3 H2", "HK H3 H2 S2 S6")] == [
         "HK",
         "H2",
@@ -51,8 +51,8 @@ def test_a_safety_play_is_certain_and_the_players_own_line_is_priced():
     ]
     four_with_west = {"W": "QT87.JT9.T98.JT9", "E": "6.8763.7652.8765"}
     four_with_east = {"E": "QT87.876.765.765"}
-    assert result.line.wins(four_with_west)
-    assert not (result.start.wins(four_with_west) and result.start.wins(four_with_east))
+    assert [result.line.wins(hands) for hands in (four_with_west, four_with_east)] == [True, True]
+    assert not result.start.wins(four_with_east)
 
 
 def test_of_cards_that_tie_on_average_one_that_avoids_the_guess_is_chosen():

@@ -102,9 +102,11 @@ def _by_line(findings: Findings, play: Sequence[int], tempting: Sequence[int]) -
         yield f"Play {_names(findings, play)}: the contract is certain, against any defence."
     else:
         yield f"Play {_names(findings, play)}. That begins the best line found, which makes {proved(play)}."
-        ceiling = max((each.high for each in bounds if each.high), key=lambda high: high.value, default=None)
-        yield from [f"The best play is worth {bounds_text(Bounds(high=ceiling), scale)}."] * (ceiling is not None)
-    yield from [f"There is as good a line after {_names(findings, tied)}."] * bool(tied)
+        if highs := [each.high for each in bounds if each.high]:
+            ceiling = Bounds(high=max(highs, key=lambda high: high.value))
+            yield f"The best play is worth {bounds_text(ceiling, scale)}."
+    if tied:
+        yield f"There is as good a line after {_names(findings, tied)}."
     if tempting:
         assert findings.averages
         rank = "as good on average" if play[0] in findings.averages.best else "best on average"

@@ -28,7 +28,7 @@ class CardPlan:
 
     def card(self, played: str | Sequence[str] = ()) -> str:
         view = self.ending.view
-        cursor = self.cursor(played_names(view, played))
+        cursor = self._cursor(played_names(view, played))
         if cursor.play.mover not in view.controlled:
             raise CardsearchError(f"it is {cursor.play.mover.word}'s turn. Add that card to the play.")
         planned = cursor.planned
@@ -42,16 +42,16 @@ class CardPlan:
 
     @cached_property
     def outline(self) -> list[Order | Fork]:
-        return outline(self.cursor(()), self.ending.deals[self.won], self._likely)
+        return outline(self._cursor(()), self.ending.deals[self.won], self._likely)
 
     @cached_property
     def _likely(self) -> Counter[tuple[Card, ...]]:
         """The likely defences, which take double-dummy searches to find."""
         deals, weights = self.ending.deals[self.won], self.ending.weights[self.won]
-        return likely_plays(self.cursor(()), deals, weights, MOST_TRICKS) if self.won else Counter()
+        return likely_plays(self._cursor(()), deals, weights, MOST_TRICKS) if self.won else Counter()
 
     @cached_property
-    def cursor(self) -> Callable[[tuple[str, ...]], Cursor]:
+    def _cursor(self) -> Callable[[tuple[str, ...]], Cursor]:
         """Where a play leads. Callers ask card after card, so the latest answers are kept."""
 
         @lru_cache(maxsize=64)

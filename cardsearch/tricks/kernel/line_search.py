@@ -10,12 +10,40 @@ from numba import boolean, int64, uint64
 from numpy.typing import NDArray
 
 from cardsearch.core.jit import compiled, inlined, spliced
-from cardsearch.tricks.kernel import line_memory as known, line_pools as pools
 from cardsearch.tricks.kernel.bits import LANE_START, down_to, lane, playable
 from cardsearch.tricks.kernel.intrinsics import count, first, gather, last, scatter
 from cardsearch.tricks.kernel.layout_sets import NO_ITEM, add, common_item, fill, flip, has, intersect
-from cardsearch.tricks.kernel.line_memory import HOPES, NOT_FOUND, SETS, SURE, WINS
-from cardsearch.tricks.kernel.line_pools import SIZE, TOPS_LEFT, field
+from cardsearch.tricks.kernel.line_memory import (
+    BETWEEN_SUITS,
+    HOPES,
+    NOT_FOUND,
+    SETS,
+    SURE,
+    WINS,
+    find_conflict,
+    find_set,
+    hint_slots,
+    hinted,
+    keep_conflict,
+    keep_hint,
+    keep_set,
+    keep_strategy,
+    node_of,
+)
+from cardsearch.tricks.kernel.line_pools import (
+    SIZE,
+    TOPS_LEFT,
+    every_layout,
+    field,
+    first_layout,
+    holding,
+    narrow,
+    number_in,
+    pool_after,
+    suit_length,
+    void_in,
+    widened,
+)
 from cardsearch.tricks.kernel.line_sight import likeliest_card, makes, sure_of
 from cardsearch.tricks.kernel.line_state import (
     LINE_TYPE,
@@ -45,7 +73,7 @@ def _candidates(memory: Memory, state: State, spot: Spot) -> int:
     legal = playable(hand, card_at(spot, 0)) if spot.turn else hand
     if spot.cue and legal >> memory.script[uint64(spot.cue)] & 1:
         return int(1 << memory.script[uint64(spot.cue)])
-    live = spot.first_hand | spot.third_hand | theirs | trick_cards(spot) | known.BETWEEN_SUITS
+    live = spot.first_hand | spot.third_hand | theirs | trick_cards(spot) | BETWEEN_SUITS
     packed = gather(legal, live)
     cards = runs = scatter(packed & ~(packed >> 1), live)
     for start in range(0, 64 if memory.thrifty else 0, 16):
@@ -53,7 +81,7 @@ def _candidates(memory: Memory, state: State, spot: Spot) -> int:
         small = runs & suit & ~down_to(last(theirs & suit)) if theirs & suit else 0
         if count(small) > 1:
             longer = max(count(spot.first_hand & suit), count(spot.third_hand & suit))
-            may_win = suit == state.trumps or 2 * longer > pools.suit_length(memory, spot.pool, start >> 4)
+            may_win = suit == state.trumps or 2 * longer > suit_length(memory, spot.pool, start >> 4)
             cards ^= small & ~(1 << last(small) | (small & -small) * may_win)
     return cards
 
@@ -83,11 +111,11 @@ def _declarers_turn(
 ) -> int:
     """Some card must win the whole set. `answer` gathers a conflict for each card that does not."""
     words, reply, stack = memory.words, stack, stack + size + 1
-    cards, slots = _candidates(memory, state, spot), known.hint_slots(memory, spot, proving)
-    witness, clashing = pools.first_layout(words, asked), 0
+    cards, slots = _candidates(memory, state, spot), hint_slots(memory, spot, proving)
+    witness, clashing = first_layout(words, asked), 0
     fill(words, answer, size, 0)
     while cards and not (clashing and (memory.probes_left < 0 or state.abandoned)):
-        card = known.hinted(memory, slots, cards) if cards & (cards - 1) else first(cards)
+        card = hinted(memory, slots, cards) if cards & (cards - 1) else first(cards)
         if card == NOT_FOUND:
             card = likeliest_card(memory, state, spot, witness, cards)
         cards ^= 1 << card
@@ -95,31 +123,31 @@ def _declarers_turn(
         if clashing:
             if not _all_make(memory, state, child, answer, reply, size):
                 continue
-            worth_probing = clashing > 1 and (proving or clashing < pools.number_in(words, asked, asked, asked, size))
+            worth_probing = clashing > 1 and (proving or clashing < number_in(words, asked, asked, asked, size))
             if worth_probing and search(memory, state, child, answer, reply, stack, boolean(False)) == LOST:
                 continue
         strategy = LOST
         if proving or _all_make(memory, state, child, asked, reply, size):
             strategy = search(memory, state, child, asked, reply, stack, proving)
         if strategy != LOST:
-            known.keep_hint(memory, slots, card)
+            keep_hint(memory, slots, card)
             if not proving:
                 return SURE
             intersect(words, answer, reply, reply, size)
             words[stack] = 1 << ((card & LANE_START) + count(own_hand(spot) & down_to(card)) - 1)
             words[stack + 1] = strategy
-            return known.keep_strategy(memory, stack)
+            return keep_strategy(memory, stack)
         add(words, answer, reply, reply, size)
-        witness, clashing = pools.first_layout(words, reply), pools.number_in(words, answer, answer, answer, size)
+        witness, clashing = first_layout(words, reply), number_in(words, answer, answer, answer, size)
     return LOST
 
 
 @inlined
 def _allowing(memory: Memory, spot: Spot, card: int) -> tuple[int, int]:
     """The layouts in which the defender has a card of that block, and those in which following suit allows it."""
-    holding = pools.holding(memory, spot.pool, mover(spot), memory.block_of[uint64(card)])
+    held = holding(memory, spot.pool, mover(spot), memory.block_of[uint64(card)])
     discard = spot.turn and (card ^ card_at(spot, 0)) & LANE_START
-    return holding, pools.void_in(memory, spot.pool, mover(spot), card_at(spot, 0) >> 4) if discard else holding
+    return held, void_in(memory, spot.pool, mover(spot), card_at(spot, 0) >> 4) if discard else held
 
 
 @spliced
@@ -129,43 +157,43 @@ def _defenders_turn(
     """Each block must be answered, for the layouts in which a card of it can be played."""
     words, draft, narrowed = memory.words, stack, stack + _DRAFT
     reply, stack = narrowed + size + 1, narrowed + 2 * size + 2
-    everything, total = pools.every_layout(memory, spot.pool), pools.number_in(words, asked, asked, asked, size)
+    everything, total = every_layout(memory, spot.pool), number_in(words, asked, asked, asked, size)
     intersect(words, answer, everything, everything, size)
     tops, cards, always = field(memory, spot.pool, TOPS_LEFT), 0, 0
     while tops:
         card = first(tops)
         tops &= tops - 1
-        holding, allowed = _allowing(memory, spot, card)
-        number = pools.number_in(words, asked, holding, allowed, size)
+        held, allowed = _allowing(memory, spot, card)
+        number = number_in(words, asked, held, allowed, size)
         always |= (number == total) << card
         if number == total or number > (not proving):
             cards |= 1 << card
         elif proving:
             for i in range(size):
-                words[uint64(answer + i)] &= ~(words[uint64(holding + i)] & words[uint64(allowed + i)])
-    words[draft], slots = cards, known.hint_slots(memory, spot, proving)
+                words[uint64(answer + i)] &= ~(words[uint64(held + i)] & words[uint64(allowed + i)])
+    words[draft], slots = cards, hint_slots(memory, spot, proving)
     while cards:
-        card = known.hinted(memory, slots, cards) if cards & (cards - 1) else first(cards)
+        card = hinted(memory, slots, cards) if cards & (cards - 1) else first(cards)
         if card == NOT_FOUND and count(cards & always) > 1:
-            card = likeliest_card(memory, state, spot, pools.first_layout(words, asked), cards & always)
+            card = likeliest_card(memory, state, spot, first_layout(words, asked), cards & always)
         elif card == NOT_FOUND:
             card = last(cards & always if cards & always else playable(cards, card_at(spot, 0)))
         cards ^= 1 << card
-        holding, allowed = _allowing(memory, spot, card)
-        pool = pools.pool_after(memory, spot.pool, mover(spot), memory.block_of[uint64(card)])
-        pools.narrow(words, narrowed, asked, allowed, holding, size)
+        held, allowed = _allowing(memory, spot, card)
+        pool = pool_after(memory, spot.pool, mover(spot), memory.block_of[uint64(card)])
+        narrow(words, narrowed, asked, allowed, held, size)
         strategy = search(memory, state, played(memory, spot, card, pool), narrowed, reply, stack, proving)
         at = 0
         for i in range(size if proving or strategy == LOST else 0):
-            mask = words[uint64(holding + i)]
-            word, at = pools.widened(words, reply, at, mask), at + count(mask)
+            mask = words[uint64(held + i)]
+            word, at = widened(words, reply, at, mask), at + count(mask)
             kept = words[uint64(answer + i)] & (word | ~(mask & words[uint64(allowed + i)]))
             words[uint64(answer + i)] = word if strategy == LOST else kept
         if strategy == LOST:
-            known.keep_hint(memory, slots, card)
+            keep_hint(memory, slots, card)
             return LOST
         words[draft + 1 + count(words[draft] & ((1 << card) - 1))] = strategy
-    return known.keep_strategy(memory, draft) if proving else SURE
+    return keep_strategy(memory, draft) if proving else SURE
 
 
 @inlined
@@ -189,27 +217,27 @@ def _new_trick(
     memory: Memory, state: State, spot: Spot, asked: int, answer: int, stack: int, proving: bool, size: int
 ) -> int:
     """Look for a known answer, search if there is none, and remember the result."""
-    words, everything = memory.words, pools.every_layout(memory, spot.pool)
+    words, everything = memory.words, every_layout(memory, spot.pool)
     if spot.need <= 0:
         intersect(words, answer, everything, everything, size)
         return SURE
     state.nodes += 1
     state.abandoned |= memory.used > memory.room
     if spot.need > count(spot.first_hand) or must_stop(state):
-        return _only(memory, answer, pools.first_layout(words, asked), size)
-    node = known.node_of(memory, spot, size)
-    strategy = known.find_set(memory, node + WINS, asked, answer, size)
+        return _only(memory, answer, first_layout(words, asked), size)
+    node = node_of(memory, spot, size)
+    strategy = find_set(memory, node + WINS, asked, answer, size)
     if strategy == NOT_FOUND and not proving:
-        strategy = known.find_set(memory, node + HOPES, asked, answer, size)
+        strategy = find_set(memory, node + HOPES, asked, answer, size)
     if strategy != NOT_FOUND:
         return strategy
     lost = common_item(words, asked, node + SETS + size, size)
     if lost != NO_ITEM:
         return _only(memory, answer, lost, size)
-    if known.find_conflict(memory, node, asked, answer, size):
+    if find_conflict(memory, node, asked, answer, size):
         return LOST
     if not spot.cue and sure_of(memory, state, spot, asked, answer):
-        known.keep_set(memory, node + WINS, SURE, answer, size)
+        keep_set(memory, node + WINS, SURE, answer, size)
         return SURE
     lost = _lost_double_dummy(memory, state, spot, asked, node, size) if proving else NO_ITEM
     if lost != NO_ITEM:
@@ -221,12 +249,12 @@ def _new_trick(
     strategy = search(memory, state, spot, asked, answer, stack, proving)
     if strategy == LOST:
         if memory.probes_left >= 0 and not state.abandoned:
-            known.keep_conflict(memory, node, answer, size)
+            keep_conflict(memory, node, answer, size)
     elif proving:
-        known.keep_set(memory, node + WINS, strategy, answer, size)
+        keep_set(memory, node + WINS, strategy, answer, size)
         add(words, node + SETS, answer, answer, size)
     else:
-        known.keep_set(memory, node + HOPES, SURE, asked, size)
+        keep_set(memory, node + HOPES, SURE, asked, size)
     return strategy
 
 
@@ -253,7 +281,7 @@ def search(memory: Memory, state: State, spot: Spot, asked: int, answer: int, st
         if strategy == LOST:
             return LOST
         words[draft + 1 + place] = strategy
-    return known.keep_strategy(memory, draft) if proving and count(words[draft]) > 1 else int(words[draft + 1])
+    return keep_strategy(memory, draft) if proving and count(words[draft]) > 1 else int(words[draft + 1])
 
 
 @compiled((LINE_TYPE, STATE_TYPE, SPOT_TYPE, boolean[::1], int64))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cardsearch
-from cardsearch.core.position import Solved
+from cardsearch.core.position import Caveat, Solved
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.tricks.belief.endings.cards import search_ending
 from cardsearch.tricks.belief.endings.items import Ending
@@ -101,7 +101,8 @@ def test_a_grand_slam_on_a_two_way_finesse_is_not_certain_whatever_the_workers(m
     one, two = (cardsearch.analyze("two-way-finesse", deals=50, jobs=jobs) for jobs in (1, 2))
     assert one.to_dict() == two.to_dict()
     for row in one.to_dict()["actions"]:
-        assert (row["clairvoyant"], row["belief_low"]) == (1, None)
+        assert row["clairvoyant"] == 1
+        assert (row["belief_low"] or 0) < row["belief_high"]
         assert 0.5 < row["belief_high"] < 0.66 + 2 * row["belief_stderr"] < 0.7
     assert "♠Q" in repr(one)
 
@@ -113,8 +114,16 @@ def test_the_ceiling_counts_no_deal_on_which_a_dropped_card_might_have_made():
     assert sampled._ceiling(sample, solved).value == 0.75
 
 
-def test_thirteen_top_tricks_show_no_gap():
+def test_thirteen_top_tricks_are_certain():
     hands = {"N": "432.AKQ.AKQ.5432", "S": "AKQ.J32.J32.AKQJ"}
     result = cardsearch.analyze(cardsearch.scenario(contract="7NT", hands=hands, play="H4"), deals=50)
     assert {row["belief_high"] for row in result.to_dict()["actions"]} == {1}
-    assert "none found" in " ".join(result.notes)
+    assert result.line.chance == 1
+
+
+def test_where_no_conflict_is_found_that_is_not_taken_for_proof():
+    view = cardsearch.load("two-way-finesse").view()
+    position, solved = TrickPosition(view), cardsearch.analyze("two-way-finesse", deals=4, belief=False).findings.solved
+    belief = sampled._bounded(position, solved, sampled.Sample([None] * 4, [True] * 4, [Loss()] * 4))
+    assert [note.kind for note in belief.notes] == [Caveat.NO_GAP_FOUND]
+    assert not any(bounds.exact for bounds in belief.bounds)

@@ -21,12 +21,14 @@ from cardsearch.tricks.view import View
 DEFAULT_NODES, ENTRANTS = 22_000_000, 2
 """Without a time limit, so many entrants have so many nodes each. Counting nodes keeps the result repeatable."""
 SCRIPTS_NODES = 14_000_000
-"""The scripts then share so many, though none has more than a third."""
+"""The scripts then share so many, though no card has more than a third."""
 NODES_A_SECOND = 2_500_000
 """About what a worker searches. It only shares out a time limit."""
 FIRST_SHARE, UPPER_SHARE, SCRIPTS_SHARE, WORDS_SHARE = 0.3, 0.15, 0.12, 0.05
 """The most of a time limit for the first line, the upper bound, the other cards, and the telling of the line."""
 MOST_RIVALS = 8
+OWN_EFFORT = 4
+"""The player's own line has so many times the nodes of another card."""
 CLOSED = 0.005
 """The search ends once the line is this near to the upper bound plus its standard error."""
 
@@ -75,14 +77,14 @@ class _Hunt:
             if bounds[group[0]].least < floor <= averages.mean[group[0]] + 2 * averages.stderr[group[0]]
             and not bounds[group[0]].exact
         ]
-        scripts = list(dict.fromkeys([self.start, *((cards[action],) for action in rivals[:MOST_RIVALS])]))[
-            not self.start :
-        ]
-        nodes = SCRIPTS_NODES / max(len(scripts), 3)
-        if scripts and math.isfinite(runner.deadline):
-            nodes = runner.seconds_left * NODES_A_SECOND / math.ceil(len(scripts) / runner.workers)
-        if scripts:
-            self.contest.try_scripts(scripts, math.ceil(nodes) + 1, runner)
+        efforts = {self.start: OWN_EFFORT} if self.start else {}
+        efforts |= {(cards[action],): 1 for action in rivals[:MOST_RIVALS] if (cards[action],) != self.start}
+        nodes = SCRIPTS_NODES / max(len(efforts), 3)
+        if efforts and math.isfinite(runner.deadline):
+            turns = max(*efforts.values(), math.ceil(sum(efforts.values()) / runner.workers))
+            nodes = runner.seconds_left * NODES_A_SECOND / turns
+        if efforts:
+            self.contest.try_scripts({script: int(effort * nodes) + 1 for script, effort in efforts.items()}, runner)
 
 
 def bracket(
@@ -91,7 +93,7 @@ def bracket(
     """`start` is the beginning of the player's own line. The runner hears of each narrower bracket."""
     seconds, hunt = runner.seconds_left, _Hunt.begun(view, position, solved, runner, seed, tuple(start))
     contest, timed = hunt.contest, math.isfinite(seconds)
-    searching = runner.within(seconds * (1 - SCRIPTS_SHARE * (1 + bool(start)) - WORDS_SHARE))
+    searching = runner.within(seconds * (1 - SCRIPTS_SHARE * (1 + 2 * bool(start)) - WORDS_SHARE))
     scripting = runner.within(seconds * (1 - WORDS_SHARE))
     averages = average(solved, position.scale, position.equals)
     known = Belief(tuple(Bounds(high=high) for high in map(Figure.measured, averages.mean, averages.stderr)))

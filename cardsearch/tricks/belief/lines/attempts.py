@@ -49,7 +49,7 @@ class Attempt:
         return Line(view, first, self.chance, self.proof)
 
 
-def work_through(attempts: Sequence[Attempt], bar: float, nodes: int, room: int, stop: StopFlag) -> list[Attempt]:
+def work_through(attempts: Sequence[Attempt], nodes: int, bar: float, room: int, stop: StopFlag) -> list[Attempt]:
     """Carry on as many of the attempts as so many nodes allow. One that falls short of the best so far is dropped."""
     effort, done = Effort(room, min(CORE_NODES, nodes // 3), GAIN_NODES / nodes), []
     with search_state(attempts[0].rungs[0].view.layout.play.trump, stop) as state:

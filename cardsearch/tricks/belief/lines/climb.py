@@ -18,7 +18,7 @@ from cardsearch.tricks.belief.lines.oracle import Oracle
 from cardsearch.tricks.cards import Card, Suit
 from cardsearch.tricks.kernel.state import State
 
-CORES = (0.08, 0.15, 0.3, 0.5, 0.7)
+CORES = (0.08, 0.15, 0.3, 0.5, 0.7, 1)
 """The shares of all deals, in the likeliest layouts, on which the best set is sought in turn."""
 CORE_PROBES, CORE_SLACK = 10_000, 0.005
 PASSES = ((0.6, 3000), (0.85, 1000))
@@ -62,12 +62,13 @@ class Climb:
     def afresh(self, bar: float) -> None:
         """Begin with the likeliest layouts. It gives up once it seems unlikely to reach the chance `bar`."""
         end, won = self._oracle.state["nodes"] + self._effort.core_nodes, self._nothing
-        for share in CORES:
-            core = self._likeliest(share)
-            won, settled = self._best_of(self._marked(self._makeable(core)), won, end)
+        judged = self._likeliest(CORES[0])
+        for core in map(self._likeliest, CORES):
+            best, settled = self._best_of(self._marked(self._makeable(core)), won, end)
+            won, judged = best, core if settled or best is not won else judged
             if not settled:
                 break
-        self._add_the_rest(won & self._marked(core), won, core, bar)
+        self._add_the_rest(won & self._marked(judged), won, judged, bar)
 
     def matches(self, earlier: BlockProof) -> bool:
         """Whether all that another strategy wins is won here too."""

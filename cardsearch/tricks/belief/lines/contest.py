@@ -4,7 +4,7 @@ Each round carries the best line on to finer blocks, and begins others on blocks
 nothing, so what it finds does not depend on the number of workers.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import chain, count, islice
 
 import numpy as np
@@ -57,20 +57,19 @@ class Contest:
         carried = [each for each in self.attempts[:1] if each.rungs]
         entries = [*carried, *self._waiting]
         queues = [queue for first in range(self._entrants) if (queue := entries[first :: self._entrants])]
-        outcomes = self._run(queues, self.chance, nodes, runner)
+        outcomes = self._run([(queue, nodes) for queue in queues], self.chance, runner)
         begun = [each for queue, done in zip(queues, outcomes, strict=False) for each in queue[: len(done)]]
         self._waiting = [each for each in self._waiting if each not in begun]
         self._keep([each for each in self.attempts if each not in begun], outcomes)
         return nodes if queues else 0
 
-    def try_scripts(self, scripts: Sequence[tuple[Card, ...]], nodes: int, runner: Runner) -> None:
-        """Look for a line after each script, beginning with the layouts that the best line wins."""
+    def try_scripts(self, scripts: Mapping[tuple[Card, ...], int], runner: Runner) -> None:
+        """Spend so many nodes on a line after each script, beginning with the layouts that the best line wins."""
         if self._valued(runner) and self._cuts:
             model = self.attempts[0].proof if self.attempts else None
             rungs = self._cuts.ladder(FIRST_RUNGS[1], np.random.default_rng(0), 0)
-            rungs = (model.layouts.blocks,) if model and model.layouts.blocks.number <= rungs[0].number else rungs
-            queues = [[Attempt(rungs, script, model=model)] for script in scripts]
-            self._keep(self.attempts, self._run(queues, 0, nodes, runner))
+            tasks = [([Attempt(rungs, script, model=model)], nodes) for script, nodes in scripts.items()]
+            self._keep(self.attempts, self._run(tasks, 0, runner))
 
     def _valued(self, runner: Runner) -> bool:
         def work(_: None, stop: StopFlag) -> Cuts | None:
@@ -93,9 +92,9 @@ class Contest:
             tried.add(ladder[0])
             yield Attempt(ladder)
 
-    def _run(self, queues: list[list[Attempt]], bar: float, nodes: int, runner: Runner) -> list[list[Attempt]]:
-        room = min(MOST_WORDS, ALL_WORDS // max(self._entrants, len(queues)))
-        return list(runner.map(lambda queue, stop: work_through(queue, bar, nodes, room, stop), queues))
+    def _run(self, tasks: list[tuple[list[Attempt], int]], bar: float, runner: Runner) -> list[list[Attempt]]:
+        room = min(MOST_WORDS, ALL_WORDS // max(self._entrants, len(tasks)))
+        return list(runner.map(lambda task, stop: work_through(*task, bar, room, stop), tasks))
 
     def _keep(self, earlier: list[Attempt], outcomes: list[list[Attempt]]) -> None:
         """A strategy takes megabytes, so only the best is kept for each first card and script."""

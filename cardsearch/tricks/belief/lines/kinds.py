@@ -80,14 +80,7 @@ def kinds_won(view: View, cases: Cases) -> Kinds:
         inside = np.asarray(truth[list(rows)].all(axis=0))
         if weights[inside & left].sum() < LEAST_GAIN * weights[won].sum():
             break
-        found[
-            tuple(
-                sorted(
-                    (facts[row] for row in rows),
-                    key=lambda fact: (fact.seat is not None, fact.seat, fact.claim.value, fact.suit),
-                )
-            )
-        ] = inside
+        found[tuple(sorted((facts[row] for row in rows), key=_telling_order))] = inside
         left &= ~inside
     kinds, left = [], won.copy()
     while found:
@@ -98,6 +91,10 @@ def kinds_won(view: View, cases: Cases) -> Kinds:
             kinds.append(Kind(heaviest, float(weights[inside & left].sum()), float(rate)))
         left &= ~inside
     return Kinds(tuple(kinds), float(weights[left].sum()))
+
+
+def _telling_order(fact: Fact) -> tuple[int, int, int]:
+    return -1 if fact.seat is None else fact.seat, fact.claim.value, fact.suit
 
 
 def _best_conjunction(table: Floats, weights: Floats, won: Bools, left: Bools) -> tuple[int, ...]:

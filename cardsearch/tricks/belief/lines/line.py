@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -11,6 +11,7 @@ from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.position import Deals, Floats
 from cardsearch.tricks.belief.lines.layouts import Bools, counted_seat, deals_of
 from cardsearch.tricks.belief.plan import CardPlan, card_seen, played_names
+from cardsearch.tricks.belief.strategy import Cursor
 from cardsearch.tricks.cards import Card, Hand, card_name, cards_in, hand_of, low_first
 from cardsearch.tricks.dealing import likelihood
 from cardsearch.tricks.objectives import target
@@ -64,8 +65,9 @@ class EndingProof:
         return np.isin(deals[:, seat], cases.deals[cases.won, seat])
 
     def planned(self, play: Play) -> Card | None:
-        since = play.cards[len(self.plan.ending.view.layout.play.cards) :]
-        return self.plan.cursor(tuple(map(card_name, since))).planned
+        view = self.plan.ending.view
+        opening = Cursor.opening(view, self.plan.first, self.plan.strategy)
+        return reduce(Cursor.then, play.cards[len(view.layout.play.cards) :], opening).planned
 
 
 @dataclass(frozen=True, eq=False)

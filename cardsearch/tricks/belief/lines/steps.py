@@ -104,10 +104,8 @@ def lead(line: Line, play: Play, trick: tuple[Card, ...]) -> tuple[Step, Step | 
     step = actual if meant is None else _named(table, led, low, meant)
     if step.act is Act.CASH:
         return actual, None
-    rises = suit_of(second) != suit and actual.act is Act.CASH
-    return step, Step(Act.RISE, suit, play.leader.after(), 1 << min(led, third)) if rises and suit_of(
-        third
-    ) == suit else None
+    rises = suit_of(second) != suit == suit_of(third) and actual.act is Act.CASH
+    return step, Step(Act.RISE, suit, play.leader.after(), 1 << min(led, third)) if rises else None
 
 
 def _named(table: CardTable, led: Card, second: Card, third: Card) -> Step:

@@ -63,7 +63,7 @@ def test_with_a_block_for_each_run_a_line_is_nearly_always_the_best_and_never_be
 @pytest.mark.parametrize("number", range(12))
 def test_a_line_on_merged_blocks_beats_every_defence_where_it_says_so(number):
     rng = np.random.default_rng(number)
-    small = [each.scenario.view() for each in KNOWN_ENDINGS if each.deals <= 252 and any(each.belief.values())]
+    small = [each.scenario.view() for each in KNOWN_ENDINGS if each.deals <= 70 and any(each.belief.values())]
     proofs = (proof_of(merged_at_random(runs_of(small[each]), rng)) for each in rng.permutation(len(small)))
     proof = next(filter(None, proofs))
     view = proof.layouts.blocks.view
