@@ -31,7 +31,7 @@ def test_chances_are_combined_whatever_the_workers():
     assert one.to_dict() == two.to_dict() == pickle.loads(pickle.dumps(one)).to_dict()
     line, actions = one.to_dict()["line"], one.actions.set_index("action")
     assert line["chance"] == pytest.approx(0.805, abs=0.005)
-    assert line["chance"] == actions.belief_low[line["action"]] == actions.belief_low.max()
+    assert line["chance"] == actions.belief_low[line["action"]] == pytest.approx(actions.belief_low.max())
     assert (actions.belief_high >= actions.belief_low).all()
     assert actions.belief_low_stderr.isna().all()
     assert one.line.card() == line["action"]

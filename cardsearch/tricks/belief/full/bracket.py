@@ -8,7 +8,7 @@ from itertools import chain, islice, takewhile
 import numpy as np
 
 from cardsearch.core.figures import Bounds, Figure, Note
-from cardsearch.core.position import Belief, Caveat, Position, Solved
+from cardsearch.core.position import Belief, Caveat, Plan, Position, Solved
 from cardsearch.core.running.runner import Runner
 from cardsearch.core.statistics import average
 from cardsearch.tricks.belief.full.upper_bound import sampled_belief
@@ -53,7 +53,7 @@ class _Hunt:
     def added_to(self, known: Belief) -> Belief:
         """`known`, with each line that betters its lower bounds."""
         cards, bounds, lines = list(cards_in(self.view.legal)), list(known.bounds), dict(known.lines)
-        own = None
+        own: Plan | None = None
         for attempt in self.contest.attempts:
             assert attempt.line
             action, account = cards.index(attempt.line.first), Account(attempt.line, attempt.script)
@@ -63,6 +63,8 @@ class _Hunt:
                     bounds[each] = _raised(bounds[each], attempt.chance)
                     lines.pop(each, None)
                 lines[action] = account
+        if len(self.start) == 1 and (exact := known.lines.get(cards.index(self.start[0]))):
+            own = exact
         notes = [Note(Caveat.NO_LINE)] * (not lines) + [Note(Caveat.NO_OWN_LINE)] * bool(self.start and not own)
         return replace(known, bounds=tuple(bounds), lines=lines, own_line=own, notes=(*known.notes, *notes))
 

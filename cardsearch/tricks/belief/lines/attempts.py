@@ -16,9 +16,8 @@ from cardsearch.tricks.kernel.card_values import forget
 from cardsearch.tricks.kernel.state import State
 from cardsearch.tricks.solver import search_state
 
-CORE_NODES = 2_000_000
-GAIN_NODES = 300
-"""Over a worker's nodes, the least gain for which a layout is tried."""
+USUAL_NODES, PATIENCE = 10_000_000, (0.7, 3)
+"""A worker with so many nodes has a patience of 1, and others in proportion, within these limits."""
 WORTH_KEEPING = 0.1
 """Finer blocks begin afresh after a line with less chance than this."""
 SMALLEST_STEP = 0.003
@@ -51,7 +50,7 @@ class Attempt:
 
 def work_through(attempts: Sequence[Attempt], nodes: int, bar: float, room: int, stop: StopFlag) -> list[Attempt]:
     """Carry on as many of the attempts as so many nodes allow. One that falls short of the best so far is dropped."""
-    effort, done = Effort(room, min(CORE_NODES, nodes // 3), GAIN_NODES / nodes), []
+    effort, done = Effort(room, min(max(nodes / USUAL_NODES, PATIENCE[0]), PATIENCE[1])), []
     with search_state(attempts[0].rungs[0].view.layout.play.trump, stop) as state:
         forget(state)
         state["node_limit"] = state["nodes"] + nodes

@@ -20,11 +20,12 @@ from cardsearch.tricks.kernel.state import State
 
 CORES = (0.08, 0.15, 0.3, 0.5, 0.7, 1)
 """The shares of all deals, in the likeliest layouts, on which the best set is sought in turn."""
-CORE_PROBES, CORE_SLACK = 10_000, 0.005
-PASSES = ((0.6, 3000), (0.85, 1000))
+CORE_NODES, CORE_PROBES, CORE_SLACK = 1_000_000, 4000, 0.005
+PASSES = ((0.6, 1000), (0.85, 500))
 """Each adds what it can of the likeliest layouts up to a share, and gives the probes so many positions a question."""
-TAIL_PASSES = ((1, 200), (10, 2000))
+TAIL_PASSES = ((1, 150), (10, 1500))
 """The other layouts are many and light. Each is tried if it promises so many times the least gain."""
+LEAST_GAIN = 3e-5
 SAFE_BET, NEARLY_CERTAIN = 0.9, 0.97
 """A layout with that promise is tried however light it is, and so is every layout once the line has that chance."""
 MATCHING_PROBES = 1_000_000
@@ -34,9 +35,8 @@ LARGEST_BATCH = 256
 class Effort(NamedTuple):
     room: int
     """Words of memory."""
-    core_nodes: int
-    least_gain: float
-    """The chance for which a light layout is still worth a try."""
+    patience: float
+    """What the nodes for the cores and the positions for probes are multiplied by, and the least gain divided by."""
 
 
 class Climb:
@@ -61,7 +61,7 @@ class Climb:
 
     def afresh(self, bar: float) -> None:
         """Begin with the likeliest layouts. It gives up once it seems unlikely to reach the chance `bar`."""
-        end, won = self._oracle.state["nodes"] + self._effort.core_nodes, self._nothing
+        end, won = self._oracle.state["nodes"] + int(CORE_NODES * self._effort.patience), self._nothing
         judged = self._likeliest(CORES[0])
         for core in map(self._likeliest, CORES):
             best, settled = self._best_of(self._marked(self._makeable(core)), won, end)
@@ -92,7 +92,7 @@ class Climb:
             if self._weights @ np.where(self._marked(judged), won, promise) < bar:
                 return
         for times, probes in TAIL_PASSES:
-            worth_it = (promise**2 * self._weights > times * self._effort.least_gain) | (promise > SAFE_BET)
+            worth_it = (promise**2 * self._weights * self._effort.patience > times * LEAST_GAIN) | (promise > SAFE_BET)
             kept, won = self._add(kept, worth_it | (self._weights @ won > NEARLY_CERTAIN), promise, probes)
             promise = self._promise(self._likeliest(1), won)
 
@@ -134,7 +134,7 @@ class Climb:
         return best, False
 
     def _ask(self, wanted: Bools, probes: int) -> tuple[bool, Bools]:
-        strategy, marked = self._oracle.ask(self._spot, wanted, probes)
+        strategy, marked = self._oracle.ask(self._spot, wanted, int(probes * self._effort.patience))
         if strategy is None and self._oracle.state["abandoned"]:
             raise StoppedError
         if strategy is not None and self._weights @ marked > self._weights @ self._won:

@@ -8,7 +8,9 @@ from cardsearch.core.running.runner import Runner
 from cardsearch.tricks.belief.lines.climb import Climb, Effort, cover
 from cardsearch.tricks.belief.lines.contest import Contest
 from cardsearch.tricks.belief.lines.cutting import runs_of
-from cardsearch.tricks.cards import card_name, cards_in, suit_of
+from cardsearch.tricks.belief.lines.layouts import Layouts
+from cardsearch.tricks.belief.lines.oracle import Oracle
+from cardsearch.tricks.cards import cards_in, suit_of
 from cardsearch.tricks.objectives import target
 from cardsearch.tricks.position import TrickPosition
 from cardsearch.tricks.rules import legal_cards
@@ -24,7 +26,7 @@ FULL_DEALS = [
 
 def proof_of(blocks, script=()):
     with search_state(blocks.view.layout.play.trump) as state:
-        climb = Climb(blocks, script, state, Effort(1 << 24, 10**6, 0))
+        climb = Climb(blocks, script, state, Effort(1 << 24, 1))
         climb.afresh(0)
         return climb.proof
 
@@ -47,17 +49,24 @@ def beats_every_defence(proof, view, deal, play):
     return all(beats_every_defence(proof, view, deal, play.then(card)) for card in cards)
 
 
-def test_with_a_block_for_each_run_a_line_is_nearly_always_the_best_and_never_better():
-    equal = []
-    for ending in KNOWN_ENDINGS[::3]:
-        view = ending.scenario.view()
-        for card in cards_in(view.legal):
-            if (truth := ending.belief.get(card_name(card))) is not None:
-                proof = proof_of(runs_of(view), (card,))
-                found = round((proof.chance if proof else 0) * ending.deals)
-                assert found <= truth
-                equal.append(found == truth)
-    assert np.mean(equal) > 0.85
+@pytest.mark.parametrize(
+    "ending", [each for each in KNOWN_ENDINGS if each.deals <= 252], ids=lambda each: each.keys["unseen"]
+)
+def test_with_a_block_for_each_run_the_search_wins_what_the_ending_search_wins_and_no_more(ending):
+    result = cardsearch.analyze(ending.scenario, jobs=1)
+    view = result.findings.position.view
+    layouts = Layouts(runs_of(view))
+    with search_state(view.layout.play.trump) as state:
+        oracle = Oracle(layouts.blocks, state, thrifty=False)
+        for plan in result.findings.belief.plans.values():
+            spot, best = oracle.spot(view.layout.play, [plan.first]), np.zeros(len(layouts.hands), bool)
+            best[layouts.of_deals(plan.ending.deals[plan.won])] = True
+            if best.any():
+                strategy, won = oracle.ask(spot, best, 10**9)
+                assert strategy is not None
+                assert round(layouts.chance(won) * ending.deals) == len(plan.won)
+            for other in np.flatnonzero(~best)[:8]:
+                assert oracle.ask(spot, best | (np.arange(len(best)) == other), 10**9)[0] is None
 
 
 @pytest.mark.parametrize("number", range(12))
