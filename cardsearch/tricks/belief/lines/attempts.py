@@ -29,6 +29,8 @@ class Attempt:
     rungs: tuple[Blocks, ...]
     """The choices of blocks still to try, each finer than the last."""
     script: tuple[Card, ...] = ()
+    plain: bool = False
+    """As in `Effort`."""
     proof: BlockProof | None = None
     """The best strategy so far."""
     model: BlockProof | None = None
@@ -77,12 +79,15 @@ def _matched(attempt: Attempt, state: State, effort: Effort) -> Attempt | None:
     with suppress(StoppedError):
         climb.matches(attempt.model)
     state["node_limit"] = limit
-    return Attempt((), attempt.script, proof) if (proof := climb.proof) else None
+    return replace(attempt, rungs=(), proof=proof, model=None) if (proof := climb.proof) else None
 
 
 def _climbed(attempt: Attempt, bar: float, state: State, effort: Effort, stop: StopFlag) -> Attempt:
     while attempt.rungs and attempt.chance < 1 and not _spent(state, stop):
-        before, climb = attempt.chance, Climb(attempt.rungs[0], attempt.script, state, effort)
+        before, climb = (
+            attempt.chance,
+            Climb(attempt.rungs[0], attempt.script, state, effort._replace(plain=attempt.plain)),
+        )
         with suppress(StoppedError):
             if attempt.proof and before >= WORTH_KEEPING:
                 climb.after(attempt.proof)

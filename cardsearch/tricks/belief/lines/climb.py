@@ -37,6 +37,8 @@ class Effort(NamedTuple):
     """Words of memory."""
     patience: float
     """What the nodes for the cores and the positions for probes are multiplied by, and the least gain divided by."""
+    plain: bool = False
+    """Whether just to add the layouts by weight. That suits a guess that depends on a count, which no fit foresees."""
 
 
 class Climb:
@@ -63,7 +65,7 @@ class Climb:
         """Begin with the likeliest layouts. It gives up once it seems unlikely to reach the chance `bar`."""
         end, won = self._oracle.state["nodes"] + int(CORE_NODES * self._effort.patience), self._nothing
         judged = self._likeliest(CORES[0])
-        for core in map(self._likeliest, CORES):
+        for core in map(self._likeliest, CORES[: 0 if self._effort.plain else None]):
             best, settled = self._best_of(self._marked(self._makeable(core)), won, end)
             won, judged = best, core if settled or best is not won else judged
             if not settled:
@@ -98,7 +100,7 @@ class Climb:
 
     def _add(self, kept: Bools, more: Bools, promise: Floats, probes: int) -> tuple[Bools, Bools]:
         """Add layouts in batches, dropping the latest of each conflict. Returns those asked for, and all those won."""
-        order = np.argsort(-(promise**2) * self._weights, kind="stable")
+        order = np.argsort(-(1 if self._effort.plain else promise**2) * self._weights, kind="stable")
         order = order[(more & ~kept & (self._weights > 0))[order]]
         place = np.full(len(kept), -1)
         place[order] = np.arange(len(order))

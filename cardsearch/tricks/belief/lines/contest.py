@@ -22,8 +22,9 @@ from cardsearch.tricks.view import View
 
 ROUNDS = (5_000_000, 20_000_000, 30_000_000)
 """The nodes of each entrant. The last is repeated."""
-FIRST_RUNGS = (1500, 700, 3000, 1500, 3000, 6000)
-"""By turns, an attempt begins at the finest blocks with at most so many layouts."""
+OPENINGS = ((1500, False), (700, True), (3000, False), (1500, True), (700, False), (3000, False), (6000, False))
+"""By turns, an attempt begins at the finest blocks with at most so many layouts, and is plain or not."""
+SCRIPT_LAYOUTS = 700
 WHIMS = np.arange(40) / 12
 """Ladders are varied more and more, until one begins with new blocks."""
 QUEUE = 8
@@ -66,9 +67,9 @@ class Contest:
     def try_scripts(self, scripts: Mapping[tuple[Card, ...], int], runner: Runner) -> None:
         """Spend so many nodes on a line after each script, beginning with the layouts that the best line wins."""
         if self._valued(runner) and self._cuts:
-            model = self.attempts[0].proof if self.attempts else None
-            rungs = self._cuts.ladder(FIRST_RUNGS[1], np.random.default_rng(0), 0)
-            tasks = [([Attempt(rungs, script, model=model)], nodes) for script, nodes in scripts.items()]
+            model, plain = (self.attempts[0].proof, self.attempts[0].plain) if self.attempts else (None, False)
+            rungs = self._cuts.ladder(SCRIPT_LAYOUTS, np.random.default_rng(0), 0)
+            tasks = [([Attempt(rungs, script, plain, model=model)], nodes) for script, nodes in scripts.items()]
             self._keep(self.attempts, self._run(tasks, 0, runner))
 
     def _valued(self, runner: Runner) -> bool:
@@ -83,14 +84,16 @@ class Contest:
 
     def _new_attempts(self) -> Iterator[Attempt]:
         assert self._cuts
-        rng, tried = np.random.default_rng([self._seed, 2]), set[Blocks]()
-        for number in count():
-            sizes = FIRST_RUNGS[number % len(FIRST_RUNGS) :] + FIRST_RUNGS
-            ladders = (self._cuts.ladder(size, rng, whim) for size in sizes for whim in WHIMS)
-            if (ladder := next((each for each in ladders if each[0] not in tried), None)) is None:
+        cuts, rng, tried = self._cuts, np.random.default_rng([self._seed, 2]), set[tuple[Blocks, bool]]()
+        while True:
+            before = len(tried)
+            for layouts, plain in OPENINGS:
+                ladders = (cuts.ladder(layouts, rng, whim) for whim in WHIMS)
+                if ladder := next((each for each in ladders if (each[0], plain) not in tried), None):
+                    tried.add((ladder[0], plain))
+                    yield Attempt(ladder, plain=plain)
+            if len(tried) == before:
                 return
-            tried.add(ladder[0])
-            yield Attempt(ladder)
 
     def _run(self, tasks: list[tuple[list[Attempt], int]], bar: float, runner: Runner) -> list[list[Attempt]]:
         room = min(MOST_WORDS, ALL_WORDS // max(self._entrants, len(tasks)))

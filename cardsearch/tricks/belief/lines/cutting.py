@@ -1,7 +1,7 @@
 """Where to cut the defenders' cards into blocks: what each cut is worth, and ladders of ever more cuts."""
 
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 
 import numpy as np
 
@@ -9,14 +9,14 @@ from cardsearch.core.position import Deals
 from cardsearch.tricks.belief.lines.layouts import Blocks, Bools
 from cardsearch.tricks.cards import Hand, cards_above, cards_in, hand_of, suit_of
 from cardsearch.tricks.kernel.line_state import MOST_BLOCKS, MOST_LAYOUTS
-from cardsearch.tricks.kernel.state import State
+from cardsearch.tricks.kernel.state import NO_LIMIT, State
 from cardsearch.tricks.objectives import target
 from cardsearch.tricks.rules import Play, equal_cards
 from cardsearch.tricks.solver import makes_at_all
 from cardsearch.tricks.view import View
 
 MOST_DEALS, FEWEST_DEALS, SOLVING_NODES = 120, 20, 250_000
-"""The cuts are tried on as many deals as so many nodes solve, within these limits."""
+"""The cuts are tried on as many deals as so many nodes solve. Up to four times as many go on reaching the fewest."""
 WORTH_SOLVING = 0.001
 """A cut with less promise is taken to lose nothing double dummy."""
 RUNG = 1.7
@@ -46,8 +46,9 @@ class Cuts:
             while (cut := min(loss, key=lambda cut: loss[cut] + promise[cut])) not in survivors:
                 survivors[cut] = alive.copy()
                 if promise[cut] >= WORTH_SOLVING and alive.any():
-                    survivors[cut][alive] = _makes(_without(blocks, cut), deals[alive], state)
-                    loss[cut] = (alive.sum() - survivors[cut].sum()) / len(deals)
+                    made = _makes(_without(blocks, cut), deals[alive], state)
+                    survivors[cut][np.flatnonzero(alive)[: len(made)]] = made
+                    loss[cut] = (1 - np.mean(made or [False])) * alive.mean()
             blocks, alive = _without(blocks, cut), survivors[cut]
             worth[cut] = max([loss.pop(cut) + promise[cut], *worth.values()]) * 1.001 + 1e-9
         return cls(view, worth)
@@ -75,9 +76,9 @@ def runs_of(view: View) -> Blocks:
 
 def _made(view: View, deals: Deals, state: State) -> Deals:
     """Some of the deals that declarer makes double dummy."""
-    end, made = state["nodes"] + SOLVING_NODES, []
+    start, made = state["nodes"], []
     for number, deal in enumerate(deals[:MOST_DEALS]):
-        if number >= FEWEST_DEALS and state["nodes"] > end:
+        if state["nodes"] - start > SOLVING_NODES * (1 if number >= FEWEST_DEALS else 4):
             break
         made += [number] * makes_at_all(state, deal, view.layout.play, target(view))
     return deals[made]
@@ -107,11 +108,16 @@ def _promise(view: View, cut: Hand) -> float:
 
 
 def _makes(blocks: Blocks, deals: Deals, state: State) -> list[bool]:
-    """Double dummy, with each block promoted to the rank of its top card."""
+    """Double dummy, with each block promoted to its top card, for as many deals as the nodes allow."""
     view, play = blocks.view, blocks.view.layout.play
     live = list(cards_in(view.layout.live))
     ranked = dict(zip(sorted(live, key=lambda card: (blocks.standing_for(card), card)), live, strict=True))
     promoted = np.sum([(deals >> card & 1) << rank for card, rank in ranked.items()], axis=0)
     trick = Play(play.trump, play.leader, tuple(map(ranked.__getitem__, play.trick)))
     need = target(view) - play.won_by(view.mover.side)
-    return [makes_at_all(state, deal, trick, need) for deal in promoted]
+    state["node_limit"] = state["nodes"] + 2 * SOLVING_NODES
+    made = list(
+        takewhile(lambda _: not state["abandoned"], (makes_at_all(state, deal, trick, need) for deal in promoted))
+    )
+    state["node_limit"], state["abandoned"] = NO_LIMIT, 0
+    return made

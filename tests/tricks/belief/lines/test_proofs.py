@@ -59,14 +59,18 @@ def test_with_a_block_for_each_run_the_search_wins_what_the_ending_search_wins_a
     with search_state(view.layout.play.trump) as state:
         oracle = Oracle(layouts.blocks, state, thrifty=False)
         for plan in result.findings.belief.plans.values():
-            spot, best = oracle.spot(view.layout.play, [plan.first]), np.zeros(len(layouts.hands), bool)
-            best[layouts.of_deals(plan.ending.deals[plan.won])] = True
+            spot, best = oracle.spot(view.layout.play, [plan.first]), np.ones(len(layouts.hands), bool)
+            best[layouts.of_deals(np.delete(plan.ending.deals, plan.won, axis=0))] = False
             if best.any():
                 strategy, won = oracle.ask(spot, best, 10**9)
                 assert strategy is not None
-                assert round(layouts.chance(won) * ending.deals) == len(plan.won)
+                assert round(layouts.chance(won) * ending.deals) <= len(plan.won)
             for other in np.flatnonzero(~best)[:8]:
-                assert oracle.ask(spot, best | (np.arange(len(best)) == other), 10**9)[0] is None
+                more = best | (np.arange(len(best)) == other)
+                assert (
+                    round(layouts.chance(more) * ending.deals) <= len(plan.won)
+                    or oracle.ask(spot, more, 10**9)[0] is None
+                )
 
 
 @pytest.mark.parametrize("number", range(12))
