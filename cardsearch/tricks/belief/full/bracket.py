@@ -18,9 +18,9 @@ from cardsearch.tricks.belief.lines.cutting import MOST_DEALS
 from cardsearch.tricks.cards import Card, cards_in
 from cardsearch.tricks.view import View
 
-DEFAULT_NODES, ENTRANTS = 22_000_000, 2
+DEFAULT_NODES, ENTRANTS = 19_000_000, 2
 """Without a time limit, so many entrants have so many nodes each. Counting nodes keeps the result repeatable."""
-SCRIPTS_NODES = 14_000_000
+SCRIPTS_NODES = 9_000_000
 """The scripts then share so many, though no card has more than a third."""
 NODES_A_SECOND = 2_500_000
 """About what a worker searches. It only shares out a time limit."""

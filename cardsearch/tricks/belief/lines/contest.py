@@ -4,7 +4,8 @@ Each round carries the best line on to finer blocks, and begins others on blocks
 nothing, so what it finds does not depend on the number of workers.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
 from itertools import chain, count, islice
 
 import numpy as np
@@ -58,7 +59,12 @@ class Contest:
         carried = [each for each in self.attempts[:1] if each.rungs]
         entries = [*carried, *self._waiting]
         queues = [queue for first in range(self._entrants) if (queue := entries[first :: self._entrants])]
-        outcomes = self._run([(queue, nodes) for queue in queues], self.chance, runner)
+        outcomes = []
+        with closing(self._run([(queue, nodes) for queue in queues], self.chance, runner)) as entrants:
+            for done in entrants:
+                outcomes.append(done)
+                if any(each.chance == 1 for each in done):
+                    break
         begun = [each for queue, done in zip(queues, outcomes, strict=False) for each in queue[: len(done)]]
         self._waiting = [each for each in self._waiting if each not in begun]
         self._keep([each for each in self.attempts if each not in begun], outcomes)
@@ -70,7 +76,7 @@ class Contest:
             model, plain = (self.attempts[0].proof, self.attempts[0].plain) if self.attempts else (None, False)
             rungs = self._cuts.ladder(SCRIPT_LAYOUTS, np.random.default_rng(0), 0)
             tasks = [([Attempt(rungs, script, plain, model=model)], nodes) for script, nodes in scripts.items()]
-            self._keep(self.attempts, self._run(tasks, 0, runner))
+            self._keep(self.attempts, list(self._run(tasks, 0, runner)))
 
     def _valued(self, runner: Runner) -> bool:
         def work(_: None, stop: StopFlag) -> Cuts | None:
@@ -95,9 +101,11 @@ class Contest:
             if len(tried) == before:
                 return
 
-    def _run(self, tasks: list[tuple[list[Attempt], int]], bar: float, runner: Runner) -> list[list[Attempt]]:
+    def _run(
+        self, tasks: list[tuple[list[Attempt], int]], bar: float, runner: Runner
+    ) -> Generator[list[Attempt], None, None]:
         room = min(MOST_WORDS, ALL_WORDS // max(self._entrants, len(tasks)))
-        return list(runner.map(lambda task, stop: work_through(*task, bar, room, stop), tasks))
+        return runner.map(lambda task, stop: work_through(*task, bar, room, stop), tasks)
 
     def _keep(self, earlier: list[Attempt], outcomes: list[list[Attempt]]) -> None:
         """A strategy takes megabytes, so only the best is kept for each first card and script."""
