@@ -111,13 +111,12 @@ class Findings:
 
     @property
     def line_action(self) -> int | None:
-        """The action that begins the best line found; of several, the best on average."""
-        if self.belief is None or self.averages is None or not self.belief.lines:
+        """The action whose line achieves the highest lower bound, if one does; of several, the best on average."""
+        averages, floor = self.averages, self.floor - self.position.scale.tolerance
+        if self.belief is None or averages is None:
             return None
-        best = max(self.bounds[action].least for action in self.belief.lines) - self.position.scale.tolerance
-        tied = [action for action in sorted(self.belief.lines) if self.bounds[action].least >= best]
-        averages = self.averages
-        return min(tied, key=lambda action: averages.behind[action] * (action not in averages.best))
+        tied = [action for action in sorted(self.belief.lines) if self.bounds[action].least >= floor]
+        return min(tied, key=lambda action: averages.behind[action] * (action not in averages.best), default=None)
 
     @property
     def line(self) -> Plan | None:
@@ -139,7 +138,8 @@ class Findings:
         if not best:
             proved = [action for action, bounds in enumerate(self.bounds) if bounds.least == self.floor]
             return Verdict(Case.DISAGREEMENT, in_belief or proved, averages.best)
-        if (first := self.line_action) is not None and not self.plan and self.bounds[first].least == self.floor:
+        open_ = not self.plan or (self.certain and not all(self.bounds[action].exact for action in contenders))
+        if (first := self.line_action) is not None and open_ and self.floor > 0:
             floor = self.floor - self.position.scale.tolerance
             group = next(group for group in self.position.equals if first in group)
             return Verdict(Case.LINE, group, [action for action in averages.best if self.bounds[action].least < floor])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cardsearch.analysis.findings import Findings
 from cardsearch.analysis.sampling import Draw, Rule, Sampling, race
-from cardsearch.core.position import Position
+from cardsearch.core.position import Caveat, Position
 from cardsearch.core.running.runner import Cause, Runner
 
 AVERAGES_SHARE = 2 / 3
@@ -48,6 +48,8 @@ def analyze_position(
         watched = runner.within(belief_seconds).reporting(lambda found: replace(averages, belief=found))
         found = position.belief(solved, watched, seed)
         unfinished = not runner.seconds_left and not all(bounds.exact for bounds in found.bounds)
+        if seconds is not None:  # The search of an ending may have stopped early, to leave time for lines.
+            unfinished |= any(note.kind is Caveat.BOUNDS_FOR_TIME for note in found.notes)
         findings = replace(findings, belief=found)
         if not sampling.finished:  # The averages take back whatever time the belief search has left.
             findings = averaged(runner, findings)

@@ -1,11 +1,13 @@
 import pickle
 import re
+from dataclasses import replace
 from threading import Event
 
 import pytest
 
 import cardsearch
 from cardsearch import CardsearchError
+from cardsearch.core.figures import Bounds
 from cardsearch.tricks.belief.full import bracket, upper_bound
 
 COMBINED = {
@@ -111,3 +113,30 @@ def test_a_start_that_cannot_be_priced_is_refused(arguments, message):
 def test_hands_that_do_not_fit_are_refused(hands):
     with pytest.raises(CardsearchError, match="hand"):
         cardsearch.analyze("spade-or-diamond").line.wins(hands)
+
+
+def test_the_last_card_of_the_deal_can_be_priced():
+    hands = {"north": "A...", "south": ".2..", "unseen": "KQ...", "trump": "NT", "need": 1}
+    assert cardsearch.analyze(**hands, leader="E", play="SK H2 SQ", start="SA").start.chance == 1
+
+
+def with_bounds(**bounds):
+    """The findings of an ending whose search had stopped at these bounds. Only an exact card has a line."""
+    findings = cardsearch.analyze("spade-or-diamond").findings
+    ends = tuple(Bounds.between(*bounds[action]) for action in findings.position.actions)
+    plans, lines = (
+        {action: each for action, each in found.items() if ends[action].exact}
+        for found in (findings.belief.plans, findings.belief.lines)
+    )
+    return replace(findings, belief=replace(findings.belief, bounds=ends, plans=plans, lines=lines))
+
+
+@pytest.mark.parametrize(("open_low", "exact"), [(0, 0), (0.5, 0.2)])
+def test_a_poor_card_is_not_recommended_just_because_it_alone_has_a_line(open_low, exact):
+    findings = with_bounds(SK=(open_low, 0.6), SJ=(open_low, 0.6), HK=(exact, exact), DT=(open_low, 0.7))
+    assert [findings.position.actions[action] for action in findings.verdict.play] == ["DT"]
+
+
+def test_a_certain_card_is_not_bracketed_with_one_that_is_still_open():
+    findings = with_bounds(SK=(1, 1), SJ=(0.5, 0.6), HK=(0, 0), DT=(0.8, 1))
+    assert [findings.position.actions[action] for action in findings.verdict.play] == ["SK"]

@@ -24,15 +24,15 @@ if TYPE_CHECKING:
 ENDING_SECONDS = 30
 """For the search of an ending, where the user sets no time limit."""
 
-LONG_ENDING, ENDING_SHARE = 8, 0.8
-"""With so many cards a hand, or a line to price, that search has only this share of the time. Lines have the rest."""
+LONG_ENDING, MANY_DEALS, ENDING_SHARE = 8, 1000, 0.8
+"""With so many cards a hand and deals, or a line to price, that search leaves the rest of the time to lines."""
 
 
 def prepare(view: View, position: Position, start: tuple[Card, ...]) -> None:
     """Load or compile the search that `belief` will use."""
     if view.objective not in COMPARATIVE and position.small:
         import_module("cardsearch.tricks.belief.endings.cards")
-    if has_lines(view) and (start or not position.small or view.layout.tricks_left >= LONG_ENDING):
+    if has_lines(view) and (start or not position.small or _is_long(view, position)):
         import_module("cardsearch.tricks.belief.full.bracket")
 
 
@@ -45,7 +45,7 @@ def belief(
         return Belief(unknown, (Note(Caveat.COMPARATIVE, {"objective": view.objective}),))
     if solved.enumerated or position.small:
         limited = runner if math.isfinite(runner.deadline) else runner.within(ENDING_SECONDS)
-        shared = has_lines(view) and (bool(start) or view.layout.tricks_left >= LONG_ENDING)
+        shared = has_lines(view) and (bool(start) or _is_long(view, position))
         found = _in_ending(
             view, position, solved, limited.within(limited.seconds_left * (ENDING_SHARE if shared else 1))
         )
@@ -62,6 +62,10 @@ def belief(
 
         return bracket(view, position, solved, runner, seed, start)
     return Belief(unknown, (Note(Caveat.TOO_LARGE),))
+
+
+def _is_long(view: View, position: Position) -> bool:
+    return view.layout.tricks_left >= LONG_ENDING and (position.count or 0) > MANY_DEALS
 
 
 def has_lines(view: View) -> bool:

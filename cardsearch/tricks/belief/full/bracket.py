@@ -65,7 +65,8 @@ class _Hunt:
                 lines[action] = account
         if len(self.start) == 1 and (exact := known.lines.get(cards.index(self.start[0]))):
             own = exact
-        notes = [Note(Caveat.NO_LINE)] * (not lines) + [Note(Caveat.NO_OWN_LINE)] * bool(self.start and not own)
+        barren = not (lines or any(each.least > 0 for each in bounds))
+        notes = [Note(Caveat.NO_LINE)] * barren + [Note(Caveat.NO_OWN_LINE)] * bool(self.start and not own)
         return replace(known, bounds=tuple(bounds), lines=lines, own_line=own, notes=(*known.notes, *notes))
 
     def price_scripts(self, known: Belief, runner: Runner) -> None:
@@ -129,7 +130,8 @@ def with_lines(
     hunt = _Hunt.begun(view, position, solved, runner, seed, tuple(start))
     if not all(each.exact for each in known.bounds):
         hunt.contest.next_round(runner.within(runner.seconds_left / 2), math.inf)
-    hunt.price_scripts(known, runner.within(runner.seconds_left * (1 - WORDS_SHARE)))
+    if view.layout.missing:
+        hunt.price_scripts(known, runner.within(runner.seconds_left * (1 - WORDS_SHARE)))
     return hunt.added_to(known)
 
 

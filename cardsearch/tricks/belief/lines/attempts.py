@@ -9,7 +9,7 @@ from cardsearch.core.errors import StoppedError
 from cardsearch.core.running.runner import StopFlag
 from cardsearch.tricks.belief.lines.block_proof import BlockProof
 from cardsearch.tricks.belief.lines.climb import Climb, Effort
-from cardsearch.tricks.belief.lines.layouts import Blocks
+from cardsearch.tricks.belief.lines.layouts import Blocks, Bools
 from cardsearch.tricks.belief.lines.line import Line
 from cardsearch.tricks.cards import Card
 from cardsearch.tricks.kernel.card_values import forget
@@ -33,6 +33,8 @@ class Attempt:
     """As in `Effort`."""
     proof: BlockProof | None = None
     """The best strategy so far."""
+    judged: Bools | None = None
+    """Where the first rung was cut short, its layouts that have had their try."""
     model: BlockProof | None = None
     """A strategy with another script, whose layouts are tried first."""
 
@@ -88,15 +90,17 @@ def _climbed(attempt: Attempt, bar: float, state: State, effort: Effort, stop: S
             attempt.chance,
             Climb(attempt.rungs[0], attempt.script, state, effort._replace(plain=attempt.plain)),
         )
+        resumed = attempt.judged is not None
         with suppress(StoppedError):
-            if attempt.proof and before >= WORTH_KEEPING:
-                climb.after(attempt.proof)
+            if attempt.proof and (before >= WORTH_KEEPING or resumed):
+                climb.after(attempt.proof, attempt.judged, bar)
             else:
                 climb.afresh(bar)
         if (found := climb.proof) and found.chance > before:
             attempt = replace(attempt, proof=found)
-        if not _spent(state, stop):
-            attempt = replace(attempt, rungs=attempt.rungs[1:])
-        if attempt.chance < bar or (before and attempt.chance < before + SMALLEST_STEP):
+        if _spent(state, stop):
+            return replace(attempt, judged=climb.judged if climb.judged.any() else None)
+        attempt = replace(attempt, rungs=attempt.rungs[1:], judged=None)
+        if attempt.chance < bar or (before and not resumed and attempt.chance < before + SMALLEST_STEP):
             break
     return attempt

@@ -51,6 +51,8 @@ class Climb:
         self._spot = self._oracle.spot(blocks.view.layout.play, script)
         self._nothing = np.zeros(len(self._weights), np.bool_)
         self._solved, self._makes = self._weights == 0, self._nothing.copy()
+        self.judged = self._nothing
+        """The layouts that have had their first try."""
         self._conflicts: list[Ints] = []
         self._won, self._strategy = self._nothing, 0
 
@@ -64,39 +66,44 @@ class Climb:
     def afresh(self, bar: float) -> None:
         """Begin with the likeliest layouts. It gives up once it seems unlikely to reach the chance `bar`."""
         end, won = self._oracle.state["nodes"] + int(CORE_NODES * self._effort.patience), self._nothing
-        judged = self._likeliest(CORES[0])
-        for core in map(self._likeliest, CORES[: 0 if self._effort.plain else None]):
-            best, settled = self._best_of(self._marked(self._makeable(core)), won, end)
-            won, judged = best, core if settled or best is not won else judged
+        seen = self._nothing
+        for share in () if self._effort.plain else CORES:
+            core = self._marked(self._likeliest(share))
+            best, settled = self._best_of(self._marked(self._makeable(np.flatnonzero(core))), won, end)
+            won, seen = best, core if settled or best is not won else seen
             if not settled:
                 break
-        self._add_the_rest(won & self._marked(judged), won, judged, bar)
+            self.judged = core
+        self._add_the_rest(won & seen, self._promise(seen, won), bar)
 
     def matches(self, earlier: BlockProof) -> bool:
         """Whether all that another strategy wins is won here too."""
         guide = self._like(earlier)
         return bool(guide.any()) and self._ask(guide, MATCHING_PROBES)[0]
 
-    def after(self, earlier: BlockProof) -> None:
-        """Begin from what another strategy wins: keep all of that if possible, and else what is most like it."""
+    def after(self, earlier: BlockProof, judged: Bools | None, bar: float) -> None:
+        """Keep all that another strategy wins, if possible. Where it was cut short, `judged` is how far it had come."""
         guide = self._like(earlier)
-        self._add_the_rest(guide if self.matches(earlier) else self._nothing, guide, self._likeliest(1), 0)
+        self.judged = self.judged if judged is None else judged
+        promise = self._promise(self._weights > 0 if judged is None else judged, guide)
+        self._add_the_rest(guide if self.matches(earlier) else self._nothing, promise, bar)
 
     def _like(self, earlier: BlockProof) -> Bools:
         return earlier.won[earlier.layouts.of_hands(self.layouts.hands)] & (self._weights > 0)
 
-    def _add_the_rest(self, kept: Bools, won: Bools, judged: Ints, bar: float) -> None:
-        promise = self._promise(judged, won)
+    def _add_the_rest(self, kept: Bools, promise: Floats, bar: float) -> None:
+        won = kept
         for share, probes in PASSES:
-            judged = self._likeliest(share)
-            kept, won = self._add(kept, self._marked(judged), promise, probes)
-            promise = self._promise(judged, won)
-            if self._weights @ np.where(self._marked(judged), won, promise) < bar:
+            if (more := self._marked(self._likeliest(share)) & ~self.judged).any():
+                kept, won = self._add(kept, more, promise, probes)
+                promise = self._promise(self.judged, won)
+            if self._weights @ np.where(self.judged | won, won, promise) < bar:
                 return
-        for times, probes in TAIL_PASSES:
-            worth_it = (promise**2 * self._weights * self._effort.patience > times * LEAST_GAIN) | (promise > SAFE_BET)
-            kept, won = self._add(kept, worth_it | (self._weights @ won > NEARLY_CERTAIN), promise, probes)
-            promise = self._promise(self._likeliest(1), won)
+        for number, (times, probes) in enumerate(TAIL_PASSES):
+            worth_it = promise**2 * self._weights * self._effort.patience > times * LEAST_GAIN
+            more = worth_it | (promise > SAFE_BET) | (self._weights @ won > NEARLY_CERTAIN)
+            kept, won = self._add(kept, more if number else more & ~self.judged, promise, probes)
+            promise = self._promise(self.judged, won)
 
     def _add(self, kept: Bools, more: Bools, promise: Floats, probes: int) -> tuple[Bools, Bools]:
         """Add layouts in batches, dropping the latest of each conflict. Returns those asked for, and all those won."""
@@ -104,7 +111,7 @@ class Climb:
         order = order[(more & ~kept & (self._weights > 0))[order]]
         place = np.full(len(kept), -1)
         place[order] = np.arange(len(order))
-        won, start, size = kept, 0, 1
+        won, start, size, self.judged = kept, 0, 1, self.judged | (kept & more)
         while start < len(order):
             wanted, failures = kept | self._marked(self._makeable(order[start : start + size])), 0
             while (wanted & ~won).any():
@@ -115,6 +122,7 @@ class Climb:
                     fresh = wanted & ~kept
                     wanted[np.where(fresh & marked if (fresh & marked).any() else fresh, place, -1).argmax()] = False
                     failures += 1
+            self.judged = self.judged | self._marked(order[start : start + size])
             kept, start = wanted, start + size
             size = min(2 * size, LARGEST_BATCH) if failures <= size // 4 else max(size // 2, 1)
         return kept, won
@@ -161,9 +169,9 @@ class Climb:
         enough = np.searchsorted(np.cumsum(self._weights[order]), share) + 1 if share < 1 else len(order)
         return order[: min(int(enough), np.count_nonzero(self._weights))]
 
-    def _promise(self, judged: Ints, won: Bools) -> Floats:
+    def _promise(self, judged: Bools, won: Bools) -> Floats:
         """How like those won each layout is: a logistic fit to the layouts `judged`, held back by a ridge."""
-        features, weights = self._features[judged], 200 * self._weights[judged] / self._weights[judged].sum()
+        features, weights = self._features[judged], 200 * self._weights[judged] / (self._weights[judged].sum() or 1)
         slopes = np.zeros(features.shape[1])
         for _ in range(6):
             fitted = 1 / (1 + np.exp(-features @ slopes))

@@ -21,7 +21,7 @@ from cardsearch.tricks.kernel.card_values import forget
 from cardsearch.tricks.solver import search_state
 from cardsearch.tricks.view import View
 
-ROUNDS = (5_000_000, 20_000_000, 30_000_000)
+ROUNDS = (5_000_000, 20_000_000, 40_000_000)
 """The nodes of each entrant. The last is repeated."""
 OPENINGS = ((1500, False), (700, True), (3000, False), (1500, True), (700, False), (3000, False), (6000, False))
 """By turns, an attempt begins at the finest blocks with at most so many layouts, and is plain or not."""
@@ -55,7 +55,7 @@ class Contest:
         if not self._valued(runner):
             return 0
         nodes = int(min(ROUNDS[min(next(self._rounds), len(ROUNDS) - 1)], most))
-        self._waiting += islice(self._fresh, QUEUE * self._entrants - len(self._waiting))
+        self._waiting += islice(self._fresh, max(QUEUE * self._entrants - len(self._waiting), 0))
         carried = [each for each in self.attempts[:1] if each.rungs]
         entries = [*carried, *self._waiting]
         queues = [queue for first in range(self._entrants) if (queue := entries[first :: self._entrants])]
@@ -66,8 +66,12 @@ class Contest:
                 if any(each.chance == 1 for each in done):
                     break
         begun = [each for queue, done in zip(queues, outcomes, strict=False) for each in queue[: len(done)]]
-        self._waiting = [each for each in self._waiting if each not in begun]
         self._keep([each for each in self.attempts if each not in begun], outcomes)
+        cut_short = [each for each in chain(*outcomes) if each.judged is not None and each not in self.attempts[:1]]
+        self._waiting = [
+            *(each for each in cut_short if each.proof),
+            *(each for each in self._waiting if each not in begun),
+        ]
         return nodes if queues else 0
 
     def try_scripts(self, scripts: Mapping[tuple[Card, ...], int], runner: Runner) -> None:
