@@ -1,13 +1,15 @@
 """A line of play, and the layouts in which it works, as a bridge book would put them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
-from cardsearch.tricks.belief.lines.kinds import Claim, Fact, Kind, Kinds
-from cardsearch.tricks.belief.lines.playouts import TEN
-from cardsearch.tricks.belief.lines.steps import Act, Step
-from cardsearch.tricks.belief.lines.story import Fork, Part, Regain, Sighting, Sign, Story
+from cardsearch.tricks.belief.lines.telling.kinds import Claim, Fact, Kind, Kinds
+from cardsearch.tricks.belief.lines.telling.milestones import Milestone, Often
+from cardsearch.tricks.belief.lines.telling.playouts import TEN
+from cardsearch.tricks.belief.lines.telling.records import Sighting, Sign
+from cardsearch.tricks.belief.lines.telling.steps import WINNERS, Act, Step
+from cardsearch.tricks.belief.lines.telling.story import SHORT_ENDING, Fork, Story, Tricks
 from cardsearch.tricks.cards import Hand, Seat, Suit, card_symbol, cards_in, place_of
 from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.objectives import target
@@ -15,182 +17,208 @@ from cardsearch.tricks.rules import TRICK
 from cardsearch.tricks.view import View
 
 MOST_SENTENCES = 5
-MOST_CLAUSES = 4
 
 _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _NUMBERS += ["thirteen"]
-_REGAINED = "when you regain the lead, "
-_DEPENDS = "The rest depends on the defenders' cards"
-_MAY_VARY = "That is the main line: some of the defenders' cards call for a change"
-_VARIES_AND_DEPENDS = "That is the usual start, and the rest depends on the defenders' cards"
+_SHORT_CLAUSE = 60
+_CLAIM = "then cash your winners"
 
 
 def story_text(view: View, story: Story) -> str:
     """At most five sentences."""
-    if not story.parts and not story.choices and story.play == view.layout.play:
+    if story.tricks is None:
         made = view.layout.play.won_by(view.mover.side) >= target(view)
         return "The contract is already made." if made else "No line was found that makes the contract."
-    sentences = list(_sentences(view, story.parts))
-    last = story.parts[-1] if story.parts else None
-    closing = [] if story.exact else [_MAY_VARY]
-    depends = _DEPENDS if story.exact else _VARIES_AND_DEPENDS
-    if not (isinstance(last, Step) and last.act is Act.CLAIM):
-        choices = [_clause(view, step) for step in story.choices]
-        closing = [f"{depends}: you may {listed(choices, 'or')}" if choices else depends]
-    if len(sentences + closing) > MOST_SENTENCES:
-        sentences, closing = sentences[: MOST_SENTENCES - 1], [depends]
-    return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences + closing)
+    opening, plan = _opening(view, story.opening), _clauses(view, story.ordered)
+    middle = [_others(view, story), _fork(view, story, story.fallback)]
+    ending = _ending(view, story, story.tricks)
+    if view.layout.tricks_left <= SHORT_ENDING and len(plan) > 1 and story.ordered[0].loses:
+        plan[1] = f"later {plan[1]}"
+    if ending == _CLAIM and not any(middle) and all(each.step.act in WINNERS for each in story.ordered):
+        other = bool(plan) and plan[-1].startswith("cash")
+        plan, ending = [*plan, "then your other winners" if other else "cash your winners"], ""
+    rest = [each for each in (*middle, ending, _fork(view, story, story.bad_break)) if each]
+    if opening.startswith("win") and len(story.opening) == 1 and len(_joined(plan)) < _SHORT_CLAUSE:
+        opening, plan = "", [opening, *plan]
+    first = [each for each in (opening, _joined(plan)) if each]
+    sentences = [*first, *rest] if len(first + rest) <= MOST_SENTENCES else ["; then ".join(first), *rest]
+    return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences)
 
 
-def _sentences(view: View, parts: Sequence[Part]) -> Iterator[str]:
-    """A fork and what to do otherwise share a sentence, where both are short."""
-    opening, fork, steps = "", "", list[Step]()
-    for part in (*parts, None):
-        if isinstance(part, Step):
-            steps.append(part)
-            continue
-        clauses = _clauses(view, steps)
-        if steps and view.layout.play.trick and steps[0] is parts[0] and len(clauses) > MOST_CLAUSES - 1:
-            yield clauses.pop(0)
-        size = math.ceil(len(clauses) / math.ceil(len(clauses) / MOST_CLAUSES)) if clauses else 1
-        for start in range(0, len(clauses), size):
-            yield ("then " if start else f"{fork}; otherwise " if fork else opening) + _joined(
-                clauses[start : start + size]
-            )
-            opening = fork = ""
-        if isinstance(part, Fork) and (part.seen[0].sign is Sign.CONTINUED or _rises(part)):
-            yield _fork(view, part)
-            opening = "otherwise " * _rises(part)
-        elif isinstance(part, Fork):
-            opening = _REGAINED.replace(",", ":") if opening == _REGAINED else ""
-            fork = f"{fork}; {_fork(view, part)}" if fork else opening + _fork(view, part)
-        elif isinstance(part, Regain) and opening != "otherwise ":
-            opening = _REGAINED if part.certain else "when next on lead, "
-        steps = []
-    if fork:
-        yield fork
+def _opening(view: View, steps: Sequence[Step]) -> str:
+    if len(steps) > 1:
+        again = "duck again" if steps[1].act is Act.HOLD_UP else _reply(view, steps[1])
+        return f"{_reply(view, steps[0])}, and if they continue {_plural(view, steps[0].suit)}, {again}"
+    return _reply(view, steps[0]) if steps else ""
 
 
-def _rises(fork: Fork) -> bool:
-    return bool(fork.steps) and fork.steps[0].act is Act.RISE
+def _reply(view: View, step: Step) -> str:
+    """Declarer's play to a trick that is under way."""
+    seat = view.mover if step.seat is None else step.seat
+    hand, held = _hand(view, seat), view.layout.held(seat) & step.suit.cards
+    card = _named(step.cards) if step.cards else ""
+    owned = card.replace("the", "dummy's") if hand == "dummy" else f"{card} from hand"
+    match step.act:
+        case Act.WIN:
+            return f"win {card} in {hand}" if card else f"win in {hand}"
+        case Act.HOLD_UP:
+            return f"duck the {_plural(view, step.suit)[:-1]}" + " in both hands" * (len(view.layout.play.trick) == 1)
+        case Act.RUFF:
+            return f"ruff in {hand}"
+        case Act.THROW:
+            return f"discard {'' if step.discard is None else _counted(view, step.discard, 1) + ' '}from {hand}"
+    if not card:
+        return f"cover in {hand}" if step.act is Act.TRY else f"follow suit from {hand}"
+    if not _honours(step.cards) and held < 2 * step.cards:
+        return f"play low from {hand}"
+    highest = _honours(step.cards) and held != step.cards == held & -held
+    return f"{'put up' if highest and step.act is Act.TRY else 'play'} {owned}"
 
 
-def _fork(view: View, fork: Fork) -> str:
-    clauses = _clauses(view, fork.steps)
-    if len(clauses) > 1 and fork.steps[-1].act is Act.CLAIM:
-        clauses.pop()
-    fallen = sum(seen.cards for seen in fork.seen)
-    signs = [f"{_named(fallen, 'or')} has appeared"] if fallen else []
-    signs += [_seen(view, seen) for seen in fork.seen if not seen.cards]
-    then = _joined(clauses[:MOST_CLAUSES]) if clauses else "change course"
-    later = "regain the lead and " * (fork.seen[0].sign is Sign.LOST)
-    return f"if {listed(signs, 'or')}, {'as a rule ' * (not fork.exact)}{later}{then}"
+def _others(view: View, story: Story) -> str:
+    """The milestones that keep to no order."""
+    usual = _joined(_clauses(view, [each for each in story.others if each.often >= Often.USUALLY]))
+    maybe = " or ".join(_clause(view, each) for each in story.others if each.often < Often.USUALLY)
+    if usual:
+        return (
+            f"{'along the way' if story.ordered else 'in some order'}, {usual}{'; you may also ' * bool(maybe)}{maybe}"
+        )
+    return maybe and f"depending on the cards, you may {'also ' * bool(story.ordered)}{maybe}"
 
 
-def _seen(view: View, seen: Sighting) -> str:
-    assert seen.suit is not None
-    suit = _plural(view, seen.suit)
-    if seen.sign is Sign.LOST:
-        return f"that {suit[:-1]} loses"
-    if seen.sign is Sign.SHOWED_OUT:
-        return f"{'a defender' if seen.seat is None else seen.seat.word} shows out in {suit}"
-    return f"they continue {suit}" if seen.sign is Sign.CONTINUED else f"the defenders have no {suit} left"
+def _fork(view: View, story: Story, fork: Fork | None) -> str:
+    if fork is None:
+        return ""
+    steps = _joined(_clauses(view, fork.milestones)).replace(f"finesse in {_plural(view, fork.seen.suit)}", "finesse")
+    return f"if {_seen(view, story, fork.seen)}, {steps}"
+
+
+def _seen(view: View, story: Story, seen: Sighting) -> str:
+    suit, who = _plural(view, seen.suit), "a defender" if seen.seat is None else seen.seat.word
+    match seen.sign:
+        case Sign.SHOWS_OUT:
+            return f"{who} shows out in {suit}"
+        case Sign.VOID:
+            return f"{who} shows out on the first {suit[:-1]}"
+        case Sign.LOSES:
+            return f"the {suit[:-1]} finesse loses"
+    told = any(each.step[:2] == (Act.CASH, seen.suit) and each.most == seen.rounds for each in story.ordered)
+    rounds = " on the first round" if seen.rounds == 1 else f" in {_NUMBERS[seen.rounds]} rounds"
+    return f"{_named(seen.cards)} does not drop{rounds * (not told)}"
+
+
+def _ending(view: View, story: Story, tricks: Tricks) -> str:
+    """A claim, a count of the tricks, or both."""
+    if story.claim and story.ordered and story.ordered[-1].loses and not (story.others or story.fallback):
+        claim = "when you regain the lead, cash your winners"
+    else:
+        claim = _CLAIM * story.claim
+    obvious = view.layout.tricks_left <= SHORT_ENDING or any(each.step.act is Act.THROW_IN for each in story.ordered)
+    if claim and (obvious or tricks.spare or _late(view)):
+        return claim
+    need, trump = target(view) - view.layout.play.won_by(view.mover.side), view.layout.play.trump
+    sources = [
+        f"{_NUMBERS[number]} trump trick{'s' * (number > 1)}" if suit == trump else _counted(view, suit, number)
+        for suit, number in sorted(tricks.sure, key=lambda pair: pair[0] != trump)
+    ]
+    if more := need - sum(number for _, number in tricks.sure):
+        suits = listed([_plural(view, suit) for suit in tricks.spare], "or")
+        where = f"in {suits}" if len(tricks.spare) < len(Suit) else "as the cards lie"
+        sources.append(f"{_NUMBERS[more]} {'more' if sources else 'trick' + 's' * (more > 1)} {where}")
+    usually = "usually " * (tricks.often < Often.ALWAYS)
+    if claim:
+        return f"{claim}, {usually}for a total of {listed(sources)}"
+    return f"{'from here' if _late(view) else 'in all'} you {usually}take {listed(sources)}"
 
 
 def _joined(clauses: Sequence[str]) -> str:
-    *most, last = clauses
-    if most and (len(most) > 1 or any(" and " in clause or "," in clause for clause in clauses)):
-        return f"{', '.join(most)}, and {last}"
-    return listed(clauses)
+    if len(clauses) > 2 or (len(clauses) == 2 and any(" and " in clause or "," in clause for clause in clauses)):
+        return f"{', '.join(clauses[:-1])}, and {clauses[-1]}"
+    return " and ".join(clauses)
 
 
-def _clauses(view: View, steps: Sequence[Step]) -> list[str]:
-    """Winners cashed one after another share a verb."""
-    clauses: list[str] = []
-    for plain, group in groupby(steps, key=lambda step: step.act is Act.CASH and not step.discards):
-        if plain:
-            clauses.append(f"cash {listed(_winners(view, step) for step in group)}")
-        else:
-            for step in group:
-                clause = _clause(view, step)
-                clauses.append(_again(clause) if clause in clauses or _again(clause) in clauses else clause)
+def _clauses(view: View, milestones: Sequence[Milestone]) -> list[str]:
+    """Winners cashed one after another share a verb, and several usual steps share a hedge."""
+    following = dict(zip(milestones, (each.step[:2] for each in milestones[1:]), strict=False))
+    kept = [
+        each
+        for each in milestones
+        if each.step.act is not Act.CASH or following.get(each) != (Act.DRAW, each.step.suit)
+    ]
+    clauses, hedged = list[str](), list[int]()
+    for cashing, group in groupby(kept, key=lambda each: each.step.act is Act.CASH):
+        own = list(group)
+        for together in [own] if cashing else [[each] for each in own]:
+            hedged += [len(clauses)] * any(each.often < Often.ALWAYS for each in together)
+            winners = (_winners(view, each.step) for each in together)
+            clauses.append(f"cash {listed(winners)}" if cashing else _clause(view, together[0]))
+    if hedged:
+        hedge = "usually" if len(hedged) == 1 and hedged[0] else "you will usually"
+        end = hedged[0] + 1 if len(hedged) == 1 else len(clauses)
+        clauses[hedged[0] : end] = [f"{hedge} {_joined(clauses[hedged[0] : end])}"]
     return clauses
 
 
-def _again(clause: str) -> str:
-    if clause.startswith("play on"):
-        return clause.replace("play on", "continue")
-    return clause.replace(" a ", " another ", 1) if " a " in clause else f"{clause} again"
-
-
-def _clause(view: View, step: Step) -> str:
-    if step.suit is None:
-        return "cash your winners"
-    suit, one = _plural(view, step.suit), _counted(view, step.suit, 1)
+def _clause(view: View, milestone: Milestone) -> str:
+    step, more = milestone.step, milestone.most > milestone.step.times
+    suit, some = _plural(view, step.suit), _counted(view, step.suit, step.times)
+    if more:
+        link = "or" if milestone.most == step.times + 1 else "to"
+        some = f"{_NUMBERS[step.times]} {link} {_counted(view, step.suit, milestone.most)}"
     card = _named(step.cards) if step.cards else ""
-    hand, through = _hand(view, step.seat), f"through {step.seat.word}" if step.seat is not None else ""
-    thrown = [_counted(view, each, step.discards.count(each)) for each in dict.fromkeys(step.discards)]
-    discarding = f", discarding {listed(thrown)}" if thrown else ""
+    through = "" if step.seat is None else f" through {step.seat.word}"
+    again = ("", "", " twice")[step.times] if step.times < 3 else f" {_NUMBERS[step.times]} times"
+    repeat = " (again if need be)" * more
+    aim = " to set up the suit" * milestone.sets_up
+    thrown = "" if step.discard is None else _counted(view, step.discard, step.times)
     match step.act:
-        case Act.WIN:
-            return f"win {card}" if card else f"win in {hand}"
-        case Act.TRY:
-            return f"play {card}" if card else f"cover in {hand}"
-        case Act.HOLD_UP:
-            return f"duck the {suit[:-1]}"
-        case Act.FOLLOW:
-            lowest = any(
-                1 << (view.layout.held(seat) & step.suit.cards).bit_length() == 2 * step.cards for seat in Seat
-            )
-            return "play low" if lowest and card else f"play {card}" if card else "follow suit"
-        case Act.TRUMP:
-            return f"ruff in {hand}"
-        case Act.THROW:
-            return f"discard {listed(thrown)}" if thrown else "discard"
         case Act.RISE:
-            return f"go up with {card}" if card else "go up with a winner"
-        case Act.CASH:
-            return f"cash {_winners(view, step)}{discarding}"
-        case Act.CROSS:
-            return (f"cross to {card}" if card else f"cross to {hand} in {suit}") + discarding
+            return f"go up with {card or 'a winner'}"
+        case Act.DISCARD:
+            return f"discard {thrown} on {card if card and _honours(step.cards) else 'the ' + suit}"
         case Act.DRAW:
             return "draw trumps"
-        case Act.FINESSE if not through:
-            return f"finesse in {suit}, one way or the other according to the cards you have seen"
+        case Act.LEAVE:
+            return "leave the last trump out"
         case Act.FINESSE:
-            return f"finesse {card}" if card else f"finesse in {suit} {through}"
+            return (f"finesse {card}" if card else f"finesse{again} in {suit}{through}") + repeat
         case Act.RUN:
-            return f"run {card}" if card else _clause(view, step._replace(act=Act.FINESSE))
+            return f"run {card}{through}{repeat}"
+        case Act.COUNTED_FINESSE:
+            return f"finesse in {suit} through the defender who has shown fewer cards in the other suits"
         case Act.MARKED_FINESSE:
             return f"take the marked finesse in {suit}"
         case Act.RUFFING_FINESSE:
-            return f"take the ruffing finesse in {suit}"
+            return f"take the ruffing finesse in {suit}{through}"
         case Act.TOWARDS:
-            return f"lead towards {card}" if card else f"lead towards an honour in {suit}"
+            return f"lead{again} towards {card or 'an honour in ' + suit}{repeat}{aim}"
         case Act.DRIVE_OUT:
-            return f"drive out {_named(step.cards, 'or')}" if card else f"force out a top {suit[:-1]}"
+            return f"drive out {_named(step.cards, 'or')}" if card else f"force out the top {suit}"
         case Act.DUCK:
-            return f"duck {one}"
+            return f"duck {some}{aim}"
         case Act.THROW_IN:
-            return f"exit with {one}{discarding}{',' * bool(thrown)} for a throw-in"
-        case Act.PLAY_ON:
-            return f"play on {suit}"
+            return f"exit with {some}{f', discarding {thrown},' * bool(thrown)} for a throw-in"
+        case Act.PLAY_ON if not milestone.loses:
+            return f"set up the {suit}" if milestone.sets_up else f"play on {suit}"
         case Act.RUFF:
-            return f"ruff {one} in {hand}" if step.seat is not None else f"ruff {one}"
+            return f"ruff {some} in {_hand(view, step.seat)}{aim}"
         case Act.CONCEDE if card:
             return f"lead {card}"
         case _:
-            return f"give up {one}{discarding}"
+            return f"give up {some}" + (f", discarding {thrown}" if thrown else aim)
 
 
 def _winners(view: View, step: Step) -> str:
-    assert step.suit is not None
     cards = list(cards_in(step.cards))
-    if len(cards) == step.times <= 2 and place_of(cards[-1]) <= TEN:
+    if len(cards) == step.times <= 2 and _honours(step.cards):
         return f"the {card_symbol(cards[0])}{''.join(card_symbol(card)[1:] for card in cards[1:])}"
     if step.suit == view.layout.play.trump:
         return "a round of trumps" if step.times == 1 else f"{_NUMBERS[step.times]} rounds of trumps"
-    return _counted(view, step.suit, step.times)
+    return _counted(view, step.suit, step.times).replace(" ", " top " if step.times <= 2 else " ")
+
+
+def _honours(cards: Hand) -> bool:
+    return place_of(cards.bit_length() - 1) <= TEN
 
 
 def _hand(view: View, seat: Seat | None) -> str:
@@ -249,6 +277,8 @@ def _fact(view: View, fact: Fact) -> str:
         return f"{suit} {are} not {size}-0" if fact.most == size - 1 else f"{suit} {are} no worse than {worst}"
     if fact.claim is Claim.DROPS:
         short = "singleton" if fact.most == 1 else "singleton or doubleton"
+        if fact.seat is not None:
+            return f"the singleton {_named(fact.cards)[4:]}"
         return f"{_named(fact.cards)} {was} {short}"
     if fact.seat is None:
         return f"{_named(fact.cards)} are in different hands"

@@ -20,6 +20,12 @@ DEALS = {
     "elimination": {"north": "KJ965.A4.K53.AJT", "south": "AQT87.K6.A62.K92", "contract": "6S", "play": "S2"},
     "cold": {"north": "AKQ2.KQ4.AK3.K42", "south": "543.A52.QJ4.AQJ3", "contract": "7NT", "play": "HJ"},
 }
+OPEN_DEALS = {
+    "two-way": {"north": "AJT2.KQ4.AK3.K42", "south": "K987.A52.QJ4.AQ3", "contract": "7NT", "play": "HJ"},
+    "ruffs": {"north": "QJ9.4.A8765.A432", "south": "AKT87.A32.432.K5", "contract": "4S", "play": "CQ"},
+    "knock-out": {"north": "K32.432.KQJT9.32", "south": "A54.A65.432.AKQ4", "contract": "3NT", "play": "HK"},
+}
+"""These can be played in many orders."""
 
 
 def greedy_line(view):
@@ -41,8 +47,8 @@ def greedy_line(view):
 
 @cache
 def line_of(name):
-    if name in DEALS:
-        return greedy_line(cardsearch.load(**DEALS[name]).view())
+    if deal := (DEALS | OPEN_DEALS).get(name):
+        return greedy_line(cardsearch.load(**deal).view())
     plan = cardsearch.analyze(name, jobs=1).findings.plan
     cases = (proof := EndingProof(plan)).cases
     return Line(plan.ending.view, plan.first, float(cases.weights[cases.won].sum()), proof)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from cardsearch.tricks.belief.lines.kinds import Kinds, kinds_won
 from cardsearch.tricks.belief.lines.line import Line
-from cardsearch.tricks.belief.lines.story import Story, tell
+from cardsearch.tricks.belief.lines.telling.kinds import Kinds, kinds_won
+from cardsearch.tricks.belief.lines.telling.story import Story, tell
 from cardsearch.tricks.cards import Card
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsearch.core.position import Deals, Floats
-from cardsearch.tricks.belief.lines.layouts import counted_seat, deals_of
+from cardsearch.tricks.belief.lines.layouts import Ints, counted_seat, deals_of
 from cardsearch.tricks.belief.lines.line import Cases, Line
 from cardsearch.tricks.cards import Card, Hand, Suit, cards_above, cards_in, hand_of, place_of, suit_of
 from cardsearch.tricks.dealing import likelihood
@@ -13,8 +13,8 @@ from cardsearch.tricks.objectives import target
 from cardsearch.tricks.rules import Play, legal_cards, winning_turn
 from cardsearch.tricks.view import View
 
-DEALS_A_TRICK = 2
-BAD_BREAKS = 2
+FAIR_DEALS = 26
+BAD_BREAKS = 3
 """The extra deals for each defender's shortage in each of declarer's long suits."""
 TEN = 4
 """The place of the lowest honour."""
@@ -30,8 +30,8 @@ class Playout(NamedTuple):
 def playouts(line: Line, rng: np.random.Generator) -> list[Playout]:
     """A sample of the won deals, the likeliest first, each played until the contract is made."""
     cases = line.proof.cases
-    weights = _sampled(line.view, cases, rng)
-    chosen = sorted(np.flatnonzero(weights).tolist(), key=lambda case: -cases.weights[case])
+    draws, weights = _sampled(line.view, cases, rng)
+    chosen = sorted(np.repeat(np.arange(len(draws)), draws).tolist(), key=lambda case: -cases.weights[case])
     deals = _shuffled(line.view, cases.blocks, cases.deals[chosen], rng).tolist()
     return [
         Playout(tuple(deal), played_out(line, tuple(deal)), float(weights[case]))
@@ -100,25 +100,24 @@ def _discard(hand: Hand, left: Hand, right: Hand, play: Play) -> Card:
     return (hand & min((suit for suit in Suit if hand & suit.cards), key=cost).cards).bit_length() - 1
 
 
-def _sampled(view: View, cases: Cases, rng: np.random.Generator) -> Floats:
-    """A weight for each case, 0 for most. Bad breaks are sought out, as a fair sample this small would miss them."""
+def _sampled(view: View, cases: Cases, rng: np.random.Generator) -> tuple[Ints, Floats]:
+    """How often each case is drawn, and a draw's weight. Bad breaks are sought out: a fair sample would miss them."""
     layout, chances = view.layout, cases.weights * cases.won
-    number = DEALS_A_TRICK * layout.tricks_left
-    if np.count_nonzero(chances) <= number:
-        return chances
-    strata = [(chances, number)]
+    if np.count_nonzero(chances) <= FAIR_DEALS and all(block.bit_count() == 1 for block in cases.blocks):
+        return (chances > 0).astype(np.int64), chances
+    strata = [(chances, FAIR_DEALS)]
     for suit in Suit:
-        missing, own = (layout.missing & suit.cards).bit_count(), (layout.live & suit.cards).bit_count()
-        for seat in layout.hidden if own > 2 * missing else ():
+        missing, live = (layout.missing & suit.cards).bit_count(), (layout.live & suit.cards).bit_count()
+        for seat in layout.hidden if live > 2 * missing + (suit != layout.play.trump) else ():
             short = np.bitwise_count(cases.deals[:, seat] & layout.missing & suit.cards) <= (missing - 3) // 2
             strata.append((chances * short, BAD_BREAKS))
-    drawn, expected = np.zeros(len(chances)), np.zeros(len(chances))
+    drawn, expected = np.zeros(len(chances), np.int64), np.zeros(len(chances))
     for stratum, draws in strata:
         if stratum.any():
             marks = (np.arange(draws) + rng.random()) / draws * stratum.cumsum()[-1]
             np.add.at(drawn, np.searchsorted(stratum.cumsum(), marks), 1)
             expected += draws * stratum / stratum.sum()
-    return np.asarray(drawn * chances / np.where(drawn, expected, 1))
+    return drawn, chances / np.where(drawn, expected, 1)
 
 
 def _shuffled(view: View, blocks: tuple[Hand, ...], deals: Deals, rng: np.random.Generator) -> Deals:

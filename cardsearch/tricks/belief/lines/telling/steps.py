@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from cardsearch.tricks.belief.lines.line import Line
-from cardsearch.tricks.belief.lines.playouts import TEN
+from cardsearch.tricks.belief.lines.telling.playouts import TEN
 from cardsearch.tricks.cards import Card, Hand, Seat, Suit, cards_above, cards_in, hand_of, place_of, suit_of
 from cardsearch.tricks.rules import TRICK, CardTable, Play, winning_turn
 
@@ -16,19 +16,23 @@ class Act(Enum):
     """Play a card that may be beaten."""
     HOLD_UP = auto()
     FOLLOW = auto()
-    TRUMP = auto()
     THROW = auto()
     RISE = auto()
     """Win the trick after all, in place of the step before, as second hand has shown out."""
     # On lead, with winners.
     CASH = auto()
-    CROSS = auto()
+    DISCARD = auto()
+    """Throw a loser on a winner."""
     DRAW = auto()
-    """Cash trumps until the defenders have none."""
-    # On lead, otherwise.
+    """Lead the round of trumps that leaves the defenders with none."""
+    LEAVE = auto()
+    """Make the contract without that."""
+    # On lead, ready to lose the trick.
     FINESSE = auto()
     RUN = auto()
     """Finesse by leading the card."""
+    COUNTED_FINESSE = auto()
+    """Finesse through the defender who has shown no more cards in other suits. A seat is named if it has fewer."""
     MARKED_FINESSE = auto()
     RUFFING_FINESSE = auto()
     TOWARDS = auto()
@@ -38,33 +42,25 @@ class Act(Enum):
     LOSER_ON_LOSER = auto()
     THROW_IN = auto()
     PLAY_ON = auto()
-    """Any of the six above: a lead that is ready to lose the trick."""
+    """Any of these."""
+    # On anyone's lead.
     RUFF = auto()
-    # To end a story.
-    CLAIM = auto()
-    """Only winners are left to cash."""
+
+
+WINNERS = (Act.CASH, Act.DISCARD, Act.DRAW, Act.LEAVE)
+FINESSES = (Act.FINESSE, Act.RUN, Act.COUNTED_FINESSE)
 
 
 class Step(NamedTuple):
     act: Act
-    suit: Suit | None = None
+    suit: Suit
     """The suit led."""
     seat: Seat | None = None
     """The hand that wins or ruffs, or the defender who plays second to a finesse or shows out."""
     cards: Hand = 0
-    """The cards that it is named for: declarer's, or the one driven out."""
+    """The cards that it is named for: declarer's, or those to drive out."""
     times: int = 1
-    discards: tuple[Suit, ...] = ()
-
-    @property
-    def gist(self) -> "Step":
-        """What two plays must share to count as the same."""
-        return Step(_FAMILIES.get(self.act, self.act), self.suit)
-
-
-_FAMILIES = {Act.RUN: Act.FINESSE} | dict.fromkeys(
-    (Act.TOWARDS, Act.DRIVE_OUT, Act.DUCK, Act.CONCEDE, Act.LOSER_ON_LOSER, Act.THROW_IN), Act.PLAY_ON
-)
+    discard: Suit | None = None
 
 
 def reply(table: CardTable, trick: tuple[Card, ...]) -> Step:
@@ -78,7 +74,7 @@ def reply(table: CardTable, trick: tuple[Card, ...]) -> Step:
     place = trick.index(card)
     heads = winning_turn(trick[: place + 1], play.trump) == place
     if suit_of(card) != suit:
-        return Step(Act.TRUMP if heads else Act.THROW, suit, seats[card], discards=() if heads else (suit_of(card),))
+        return Step(Act.RUFF if heads else Act.THROW, suit, seats[card], discard=None if heads else suit_of(card))
     if heads:
         sure = place == TRICK - 1 or not table.missing & cards_above(card)
         safe = sure and winning_turn(trick, play.trump) == place
@@ -114,10 +110,10 @@ def _named(table: CardTable, led: Card, second: Card, third: Card) -> Step:
     if suit_of(third) == play.trump != suit:
         return Step(Act.RUFF, suit, leader.partner)
     follows = suit_of(third) == suit
-    card, discards = (min(led, third), ()) if follows else (led, (suit_of(third),))
+    card, discard = (min(led, third), None) if follows else (led, suit_of(third))
     higher, through = theirs & cards_above(card), leader.after()
     if not higher:
-        return Step(Act.CASH, suit, leader if card == led else leader.partner, 1 << card, discards=discards)
+        return Step(Act.CASH, suit, leader if card == led else leader.partner, 1 << card, discard=discard)
     own = (table.held(leader) | table.held(leader.partner)) & suit.cards & ~hand_of((led, third))
     beaten = suit_of(second) == suit and second < card
     if not beaten and card == third and not table.may_hold(leader.after(3)) & suit.cards:
@@ -135,9 +131,9 @@ def _named(table: CardTable, led: Card, second: Card, third: Card) -> Step:
     if hopeful and card == third and place_of(card) <= TEN:
         return Step(Act.TOWARDS, suit, through, 1 << card)
     if _endplays(table.at(play.then(led, second, third)), leader, suit):
-        return Step(Act.THROW_IN, suit, discards=discards)
+        return Step(Act.THROW_IN, suit, discard=discard)
     if ruffs:
-        return Step(Act.LOSER_ON_LOSER, suit, discards=discards)
+        return Step(Act.LOSER_ON_LOSER, suit, discard=discard)
     if card == led and place_of(card) < TEN:
         return Step(Act.CONCEDE, suit, cards=1 << card)
     return Step(Act.DUCK if own & cards_above(next(cards_in(theirs))) else Act.CONCEDE, suit)

@@ -20,8 +20,8 @@ LEAST_RATE = 0.8
 """The line must win this share of a kind."""
 NEARLY_CERTAIN = 0.02
 """Where the line loses less than this, it must win all of a kind."""
-LEAST_GAIN = 0.02
-"""A kind must add this share of all that the line wins."""
+LEAST_GAINS = (0.025, 0.07, 0.12)
+"""A kind of one, two or three facts must add this share of all that the line wins."""
 
 _BEAM = 24
 _FACT_COST, _INEXACT_COST, _LOSS_COST = 0.88, 0.9, 2
@@ -36,7 +36,7 @@ class Claim(Enum):
     LENGTH = auto()
     """The seat has from `least` to `most` cards of the suit."""
     DROPS = auto()
-    """Whoever has the one card has at most `most` of its suit."""
+    """Whoever has the one card has at most `most` of its suit. A seat is named only for a singleton."""
     SPLIT = auto()
     """Each defender has one of the two cards."""
 
@@ -78,8 +78,6 @@ def kinds_won(view: View, cases: Cases) -> Kinds:
     found: dict[tuple[Fact, ...], Bools] = {}
     while len(found) < MOST_KINDS and (rows := _best_conjunction(table, whole, won, left)):
         inside = np.asarray(truth[list(rows)].all(axis=0))
-        if weights[inside & left].sum() < LEAST_GAIN * weights[won].sum():
-            break
         found[tuple(sorted((facts[row] for row in rows), key=_telling_order))] = inside
         left &= ~inside
     kinds, left = [], won.copy()
@@ -110,7 +108,9 @@ def _best_conjunction(table: Floats, weights: Floats, won: Bools, left: Bools) -
         )
         promise = new - _LOSS_COST * lost
         worth = promise * np.where(lost, _INEXACT_COST, 1) * _FACT_COST**size
-        worth[(lost > risk * (new + old + lost)) | (3 * lost > new)] = 0
+        worth[
+            (lost > risk * (new + old + lost)) | (3 * lost > new) | (new < LEAST_GAINS[size] * weights[won].sum())
+        ] = 0
         if worth.size and worth.max() > best_worth:
             parent, row = divmod(int(worth.argmax()), len(table))
             best, best_worth = (*beam[parent], row), worth.max()
@@ -148,7 +148,10 @@ def _facts(view: View, cases: Cases) -> Iterator[tuple[Fact, Bools]]:
         if size == 2:
             yield Fact(Claim.SPLIT, suit, cards), held[0] == 1
         for most in (1, 2) if size == 1 else ():
-            yield Fact(Claim.DROPS, suit, cards, most=most), (held * lengths[suit]).sum(axis=0) <= most
+            drops = (held > 0) & (lengths[suit] <= most)
+            yield Fact(Claim.DROPS, suit, cards, most=most), drops.any(axis=0)
+            for seat, own in zip(seats, drops, strict=True) if most == 1 else ():
+                yield Fact(Claim.DROPS, suit, cards, seat, most=most), own
     for suit in Suit:
         cards = layout.unseen & suit.cards
         size, even = cards.bit_count(), (cards.bit_count() + 1) // 2
