@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from cardsearch.tricks.belief.lines.telling.kinds import Claim, Fact, Kind, Kinds
 from cardsearch.tricks.belief.lines.telling.milestones import Milestone, Often
 from cardsearch.tricks.belief.lines.telling.playouts import TEN
-from cardsearch.tricks.belief.lines.telling.records import Sighting, Sign
+from cardsearch.tricks.belief.lines.telling.records import SHORT_ENDING, Sighting, Sign
 from cardsearch.tricks.belief.lines.telling.steps import WINNERS, Act, Step
-from cardsearch.tricks.belief.lines.telling.story import SHORT_ENDING, Fork, Story, Tricks
+from cardsearch.tricks.belief.lines.telling.story import Fork, Story, Tricks
 from cardsearch.tricks.cards import Hand, Seat, Suit, card_symbol, cards_in, place_of
 from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.objectives import target
@@ -80,9 +80,8 @@ def _others(view: View, story: Story) -> str:
     usual = _joined(_clauses(view, [each for each in story.others if each.often >= Often.USUALLY]))
     maybe = " or ".join(_clause(view, each) for each in story.others if each.often < Often.USUALLY)
     if usual:
-        return (
-            f"{'along the way' if story.ordered else 'in some order'}, {usual}{'; you may also ' * bool(maybe)}{maybe}"
-        )
+        when = "along the way, " if story.ordered else "in some order, " * (" and " in usual)
+        return f"{when}{usual}{'; you may also ' * bool(maybe)}{maybe}"
     return maybe and f"depending on the cards, you may {'also ' * bool(story.ordered)}{maybe}"
 
 
@@ -139,12 +138,8 @@ def _joined(clauses: Sequence[str]) -> str:
 
 def _clauses(view: View, milestones: Sequence[Milestone]) -> list[str]:
     """Winners cashed one after another share a verb, and several usual steps share a hedge."""
-    following = dict(zip(milestones, (each.step[:2] for each in milestones[1:]), strict=False))
-    kept = [
-        each
-        for each in milestones
-        if each.step.act is not Act.CASH or following.get(each) != (Act.DRAW, each.step.suit)
-    ]
+    drawing = {first for first, second in pairwise(milestones) if second.step[:2] == (Act.DRAW, first.step.suit)}
+    kept = [each for each in milestones if each.step.act is not Act.CASH or each not in drawing]
     clauses, hedged = list[str](), list[int]()
     for cashing, group in groupby(kept, key=lambda each: each.step.act is Act.CASH):
         own = list(group)

@@ -5,12 +5,9 @@ from enum import IntEnum
 from statistics import fmean
 from typing import NamedTuple
 
-from cardsearch.tricks.belief.lines.telling.records import Record, Sighting
+from cardsearch.tricks.belief.lines.telling.records import Record, Records, Sighting, doing, share
 from cardsearch.tricks.belief.lines.telling.steps import FINESSES, WINNERS, Act, Step
 from cardsearch.tricks.cards import Seat, Suit
-
-Records = Sequence[Record]
-Topic = tuple[object, ...]
 
 
 class Often(IntEnum):
@@ -33,30 +30,9 @@ class Milestone(NamedTuple):
     """Whether the defenders always win the trick."""
 
 
-def share(records: Records, holds: Callable[[Record], object]) -> float:
-    total = sum(each.playout.weight for each in records)
-    return sum(each.playout.weight for each in records if holds(each)) / total if total else 0
-
-
 def how_often(records: Records, holds: Callable[[Record], object]) -> Often:
     percentage = 100 * share(records, holds)
     return max(often for often in Often if often <= percentage)
-
-
-def doing(records: Records, *steps: Step) -> Records:
-    return [each for each in records if all(step in each.did for step in steps)]
-
-
-def topic(step: Step) -> Topic:
-    """What the names of one milestone share."""
-    act = Act.FINESSE if step.act in FINESSES else step.act
-    return act, step.suit, step.seat if act is Act.RUFF else step.discard if act is Act.DISCARD else None
-
-
-def moments(record: Record, steps: Sequence[Step]) -> set[int]:
-    """When any of the steps was taken, under any name and however often."""
-    topics = set(map(topic, steps))
-    return {span.end for step, span in record.did.items() if topic(step) in topics}
 
 
 def milestones(records: Records, after: Sighting | None = None) -> list[Milestone]:
@@ -73,9 +49,9 @@ def milestones(records: Records, after: Sighting | None = None) -> list[Mileston
 
     steps = dict.fromkeys(step for each in records for step in each.did)
     ranks = {step: rank(step) for step in steps if _planned(records, step)}
-    best: dict[Topic, Step] = {}
+    best: dict[object, Step] = {}
     for step in sorted(ranks, key=ranks.__getitem__, reverse=True):
-        best.setdefault(topic(step), step)
+        best.setdefault(step.topic, step)
     commonest = sorted(best.values(), key=lambda step: (-ranks[step][0], -ranks[step][-1]))
     found = [_detailed(doing(records, step), step, often) for step in commonest if (often := ranks[step][0])]
     for suit in Suit:  # "Play on the suit" stands in for its plays only where none of them is usual.
@@ -91,7 +67,7 @@ def milestones(records: Records, after: Sighting | None = None) -> list[Mileston
 def _planned(records: Records, step: Step) -> bool:
     """A ruff is no plan if only the defenders force it, nor a count unless it has twice sent a finesse each way."""
     if step.act is Act.RUFF:
-        return bool(how_often(records, lambda record: moments(record, [step]) & record.risks))
+        return bool(how_often(records, lambda record: record.moments([step]) & record.risks))
     if step.act is Act.COUNTED_FINESSE:
         return step.seat is None and sum(len(doing(records, step._replace(seat=seat))) > 1 for seat in Seat) == 2
     return step.act is not Act.CASH
@@ -120,7 +96,7 @@ def _detailed(records: Records, step: Step, often: Often) -> Milestone:
     return Milestone(step, often, most, sets_up, all(each.lost(each.did[step].end) for each in records))
 
 
-def winners_before(records: Records, suit: Suit, aims: Sequence[Step], least: Often) -> Milestone | None:
+def winners(records: Records, suit: Suit, aims: Sequence[Step], least: Often) -> Milestone | None:
     """The most winners in a suit that are cashed so often, before any of the `aims`, if there are any."""
     aiming = [each for each in records if not aims or any(aim in each.did for aim in aims)]
 

@@ -1,7 +1,7 @@
 """A play-out as a record of what declarer did and saw, and when. A time is the number of cards played before."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -11,6 +11,9 @@ from cardsearch.tricks.belief.lines.telling.playouts import TEN, Playout
 from cardsearch.tricks.belief.lines.telling.steps import FINESSES, WINNERS, Act, Step, lead, reply
 from cardsearch.tricks.cards import Card, Hand, Seat, Suit, cards_in, hand_of, place_of, suit_of
 from cardsearch.tricks.rules import TRICK, CardTable, Play, winning_turn
+
+SHORT_ENDING = 6
+"""With no more tricks than this, every card counts, and what a few play-outs share is no coincidence."""
 
 
 class Sign(Enum):
@@ -58,6 +61,23 @@ class Record:
         """Whether the side that led a trick lost it."""
         leaders = self.playout.play.leaders
         return leaders[time // TRICK].side != leaders[time // TRICK + 1].side
+
+    def moments(self, steps: Iterable[Step]) -> set[int]:
+        """When any of the steps was taken, under any name and however often."""
+        topics = {step.topic for step in steps}
+        return {span.end for step, span in self.did.items() if step.topic in topics}
+
+
+Records = Sequence[Record]
+
+
+def share(records: Records, holds: Callable[[Record], object]) -> float:
+    total = sum(each.playout.weight for each in records)
+    return sum(each.playout.weight for each in records if holds(each)) / total if total else 0
+
+
+def doing(records: Records, *steps: Step) -> Records:
+    return [each for each in records if all(step in each.did for step in steps)]
 
 
 def record_of(line: Line, playout: Playout) -> Record:
@@ -118,7 +138,7 @@ def _steps(line: Line, record: Record) -> Iterator[tuple[int, Step]]:
         if out or step.act is not Act.CASH:  # Discards in a final run of winners are not news.
             yield from discards
             discards = []
-    if play.trump is not None and not drawn:
+    if play.trump is not None and not drawn and view.layout.tricks_left > SHORT_ENDING:
         yield len(play.cards) - 1, Step(Act.LEAVE, play.trump)
 
 

@@ -62,6 +62,12 @@ class Step(NamedTuple):
     times: int = 1
     discard: Suit | None = None
 
+    @property
+    def topic(self) -> tuple[object, ...]:
+        """What the exact and the loose names of one play share."""
+        detail = self.seat if self.act is Act.RUFF else self.discard if self.act is Act.DISCARD else None
+        return Act.FINESSE if self.act in FINESSES else self.act, self.suit, detail
+
 
 def reply(table: CardTable, trick: tuple[Card, ...]) -> Step:
     """Declarer's part, from `table` on, in a trick that a defender has led. `trick` is all of it."""

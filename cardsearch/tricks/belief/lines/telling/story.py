@@ -10,29 +10,23 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsearch.tricks.belief.lines.line import Line
-from cardsearch.tricks.belief.lines.telling.milestones import (
-    Milestone,
-    Often,
-    Records,
-    doing,
-    how_often,
-    in_order,
-    milestones,
-    moments,
-    share,
-    topic,
-    winners_before,
-)
+from cardsearch.tricks.belief.lines.telling.milestones import Milestone, Often, how_often, in_order, milestones, winners
 from cardsearch.tricks.belief.lines.telling.playouts import playouts
-from cardsearch.tricks.belief.lines.telling.records import Sighting, Sign, record_of
+from cardsearch.tricks.belief.lines.telling.records import (
+    SHORT_ENDING,
+    Records,
+    Sighting,
+    Sign,
+    doing,
+    record_of,
+    share,
+)
 from cardsearch.tricks.belief.lines.telling.steps import FINESSES, WINNERS, Act, Step, reply
 from cardsearch.tricks.cards import Hand, Suit, suit_of
 from cardsearch.tricks.objectives import target
 from cardsearch.tricks.rules import TRICK, CardTable, Play
 
 MOST_ORDERED, MOST_OTHERS, MOST_IN_FORK = 4, 3, 2
-SHORT_ENDING = 6
-"""With more tricks than this, what a few play-outs share may well be a coincidence."""
 COINCIDENCE, COINCIDENCE_IN_SUIT = 0.001, 0.02
 """A fork must be less likely than this to arise by chance. One that stays in its suit is more credible."""
 RARE = 0.4
@@ -94,20 +88,16 @@ def tell(line: Line) -> Story:
     found = _worth_telling(milestones(records), fallback)
     trumps = [each for each in found if each.step.suit == start.trump and each.step.act is not Act.LEAVE]
     if start.trump is not None and all(each.often < Often.USUALLY for each in trumps):
-        found = [*filter(None, [winners_before(records, start.trump, (), Often.USUALLY)]), *found]
+        found = [*filter(None, [winners(records, start.trump, (), Often.USUALLY)]), *found]
     found.sort(key=lambda each: (-each.often, each.step.act is Act.DISCARD))
     usual = [each for each in found if each.often >= Often.USUALLY]
     forks = [fork for fork in (fallback, bad_break) if fork]
     wanted = [*usual, *_preparations(start.trump, (records, every), usual, forks)]
-    wanted = [*_first_lead(line, records, wanted), *wanted]
-    ordered = in_order(
-        records, [each for each in dict.fromkeys(wanted) if each.step.act is not Act.LEAVE], MOST_ORDERED
-    )
+    wanted = [each for each in (*_first_lead(line, records, wanted), *wanted) if each.step.act is not Act.LEAVE]
+    ordered = in_order(records, list(dict.fromkeys(wanted)), MOST_ORDERED)
     others = tuple(each for each in found if each not in ordered)[:MOST_OTHERS]
-    told = [*ordered, *others, *(fallback.milestones if fallback else ())]
-    claim = (
-        how_often(records, lambda record: record.risks <= moments(record, [each.step for each in told])) is Often.ALWAYS
-    )
+    told = [each.step for each in (*ordered, *others, *(fallback.milestones if fallback else ()))]
+    claim = how_often(records, lambda record: record.risks <= record.moments(told)) is Often.ALWAYS
     typical = max(records, key=lambda record: sum(each.step in record.did for each in usual)).playout
     opening, tricks = _opening(line, [each.playout.play for each in every]), _tricks(records)
     return Story(typical.deal, typical.play, opening, ordered, others, fallback, claim, tricks, bad_break)
@@ -126,7 +116,7 @@ def _opening(line: Line, plays: Sequence[Play]) -> tuple[Step, ...]:
     second = TRICK * start.trick_number
     first = next(replies(plays, len(start.cards)), Step(Act.TRY, suit_of(start.trick[0]), start.mover, 1 << line.first))
     again = [play for play in plays if first.act is Act.HOLD_UP and suit_of(play.cards[second]) == first.suit]
-    return first, *replies(again, second + 1)
+    return first, *(step for step in replies(again, second + 1) if step.act in (Act.WIN, Act.HOLD_UP))
 
 
 def _worth_telling(found: Sequence[Milestone], fallback: Fork | None) -> list[Milestone]:
@@ -138,7 +128,7 @@ def _worth_telling(found: Sequence[Milestone], fallback: Fork | None) -> list[Mi
         step = milestone.step
         if milestone.often < Often.USUALLY:
             return step.act not in (*WINNERS, Act.RISE) and all(step.suit != each.suit for each in later)
-        return milestone not in discards[1:] and topic(step) not in map(topic, later)
+        return milestone not in discards[1:] and all(step.topic != each.topic for each in later)
 
     return list(filter(worth, found))
 
@@ -151,14 +141,14 @@ def _preparations(
     They are judged on the first of the samples in which those steps are taken.
     """
     steps = [each.step for each in (*usual, *(fork.milestones[0] for fork in forks))]
-    for suit in (suit for suit in Suit if (Act.CASH, suit) not in (step[:2] for step in steps)):
+    for suit in sorted(set(Suit) - {step.suit for step in steps if step.act in (Act.CASH, Act.DISCARD)}):
         aims = [fork.milestones[0].step for fork in forks if fork.seen.suit == suit]
         aims += [step for step in steps if step.act in (Act.THROW_IN, Act.COUNTED_FINESSE)]
         aims += [step for step in steps if step.suit == suit and step.act not in (*WINNERS, Act.RUFF, Act.RISE)]
         aims = aims or [each.step for each in usual if suit == trump != each.step.suit]
         records = next((sample for sample in samples if any(doing(sample, aim) for aim in aims)), None)
-        if records and (winners := winners_before(records, suit, aims, Often.ALWAYS)):
-            yield winners
+        if records and (cashed := winners(records, suit, aims, Often.ALWAYS)):
+            yield cashed
 
 
 def _first_lead(line: Line, records: Records, wanted: Sequence[Milestone]) -> Iterator[Milestone]:
@@ -182,10 +172,8 @@ def _fork(layout: CardTable, records: Records, rare: bool, broken: Suit | None =
     for seen in dict.fromkeys(seen for each in records for seen in each.saw):
         yes, no = [each for each in records if seen in each.saw], [each for each in records if seen not in each.saw]
         shortage, cards = seen.sign in (Sign.SHOWS_OUT, Sign.VOID), layout.pack & seen.suit.cards
-        side_suit = not short and 2 * (layout.unseen & cards).bit_count() > cards.bit_count()
-        if (shortage and (side_suit or seen.suit == broken)) or rare != (
-            shortage and share(records, yes.__contains__) < RARE
-        ):
+        key_suit = seen.suit != broken and (short or 2 * (layout.unseen & cards).bit_count() < cards.bit_count())
+        if (shortage and not key_suit) or rare != (shortage and share(records, yes.__contains__) < RARE):
             continue
         if seen.sign is Sign.NO_DROP:
             no = list(doing(no, Step(Act.CASH, seen.suit, times=seen.rounds)))
@@ -193,22 +181,19 @@ def _fork(layout: CardTable, records: Records, rare: bool, broken: Suit | None =
             continue
         odds = {}
         for each in milestones(yes, seen):
-            relevant = (
-                rare or each.step.act in _CHANCES or (each.step.suit == seen.suit and each.step.act not in WINNERS)
-            )
+            step = each.step
+            relevant = rare or step.act in _CHANCES or (step.suit == seen.suit and step.act not in WINNERS)
             if each.often < Often.USUALLY or not relevant:
                 continue
-            hits, rivals = len(doing(yes, each.step)), [record for record in no if moments(record, [each.step])]
+            hits, rivals = len(doing(yes, step)), [record for record in no if record.moments([step])]
             total, done = len(yes) + len(no), hits + len(rivals)
             chance = comb(done, hits) * comb(total - done, len(yes) - hits) / comb(total, len(yes))
             limit = COINCIDENCE if each.step.suit != seen.suit else 1 if short else COINCIDENCE_IN_SUIT
             if chance < limit and not how_often(no, rivals.__contains__):
                 odds[each] = chance / limit
         if odds and min(odds.values()) < least:
-            best, least = (
-                Fork(seen, in_order(yes, sorted(odds, key=odds.__getitem__), MOST_IN_FORK)),
-                min(odds.values()),
-            )
+            least = min(odds.values())
+            best = Fork(seen, in_order(yes, sorted(odds, key=odds.__getitem__), MOST_IN_FORK))
     return best
 
 

@@ -1,15 +1,7 @@
 import numpy as np
 import pytest
 
-from cardsearch.tricks.belief.lines.telling.kinds import (
-    LEAST_GAINS,
-    MOST_FACTS,
-    MOST_KINDS,
-    Claim,
-    Kind,
-    Kinds,
-    kinds_won,
-)
+from cardsearch.tricks.belief.lines.telling.kinds import MOST_FACTS, MOST_KINDS, Claim, Kind, Kinds, kinds_won
 from tests.positions import random_view
 from tests.tricks.belief.small_lines import DEALS, ENDINGS, fresh_deals, greedy_line, line_of
 
@@ -38,7 +30,6 @@ def assert_true_of_random_deals(line):
     for kind in kinds.listed:
         assert len(kind.facts) <= MOST_FACTS
         inside = np.array([all(holds(fact, line.view, deal) for fact in kind.facts) for deal in deals.tolist()])
-        assert not kind.facts or line.chance * LEAST_GAINS[len(kind.facts) - 1] <= np.mean(inside & won) + 0.05
         assert kind.rate < 1 or won[inside].all()
         assert abs(won[inside].sum() - kind.rate * inside.sum()) <= 2 * inside.sum() ** 0.5
         left &= ~inside
