@@ -1,15 +1,15 @@
 """One choice, judged on what its player knew. Nothing here can see a hidden card."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from statistics import NormalDist
 
 import numpy as np
 
 from cardsearch.analysis.findings import Findings
-from cardsearch.core.figures import Bounds
-from cardsearch.core.position import Floats, Position, Solved
+from cardsearch.core.figures import Bounds, Figure
+from cardsearch.core.position import Floats, Plan, Position, Solved
 from cardsearch.core.statistics import ERROR_RATE, standard_error
 
 LOOKS = (100, 160, 260, 430, 720, 1200, 2000)
@@ -28,6 +28,7 @@ class Choice(StrEnum):
     BEST = "best"
     WITHIN_MARGIN = "within margin"
     WITHIN_ERROR = "within error"
+    DISPUTED = "disputed"
     MISTAKE = "mistake"
     NOT_JUDGED = "not judged"
 
@@ -45,16 +46,33 @@ class Cost:
 
 
 @dataclass(frozen=True)
+class Brackets:
+    """What a search for lines found, where the belief values are out of reach."""
+
+    lows: tuple[float, ...]
+    """The proved chance of each action's best line, or 0 where it has none."""
+    high: Figure
+    """An upper bound for the played action. It is sampled, unless it is the average of every deal."""
+    rival: int | None = None
+    """The action that begins the best line, of those that are not equal to the played one."""
+    line: Plan | None = None
+    """That line. A judgement keeps it only to show what was better than a card that was blamed."""
+
+
+@dataclass(frozen=True)
 class Judgement:
     choice: Choice
     deals: int
     enumerated: bool
-    average: float
-    stderr: float
+    averages: tuple[Figure, ...]
+    """Each action's."""
     belief: Bounds
+    """The played action's. They are proved."""
     on_average: Cost
     in_belief: Cost | None
     """None unless the bounds on belief are close enough to decide."""
+    brackets: Brackets | None = None
+    """None unless lines were sought."""
 
     @property
     def cost(self) -> Cost:
@@ -75,9 +93,47 @@ def judge(findings: Findings, played: int) -> Judgement:
         choice = Choice.WITHIN_MARGIN
     else:
         choice = Choice.MISTAKE if _beyond_chance(position, cost, findings.used) else Choice.WITHIN_ERROR
-    mean, stderr = float(averages.mean[played]), float(averages.stderr[played])
-    belief = findings.bounds[played]
-    return Judgement(choice, findings.used, solved.enumerated, mean, stderr, belief, on_average, in_belief)
+    means, belief = tuple(map(Figure.measured, averages.mean, averages.stderr)), findings.bounds[played]
+    return Judgement(choice, findings.used, solved.enumerated, means, belief, on_average, in_belief)
+
+
+def judge_by_lines(position: Position, played: int, judgement: Judgement, brackets: Brackets) -> Judgement:
+    """Judge a chance of success again. A line that is merely the worse of two proves nothing, and blames no card."""
+    scale, lows, average = position.scale, brackets.lows, judgement.averages[played]
+    low, margin = lows[played], scale.margin + scale.tolerance
+    # A proved chance is never clipped to an estimate. The estimate is raised instead.
+    high = Figure(1.0) if low == 1 else replace(brackets.high, value=max(brackets.high.value, low))
+    choice, in_belief = _settled_by_lines(position, played, judgement, replace(brackets, high=high))
+    if choice is Choice.MISTAKE and not in_belief:
+        outdone = 0 < lows[judgement.on_average.best] < low - scale.tolerance
+        # A card that takes a guess at once is worth its average, and one that puts the guess off is worth no more.
+        matched = low > 0 and max(*lows, average.value - CLEARING_ERRORS * (average.stderr or 0)) <= low + margin
+        choice = Choice.DISPUTED if outdone or matched else choice
+    shown = choice in (Choice.MISTAKE, Choice.DISPUTED) and max(lows) > low + margin
+    most = low if low == 1 else max(average.value, low) if average.proved else None
+    belief = Bounds.between(low, low if most is not None and most - low <= scale.tolerance else most)
+    brackets = replace(brackets, high=high, line=brackets.line if shown else None)
+    return replace(judgement, choice=choice, belief=belief, in_belief=in_belief, brackets=brackets)
+
+
+def _settled_by_lines(
+    position: Position, played: int, judgement: Judgement, brackets: Brackets
+) -> tuple[Choice, Cost | None]:
+    """The choice and its cost in belief. Where the brackets overlap, the choice stays as it was, with no such cost."""
+    scale, low, high, rival = position.scale, brackets.lows[played], brackets.high, brackets.rival
+    others = [judgement.averages[group[0]] for group in position.equals if played not in group]
+    most = min(max(each.value + CLEARING_ERRORS * (each.stderr or 0) for each in others), 1.0)
+    most = max(most, *brackets.lows) - low
+    proved = low == 1 or judgement.enumerated
+    cost = Cost(played, 0.0, exact=proved and most <= scale.tolerance)
+    if rival is not None and (least := brackets.lows[rival] - high.value) > scale.tolerance:
+        behind = Cost(rival, least, high.stderr or 0.0, proved and high.proved and most - least <= scale.tolerance)
+        if least > scale.margin + scale.tolerance and _beyond_chance(position, behind, judgement.deals):
+            return Choice.MISTAKE, behind
+        cost = behind if high.proved else cost
+    if most > scale.margin + scale.tolerance:
+        return judgement.choice, None
+    return Choice.BEST if most <= scale.tolerance else Choice.WITHIN_MARGIN, cost
 
 
 def is_clear(position: Position, played: int, sample: Solved) -> bool:

@@ -1,7 +1,7 @@
 """A review's worst mistakes in full: what the player saw, what each card was worth, and where the better one gains."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from cardsearch.analysis.findings import Findings
 from cardsearch.analysis.judgement import Choice, Judgement
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.analysis.replay import BELIEF_SECONDS, PlayedCard, Replay
-from cardsearch.core.figures import Figure
-from cardsearch.core.position import Solved
+from cardsearch.core.figures import Bounds, Figure
+from cardsearch.core.position import Belief, Solved
 from cardsearch.core.running.runner import Runner
 from cardsearch.tricks.cards import Hand
 from cardsearch.tricks.position import TrickPosition
@@ -53,13 +53,23 @@ def worst_mistakes(replay: Replay, seed: int, runner: Runner) -> Iterator[Mistak
             runner,
             deals=judgement.deals,
             seed=seed,
-            belief=judgement.in_belief is not None,
+            belief=judgement.in_belief is not None and judgement.brackets is None,
             belief_seconds=BELIEF_SECONDS,
         )
+        played = card.legal.index(card.card)
+        if brackets := judgement.brackets:
+            own = next(group for group in findings.position.equals if played in group)
+            bounds = (
+                Bounds(
+                    Figure(low) if low else None, Figure(low) if low == 1 else brackets.high if action in own else None
+                )
+                for action, low in enumerate(brackets.lows)
+            )
+            findings = replace(findings, belief=Belief(tuple(bounds)))
         solved, best = None if findings.cut_short else findings.solved, judgement.cost.best
         if findings.belief and best in findings.belief.plans:
             findings.belief.plans[best].prepare()
-        contrast = _contrast(findings, solved, best, card.legal.index(card.card)) if solved else None
+        contrast = _contrast(findings, solved, best, played) if solved else None
         yield Mistake(card, judgement, view, contrast)
 
 

@@ -1,5 +1,6 @@
 """A recorded play, card by card: each is solved on the real deal, and then on its player's view alone."""
 
+import math
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsearch.analysis.judgement import LOOKS, Choice, Judgement, is_clear, judge
+from cardsearch.analysis.judgement import LOOKS, Choice, Judgement, is_clear, judge, judge_by_lines
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.analysis.sampling import Rule
 from cardsearch.core.errors import CardsearchError, located
@@ -20,10 +21,11 @@ from cardsearch.formats.bridge.added_evidence import with_inferred
 from cardsearch.formats.records.boards import Board
 from cardsearch.formats.request import AddedEvidence
 from cardsearch.tricks import solver
+from cardsearch.tricks.belief import has_lines
 from cardsearch.tricks.cards import Card, Seat, cards_in
 from cardsearch.tricks.dealing.weighing import restricted_choice
 from cardsearch.tricks.evidence import Evidence
-from cardsearch.tricks.objectives import card_values
+from cardsearch.tricks.objectives import SCALES, card_values, target
 from cardsearch.tricks.position import SMALL_ENDING, TrickPosition
 from cardsearch.tricks.rules import CardTable, Play
 from cardsearch.tricks.scenario import Scenario
@@ -34,6 +36,12 @@ SLOW_TRICKS, MOST_SLOW_DEALS = 11, 430
 
 MOST_BELIEF_DEALS, BELIEF_SECONDS = 924, 2.0
 """Belief is searched in endings with no more deals than six cards a hand can give, and for so long at most."""
+
+LINE_NODES, LINE_NODES_A_BOARD = 13_000_000, 2_500_000
+"""Without a time limit, lines are sought until a worker has been given the first, or the second for each board if
+that is more."""
+WORDS_SECONDS = 0.5
+"""Kept back from a time limit for the telling of a line, which cannot be stopped."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +108,8 @@ class PlayedCard:
     """What the judgement took from the board, such as the explanations of the calls."""
     restricted: bool = False
     """Whether the judgement applied restricted choice."""
+    awaits_lines: bool = False
+    """Whether lines might change the judgement, and have not been sought."""
 
     @property
     def had_choice(self) -> bool:
@@ -116,8 +126,8 @@ class PlayedCard:
 
     @property
     def matters(self) -> bool:
-        """Whether it is a mistake, or cost a trick."""
-        return self.choice is Choice.MISTAKE or bool(self.hindsight and self.hindsight.tricks)
+        """Whether it is blamed by either measure, or cost a trick."""
+        return self.choice in (Choice.MISTAKE, Choice.DISPUTED) or bool(self.hindsight and self.hindsight.tricks)
 
 
 class Clash(NamedTuple):
@@ -135,6 +145,8 @@ class Replay:
     clashes: tuple[Clash, ...] = ()
     stopped: Cause | None = None
     """Why some choices were left out, if they were."""
+    lines_stopped: Cause | None = None
+    """What ended the search for lines before it was done with this board, if anything did."""
 
 
 @dataclass(frozen=True)
@@ -173,7 +185,64 @@ def replay_all(records: Sequence[Record], effort: Effort, runner: Runner, second
             replay = Replay(record, tuple(cards), tuple(clashes.values()), stopped)
             runner.progress("Reviewing", done := done + 1, total, [*replays, replay])
         replays.append(replay)
+    return _with_lines(replays, effort.seed, runner, quiet.seconds_left)
+
+
+def _with_lines(replays: list[Replay], seed: int, runner: Runner, seconds: float) -> list[Replay]:
+    """Judge declarer's cards again, the most urgent first. With a time limit, every card that lines might judge."""
+
+    def load() -> None:
+        import_module("cardsearch.analysis.bracketing")
+
+    timed = math.isfinite(seconds)
+    queue = sorted(
+        (urgency, board, place)
+        for board, replay in enumerate(replays)
+        for place, card in enumerate(replay.cards)
+        if card.awaits_lines and ((urgency := _urgency(replay, card))[0] < math.inf or timed)
+    )
+    if queue and seconds > WORDS_SECONDS:
+        runner.prepare(load)
+    # Lines are sought on this computer, and a checkpoint does not keep them.
+    quiet = replace(runner, watch=None, cluster=None, checkpoint=None).within(seconds - WORDS_SECONDS)
+    nodes = math.inf if timed else max(LINE_NODES, LINE_NODES_A_BOARD * len(replays))
+    for done, (_, board, place) in enumerate(queue):
+        if nodes <= 0:
+            break
+        runner.progress("Looking for lines", done, len(queue) if timed else None, list(replays))
+        cards = list(replays[board].cards)
+        cards[place], spent = _by_lines(replays[board].record, cards[place], seed, quiet)
+        if cards[place].awaits_lines:
+            left = {board for _, board, _ in queue[done:]}
+            return [replace(each, lines_stopped=quiet.stopped) if n in left else each for n, each in enumerate(replays)]
+        replays[board], nodes = replace(replays[board], cards=tuple(cards)), nodes - spent
     return replays
+
+
+def _urgency(replay: Replay, card: PlayedCard) -> tuple[float, float]:
+    """The lowest comes first. It is infinite where lines seldom change anything."""
+    assert card.judgement
+    first = next(each for each in replay.cards if each.had_choice and each.seat.side == card.seat.side)
+    sure = card.judgement.averages[card.legal.index(card.card)].value >= 1 - SCALES[Objective.CONTRACT].margin
+    reasons = (card.choice is Choice.MISTAKE, card.hurt, card is first, sure)
+    return reasons.index(True) if any(reasons) else math.inf, -card.judgement.cost.amount
+
+
+def _by_lines(record: Record, card: PlayedCard, seed: int, runner: Runner) -> tuple[PlayedCard, int]:
+    """The card judged again, and the nodes that took. A search that is cut short has not treated the cards alike."""
+    if not runner.seconds_left:
+        return card, 0
+    from cardsearch.analysis.bracketing import bracket_card
+
+    assert card.judgement
+    position, played = TrickPosition(record.view(card.after)), card.legal.index(card.card)
+    brackets, nodes = bracket_card(position, played, card.judgement, runner, seed)
+    if not runner.seconds_left:
+        return card, nodes
+    judgement = judge_by_lines(position, played, card.judgement, brackets)
+    if judgement.brackets and judgement.brackets.line:
+        judgement.brackets.line.prepare()
+    return replace(card, choice=judgement.choice, judgement=judgement, awaits_lines=False), nodes
 
 
 def _in_hindsight(record: Record, runner: Runner) -> list[PlayedCard]:
@@ -237,4 +306,8 @@ def _on_what_was_known(record: Record, card: PlayedCard, effort: Effort, runner:
     judgement = judge(findings, played)
     inferred = tuple(each for each in view.layout.evidence.origins if each not in record.start.evidence.origins)
     restricted = any(restricted_choice(view.layout))
-    return replace(card, choice=judgement.choice, judgement=judgement, inferred=inferred, restricted=restricted)
+    card = replace(card, choice=judgement.choice, judgement=judgement, inferred=inferred, restricted=restricted)
+    at_stake = view.layout.play.won_by(view.mover.side) < target(view) and any(
+        each.value for each in judgement.averages
+    )
+    return replace(card, awaits_lines=effort.belief and not small and has_lines(view) and at_stake)

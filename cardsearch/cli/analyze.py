@@ -54,7 +54,13 @@ def analyze(report: Report = None, form: Form = Format.TABLE, **options: Any) ->
     option("seat", str, "SEAT", "Whose cards: N, E, S, W, declarer, defenders or all.", "all"),
     OBJECTIVE,
     option("deals", int, "N", "Use N deals for each card, rather than stop once its verdict is clear."),
-    *(SEED, TIME, option("belief", bool, None, "Judge short endings by their belief values.", True)),
+    *(
+        SEED,
+        TIME,
+        option(
+            "belief", bool, None, "Judge by belief: exactly in short endings, and by declarer's lines before.", True
+        ),
+    ),
     *(*EVIDENCE, *RUNNING),
 )
 def review(report: Report = None, form: Form = Format.TABLE, **options: Any) -> None:

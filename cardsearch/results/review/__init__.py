@@ -33,8 +33,9 @@ _WHICH_CARD = ("after", "trick", "seat", "card", "verdict", "choice")
 _VALUES = ("clairvoyant", "stderr", "behind", "behind_stderr", "belief_low", "belief_high", "belief_behind")
 _AS_KNOWN = ("judged_by", "best", *_VALUES, "deals", "enumerated")
 _IN_HINDSIGHT = ("hindsight_cost", "hindsight_tricks", "hindsight_best")
-_FIELDS = (*_WHICH_CARD, *_AS_KNOWN, *_IN_HINDSIGHT)
-_NUMBERS = (*_VALUES, "deals", "hindsight_cost", "hindsight_tricks")
+_BOUNDS = ("sampled_high", "sampled_high_stderr", "rival_low")
+_FIELDS = (*_WHICH_CARD, *_AS_KNOWN, *_IN_HINDSIGHT, *_BOUNDS, "rival", "rival_line")
+_NUMBERS = (*_VALUES, *_BOUNDS, "deals", "hindsight_cost", "hindsight_tricks")
 
 
 class Review(Result, eq=False):
@@ -56,7 +57,7 @@ class Review(Result, eq=False):
 
     @property
     def cut_short(self) -> bool:
-        return bool(self.late) or any(replay.stopped for replay in self.boards)
+        return bool(self.late) or any(each.stopped or each.lines_stopped is Cause.CANCEL for each in self.boards)
 
     @property
     def cards(self) -> Frame:
@@ -110,7 +111,9 @@ class Review(Result, eq=False):
             boards = [replace(section, media=TERMINAL) for page in pages for section in page.on(TERMINAL)]
         rows: list[Row] = [[each.record.label, *row] for each in self.boards for row in commentary.rows(each)]
         summaries = [f"Board {label}: {summary}" for label, summary in self.summaries.items()]
-        table = Table("", ("Board", *commentary.HEADER), rows, [*summaries, *self.notes, commentary.AVERAGE_CAUTION])
+        lines = [f"Board {each.record.label}: {line}" for each in self.boards for line in commentary.lines(each)]
+        remarks = [*summaries, *lines, *self.notes, commentary.AVERAGE_CAUTION]
+        table = Table("", ("Board", *commentary.HEADER), rows, remarks)
         sections = [
             *boards,
             Section("", [Only(PROMPT, table), Only(TERMINAL, *(each.block for each in shared))]),
@@ -133,8 +136,10 @@ class Review(Result, eq=False):
         for_contract = [card for record, card in shown if record.start.objective is Objective.CONTRACT]
         if any(card.judgement and card.judgement.cost.amount for card in for_contract):
             yield commentary.CHANCES
-        if any(card.judgement and card.judgement.cost.stderr for _, card in shown):
+        judgements = [card.judgement for _, card in shown if card.judgement]
+        if any(each.cost.stderr or (each.brackets and each.brackets.high.stderr) for each in judgements):
             yield "± is one standard error."
+        yield from commentary.line_cautions([card for _, card in shown])
         if any(card.judgement and not card.judgement.in_belief for each in self.boards for card in each.cards):
             yield commentary.AVERAGE_CAUTION
         if any(card.hindsight and card.hindsight.tricks and not card.hurt for card in for_contract):
@@ -166,12 +171,12 @@ def _card(card: PlayedCard) -> dict[str, Any]:
     if not card.had_choice:
         row.update(best=card_name(card.card), behind=0.0, behind_stderr=0.0, belief_behind=0.0, deals=0)
     if judgement := card.judgement:
-        in_belief = judgement.in_belief
+        in_belief, average = judgement.in_belief, judgement.averages[card.legal.index(card.card)]
         row.update(
             judged_by="belief" if in_belief else "average",
             best=card_name(card.legal[judgement.cost.best]),
-            clairvoyant=judgement.average,
-            stderr=judgement.stderr,
+            clairvoyant=average.value,
+            stderr=average.stderr or 0.0,
             behind=judgement.on_average.amount,
             behind_stderr=judgement.on_average.stderr,
             belief_low=judgement.belief.low and judgement.belief.low.value,
@@ -180,6 +185,14 @@ def _card(card: PlayedCard) -> dict[str, Any]:
             deals=judgement.deals,
             enumerated=judgement.enumerated,
         )
+    if judgement and (brackets := judgement.brackets):
+        if not brackets.high.proved:
+            row.update(sampled_high=brackets.high.value, sampled_high_stderr=brackets.high.stderr)
+        if (rival := brackets.rival) is not None:
+            line = commentary.better_line(card)
+            row.update(
+                rival=card_name(card.legal[rival]), rival_low=brackets.lows[rival], rival_line=line and line.text
+            )
     if hindsight := card.hindsight:
         row.update(
             hindsight_cost=hindsight.cost, hindsight_tricks=hindsight.tricks, hindsight_best=card_name(hindsight.best)

@@ -55,6 +55,7 @@ def board_page(replay: Replay, mistakes: Sequence[Mistake], own_evidence: bool) 
         Section("", [Strong(record.start.title), replace(deal, caption=f"{deal.caption} {result}")], TERMINAL),
         Section("", [Strong(summary)], TERMINAL),
         Section("The cards that matter", that_matter if rows else [], ~PROMPT),
+        Section("Better lines", list(commentary.lines(replay)), ~PROMPT),
         *(Section(_heading(each.card), list(_explained(each)), REPORT) for each in mistakes),
         Section("The play", [*_costs(replay), _play(replay)], REPORT),
         Section("How far to trust this", [Only(REPORT, *_cautions(replay)), *commentary.notes(replay)], ~PROMPT),
@@ -89,11 +90,15 @@ def _explained(mistake: Mistake) -> Iterator[Block]:
         yield analysis.reason.summary
     if plan := analysis.plans.get(card_name(best)):
         yield f"The plan: {plan.line}"
+    if line := commentary.better_line(mistake.card):
+        yield Strong(f"The best line found begins with the {card_symbol(line.account.line.first)}.")
+        yield from line.section("").blocks
 
 
 def _play(replay: Replay) -> Table:
     play = replay.record.play
-    marks = {card.after: " ?" if card.choice is Choice.MISTAKE else " †" for card in replay.cards if card.matters}
+    marks = {card.after: " †" for card in replay.cards if card.hindsight and card.hindsight.tricks}
+    marks |= {card.after: " ?" for card in replay.cards if card.choice is Choice.MISTAKE}
     rows = []
     for trick, turns in groupby(play.turns, lambda turn: turn.trick):
         cards = {turn.seat: card_symbol(turn.card) + marks.get(turn.number, "") for turn in turns}
@@ -150,4 +155,5 @@ def _cautions(replay: Replay) -> Iterator[Block]:
         yield f"Judged on a sample of {sizes} deals: {choices}. ± is one standard error."
     if replay.record.start.objective is Objective.CONTRACT:
         yield commentary.CHANCES
+    yield from commentary.line_cautions([card for card in replay.cards if card.matters])
     yield commentary.AVERAGE_CAUTION

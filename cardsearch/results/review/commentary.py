@@ -1,13 +1,15 @@
 """A replay in words: did anyone misplay, which cards matter, and how far to trust that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cardsearch.analysis.judgement import Choice, Judgement
 from cardsearch.analysis.replay import Clash, PlayedCard, Record, Replay
 from cardsearch.core.figures import Bounds, Figure, Note
 from cardsearch.results.bridge.evidence_text import EvidenceText, origins_text
+from cardsearch.results.bridge.line_text import LineText
 from cardsearch.results.numbers import STOPPED, UNKNOWN, bounds_text, counted, figure_text
 from cardsearch.results.page import Cell, Row
+from cardsearch.tricks.belief.lines.account import Account
 from cardsearch.tricks.cards import Seat, card_symbol
 from cardsearch.tricks.objectives import SCALES
 from cardsearch.tricks.scenario import NO_TARGET
@@ -16,9 +18,14 @@ from cardsearch.tricks.view import Objective
 HEADER = ("Trick", "Card", "Verdict", "On what was known", "In hindsight", "After")
 
 AVERAGE_CAUTION = (
-    "Outside short endings, cards are judged on average. That assumes sight of every card from then on, "
+    "Where belief does not decide, cards are judged on average. That assumes sight of every card from then on, "
     "so it flatters a card that puts off a guess."
 )
+_LINE_CAUTION = (
+    'What a card makes "at least" is proved by one line of play, against any defence. A better line may exist, '
+    "so a lower figure does not prove a card worse."
+)
+_DISPUTE_CAUTION = "A disputed card is blamed on average, but the lines found do not bear that out."
 
 CHANCES = "Percentages are points of the chance of making the contract, or of beating it."
 
@@ -47,9 +54,11 @@ def summary(replay: Replay) -> str:
             f"({_as_known(record, card, judgement)}), {outcome}."
         )
     clean = f"Found no mistake in {among}."
+    if disputed := sum(card.choice is Choice.DISPUTED for card in choices):
+        clean += f" The average blames {counted(disputed, 'card')}, but the lines found do not bear that out."
     if hurt := [card for card, _ in judged if card.hurt]:
         card = max(hurt, key=lambda card: card.gravity)
-        doubt = card.choice is Choice.WITHIN_ERROR
+        doubt = card.choice in (Choice.WITHIN_ERROR, Choice.DISPUTED)
         excuse = "these deals do not show that it was wrong" if doubt else "that was bad luck"
         named = _named(record, card)
         return f"{clean} {named[0].upper()}{named[1:]} {_in_hindsight(record, card)}, but {excuse}."
@@ -78,13 +87,37 @@ def rows(replay: Replay) -> list[Row]:
             Cell.of(card.trick),
             f"{card.seat.word} {card_symbol(card.card)}",
             verdict(card),
-            Cell(card.judgement.cost, _as_known(record, card, card.judgement)) if card.judgement else UNKNOWN,
+            Cell(card.judgement.cost, _as_known(record, card, card.judgement) + _bounds(card, card.judgement))
+            if card.judgement
+            else UNKNOWN,
             Cell(card.hindsight, _in_hindsight(record, card) + _instead(card)),
             Cell.of(card.after),
         ]
         for card in replay.cards
         if card.matters
     ]
+
+
+def better_line(card: PlayedCard) -> LineText | None:
+    """For a card that was blamed, the best line after another, if it beats the card's own."""
+    line = card.judgement and card.judgement.brackets and card.judgement.brackets.line
+    return LineText(line) if isinstance(line, Account) else None
+
+
+def lines(replay: Replay) -> Iterator[str]:
+    """A paragraph for each better line."""
+    for card in replay.cards:
+        if line := better_line(card):
+            first, played = card_symbol(line.account.line.first), card_symbol(card.card)
+            yield f"Trick {card.trick}, instead of {played}: {first} first {_makes(line.chance)}. {line.text}"
+
+
+def line_cautions(cards: Sequence[PlayedCard]) -> Iterator[str]:
+    """How to read what lines have added to the rows of these cards."""
+    if any(card.judgement and card.judgement.brackets for card in cards):
+        yield _LINE_CAUTION
+    if any(card.choice is Choice.DISPUTED for card in cards):
+        yield _DISPUTE_CAUTION
 
 
 def evidence(replay: Replay) -> EvidenceText:
@@ -109,6 +142,11 @@ def notes(replay: Replay) -> Iterator[str]:
         left = [card for card in replay.cards if card.choice is Choice.NOT_JUDGED and card.after > last]
         cause = STOPPED[replay.stopped].capitalize()
         yield f"{cause}: {counted(len(left), 'choice')} left out, from trick {left[0].trick} on."
+    waiting = [card for card in replay.cards if card.awaits_lines]
+    if replay.lines_stopped:
+        yield f"{STOPPED[replay.lines_stopped].capitalize()}: no lines for {counted(len(waiting), 'choice')}."
+    elif blamed := sum(card.choice is Choice.MISTAKE for card in waiting):
+        yield f"No lines were sought for {counted(blamed, 'likely mistake')}. --time seeks them for every card."
 
 
 def clash_text(clash: Clash) -> str:
@@ -141,10 +179,35 @@ def _as_known(record: Record, card: PlayedCard, judgement: Judgement) -> str:
     measure = "in belief" if judgement.in_belief else "on average"
     if judgement.choice is Choice.BEST:
         return f"nothing better {measure}"
+    if not cost.amount:
+        return f"nothing much better {measure}"
     scale = SCALES[objective]
     figure = Figure.measured(cost.amount, cost.stderr)
     amount = figure_text(figure, scale) if cost.exact else bounds_text(Bounds(low=figure), scale)
     return f"{card_symbol(card.legal[cost.best])} better by {amount}{_UNITS.get(objective, '')} {measure}"
+
+
+def _bounds(card: PlayedCard, judgement: Judgement) -> str:
+    """What lines proved of the played card, of the card that it is measured against, and of its best rival."""
+    if (brackets := judgement.brackets) is None:
+        return ""
+    played = card.legal.index(card.card)
+    rivals = {
+        action: _makes(brackets.lows[action])
+        for action in (judgement.cost.best, brackets.rival)
+        if action is not None and action != played and brackets.lows[action]
+    }
+    makes = {played: _makes(brackets.lows[played], brackets.high), **rivals}
+    return "".join(f"; {card_symbol(card.legal[action])} {text}" for action, text in makes.items())
+
+
+def _makes(low: float, high: Figure | None = None) -> str:
+    scale = SCALES[Objective.CONTRACT]
+    if low == 1:
+        return "is certain"
+    if high and high.proved and high.value - low <= scale.tolerance:
+        return f"makes {figure_text(high, scale)}"
+    return f"makes {bounds_text(Bounds(Figure(low) if low else None, high), scale)}"
 
 
 def _in_hindsight(record: Record, card: PlayedCard) -> str:
