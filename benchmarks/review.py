@@ -3,6 +3,7 @@
 import argparse
 import os
 import time
+from importlib import import_module
 from pathlib import Path
 
 import cardsearch
@@ -21,7 +22,8 @@ def main() -> None:
         parser.error("set CARDSEARCH_CORPUS to the folder of real files")
 
     cardsearch.analyze("spade-or-diamond")  # so that compiling is not timed
-    print("seat       cards  choices  in belief    deals  seconds")
+    import_module("cardsearch.analysis.bracketing")
+    print("seat       cards  choices  in belief  bounded    deals  seconds")
     for seat in options.seats:
         start = time.perf_counter()
         cards = cardsearch.review(
@@ -29,7 +31,7 @@ def main() -> None:
         ).cards
         print(
             f"{seat:10}{len(cards):6}{cards.judged_by.count():9}{(cards.judged_by == 'belief').sum():11}"
-            f"{cards.deals.sum():9,.0f}{time.perf_counter() - start:9.1f}",
+            f"{cards.belief_low.count():9}{cards.deals.sum():9,.0f}{time.perf_counter() - start:9.1f}",
             flush=True,
         )
     print(f"peak memory {peak_megabytes()} MB")

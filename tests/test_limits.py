@@ -4,7 +4,7 @@ import re
 from math import log2
 from pathlib import Path
 
-from cardsearch.analysis import games as played
+from cardsearch.analysis import games as played, replay
 from cardsearch.api import request, search
 from cardsearch.formats import nested as nesting, nested as toml, text as files
 from cardsearch.formats.bridge import conditions, conditions_syntax, scenario_keys
@@ -50,6 +50,7 @@ LIMITS = {
     "Memory": [round(8 * ending_state.WORDS / MB)],
     "The upper bound": [sampled.DEFAULT_NODES],
     "The line": [bracket.DEFAULT_NODES, bracket.ENTRANTS, bracket.SCRIPTS_NODES],
+    "A review's lines": [replay.LINE_NODES, replay.LINE_NODES_A_BOARD],
     "A line's": [line_state.MOST_BLOCKS, line_state.MOST_LAYOUTS],
     "Workers' memory": [round(8 * contest.ALL_WORDS / MB)],
     "Actions": [guarded.MOST_ACTIONS],

@@ -32,6 +32,8 @@ from cardsearch.tricks.view import View
 ENTRANTS = 2
 SURE_NODES, ROUND_NODES, SCRIPT_NODES = 500_000, 1_500_000, 2_000_000
 """For each worker: to show that a card is certain, to find the best line, and to find one after a given card."""
+LONG_DEAL = 12
+"""With so many tricks left, the last two are doubled."""
 WORTH_BOUNDING = 0.05
 """A guess is looked for if a rival's line beats the played card's by so much, and is at least so near its average."""
 REPLIES, BOUND_DEALS, QUICK_TRICKS = 3, 320, 10
@@ -66,23 +68,24 @@ def bracket_card(
         rival = max((line for first, line in lines.items() if first != own), key=lambda line: line.chance, default=None)
         if rival is None:
             return Brackets(lows, average)
-        return Brackets(lows, average, cards.index(rival.first), Account(rival))
+        return Brackets(lows, average, groups[rival.first][0], Account(rival))
 
     if average.value >= 1 - margin:
         contest.try_scripts({(cards[played],): SURE_NODES}, runner)
         nodes += SURE_NODES
         if contest.chance >= 1 - margin:
             return found(), nodes
-    nodes += contest.next_round(runner, ROUND_NODES)
+    times = 2 if view.layout.tricks_left >= LONG_DEAL else 1
+    nodes += contest.next_round(runner, times * ROUND_NODES)
     compared = [played, judgement.on_average.best] if judgement.choice is Choice.MISTAKE else [played]
     lows = found().lows
     if behind := [action for action in compared if lows[action] < contest.chance]:
-        contest.try_scripts({(cards[action],): SCRIPT_NODES for action in behind}, runner)
-        nodes += SCRIPT_NODES
+        contest.try_scripts({(cards[action],): times * SCRIPT_NODES for action in behind}, runner)
+        nodes += times * SCRIPT_NODES
     brackets = found()
     if contest.chance >= max(brackets.lows[played] + WORTH_BOUNDING, average.value - WORTH_BOUNDING):
         high = _upper_bound(position, played, judgement.deals, runner, seed)
-        return replace(brackets, high=high or average), nodes + SCRIPT_NODES
+        return replace(brackets, high=high or average), nodes + SCRIPT_NODES  # Its deals take about as long.
     return brackets, nodes
 
 
@@ -101,7 +104,7 @@ def _upper_bound(position: TrickPosition, played: int, deals: int, runner: Runne
         part = shown.allows_each(solved.deals[:, view.layout.play.then(card).mover])
         share = float(shares @ part)
         bound = _position_bound(after, int(share * most), runner, seed + number)
-        if bound and bound.value * share < shares[part] @ values[part]:
+        if bound and bound.value * share < shares[part] @ values[part] - position.scale.tolerance:
             values[part] = bound.value
             errors.append(share * (bound.stderr or 0))
     error = 0.0 if solved.enumerated else standard_error(values, solved.weights, 1)

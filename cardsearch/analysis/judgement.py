@@ -21,6 +21,9 @@ MOST_CHOICES = 48
 CLEARING_ERRORS = 2
 """A card is cleared on less proof than it takes to blame one."""
 
+TELLING_SHARE = 0.5
+"""A line with less than this share of its card's average shows how weak the search was, and disputes nothing."""
+
 
 class Choice(StrEnum):
     FORCED = "forced"
@@ -52,9 +55,9 @@ class Brackets:
     lows: tuple[float, ...]
     """The proved chance of each action's best line, or 0 where it has none."""
     high: Figure
-    """An upper bound for the played action. It is sampled, unless it is the average of every deal."""
+    """An upper bound for the played action. It is proved only where it rests on every deal that fits."""
     rival: int | None = None
-    """The action that begins the best line, of those that are not equal to the played one."""
+    """The action with the best line, or the first of its equals, among those not equal to the played one."""
     line: Plan | None = None
     """That line. A judgement keeps it only to show what was better than a card that was blamed."""
 
@@ -104,13 +107,13 @@ def judge_by_lines(position: Position, played: int, judgement: Judgement, bracke
     # A proved chance is never clipped to an estimate. The estimate is raised instead.
     high = Figure(1.0) if low == 1 else replace(brackets.high, value=max(brackets.high.value, low))
     choice, in_belief = _settled_by_lines(position, played, judgement, replace(brackets, high=high))
-    if choice is Choice.MISTAKE and not in_belief:
+    if choice is Choice.MISTAKE and not in_belief and low > TELLING_SHARE * average.value:
         outdone = 0 < lows[judgement.on_average.best] < low - scale.tolerance
-        # A card that takes a guess at once is worth its average, and one that puts the guess off is worth no more.
-        matched = low > 0 and max(*lows, average.value - CLEARING_ERRORS * (average.stderr or 0)) <= low + margin
+        # A card that takes a guess at once is worth its average, and one that only puts it off has no better line.
+        matched = max(*lows, average.value - CLEARING_ERRORS * (average.stderr or 0)) <= low + margin
         choice = Choice.DISPUTED if outdone or matched else choice
     shown = choice in (Choice.MISTAKE, Choice.DISPUTED) and max(lows) > low + margin
-    most = low if low == 1 else max(average.value, low) if average.proved else None
+    most = next((each.value for each in (high, average) if each.proved), None)
     belief = Bounds.between(low, low if most is not None and most - low <= scale.tolerance else most)
     brackets = replace(brackets, high=high, line=brackets.line if shown else None)
     return replace(judgement, choice=choice, belief=belief, in_belief=in_belief, brackets=brackets)

@@ -37,7 +37,7 @@ SLOW_TRICKS, MOST_SLOW_DEALS = 11, 430
 MOST_BELIEF_DEALS, BELIEF_SECONDS = 924, 2.0
 """Belief is searched in endings with no more deals than six cards a hand can give, and for so long at most."""
 
-LINE_NODES, LINE_NODES_A_BOARD = 13_000_000, 2_500_000
+LINE_NODES, LINE_NODES_A_BOARD = 12_000_000, 4_000_000
 """Without a time limit, lines are sought until a worker has been given the first, or the second for each board if
 that is more."""
 WORDS_SECONDS = 0.5
@@ -220,12 +220,17 @@ def _with_lines(replays: list[Replay], seed: int, runner: Runner, seconds: float
 
 
 def _urgency(replay: Replay, card: PlayedCard) -> tuple[float, float]:
-    """The lowest comes first. It is infinite where lines seldom change anything."""
+    """The lowest comes first. It is infinite where lines seldom change anything.
+
+    Of the other cards the last comes first, since a line is quickest found there.
+    """
     assert card.judgement
     first = next(each for each in replay.cards if each.had_choice and each.seat.side == card.seat.side)
     sure = card.judgement.averages[card.legal.index(card.card)].value >= 1 - SCALES[Objective.CONTRACT].margin
-    reasons = (card.choice is Choice.MISTAKE, card.hurt, card is first, sure)
-    return reasons.index(True) if any(reasons) else math.inf, -card.judgement.cost.amount
+    reasons = (card.choice is Choice.MISTAKE, card.hurt, card is first)
+    if any(reasons):
+        return reasons.index(True), -card.judgement.cost.amount
+    return len(reasons) if sure else math.inf, -card.after
 
 
 def _by_lines(record: Record, card: PlayedCard, seed: int, runner: Runner) -> tuple[PlayedCard, int]:

@@ -25,7 +25,9 @@ _LINE_CAUTION = (
     'What a card makes "at least" is proved by one line of play, against any defence. A better line may exist, '
     "so a lower figure does not prove a card worse."
 )
-_DISPUTE_CAUTION = "A disputed card is blamed on average, but the lines found do not bear that out."
+_DISPUTE_CAUTION = (
+    "A disputed card is blamed on average, but the card with the best average has no clearly better line."
+)
 
 CHANCES = "Percentages are points of the chance of making the contract, or of beating it."
 
@@ -55,7 +57,7 @@ def summary(replay: Replay) -> str:
         )
     clean = f"Found no mistake in {among}."
     if disputed := sum(card.choice is Choice.DISPUTED for card in choices):
-        clean += f" The average blames {counted(disputed, 'card')}, but the lines found do not bear that out."
+        clean += f" The average blames {counted(disputed, 'card')}, but lines dispute that."
     if hurt := [card for card, _ in judged if card.hurt]:
         card = max(hurt, key=lambda card: card.gravity)
         doubt = card.choice in (Choice.WITHIN_ERROR, Choice.DISPUTED)
@@ -207,7 +209,8 @@ def _makes(low: float, high: Figure | None = None) -> str:
         return "is certain"
     if high and high.proved and high.value - low <= scale.tolerance:
         return f"makes {figure_text(high, scale)}"
-    return f"makes {bounds_text(Bounds(Figure(low) if low else None, high), scale)}"
+    bounds = Bounds(Figure(low) if low else None, high if high and high.value < 1 else None)
+    return f"makes {bounds_text(bounds, scale)}" if bounds.low or bounds.high else "has no line yet"
 
 
 def _in_hindsight(record: Record, card: PlayedCard) -> str:
