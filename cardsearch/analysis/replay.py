@@ -37,7 +37,7 @@ SLOW_TRICKS, MOST_SLOW_DEALS = 11, 430
 MOST_BELIEF_DEALS, BELIEF_SECONDS = 924, 2.0
 """Belief is searched in endings with no more deals than six cards a hand can give, and for so long at most."""
 
-LINE_NODES, LINE_NODES_A_BOARD = 12_000_000, 4_000_000
+LINE_NODES, LINE_NODES_A_BOARD = 12_000_000, 3_000_000
 """Without a time limit, lines are sought until a worker has been given the first, or the second for each board if
 that is more."""
 WORDS_SECONDS = 0.5
