@@ -21,7 +21,6 @@ from cardsearch.core.statistics import standard_error
 from cardsearch.tricks.belief.full.upper_bound import sampled_belief
 from cardsearch.tricks.belief.lines.account import Account
 from cardsearch.tricks.belief.lines.contest import Contest
-from cardsearch.tricks.belief.lines.cutting import MOST_DEALS
 from cardsearch.tricks.cards import Card, cards_in, hand_of, low_first
 from cardsearch.tricks.dealing.weighing import weights_of
 from cardsearch.tricks.evidence import Constraint
@@ -59,10 +58,10 @@ def bracket_card(
     view, margin, average = position.view, position.scale.margin, judgement.averages[played]
     cards = list(cards_in(view.legal))
     groups = {cards[action]: group for group in position.equals for action in group}
-    contest, nodes = Contest(view, _FewDeals(view, MOST_DEALS, runner, seed).deals, seed, ENTRANTS), 0
+    contest, nodes = Contest(view, position.sample(seed), seed, ENTRANTS), 0
 
     def found() -> Brackets:
-        lines = {groups[each.line.first][0]: each.line for each in reversed(contest.attempts) if each.line}
+        lines = {groups[line.first][0]: line for line in reversed(contest.lines)}
         own, firsts = groups[cards[played]][0], [groups[card][0] for card in cards]
         lows = tuple(lines[first].chance if first in lines else 0.0 for first in firsts)
         rival = max((line for first, line in lines.items() if first != own), key=lambda line: line.chance, default=None)
@@ -135,6 +134,7 @@ def _position_bound(view: View, deals: int, runner: Runner, seed: int) -> Figure
         if deals and view.layout.tricks_left and runner.seconds_left:
             position = _FewDeals(view, deals, runner, seed)
             if solved := analyze_position(position, runner, deals=deals, seed=seed, belief=False).solved:
-                highs = [each.high for each in sampled_belief(view, position, solved, runner, seed).bounds if each.high]
+                belief, _ = sampled_belief(view, position, solved, runner, seed)
+                highs = [each.high for each in belief.bounds if each.high]
                 return max(highs, key=lambda high: high.value, default=None)
     return None

@@ -11,10 +11,7 @@ import numpy as np
 
 from cardsearch.core.figures import Bounds, Note
 from cardsearch.core.position import Belief, Caveat, Equilibrium, Plan, Position, Solved
-from cardsearch.core.statistics import Averages, average
-
-CLOSE = 2
-"""An action within this many standard errors of the best is too close to call."""
+from cardsearch.core.statistics import CLOSE, Averages, average
 
 _OF_TIME = (
     *(Caveat.BOUNDS_FOR_TIME, Caveat.NO_DEAL_IN_TIME, Caveat.OUT_OF_TIME),

@@ -28,7 +28,7 @@ def analyze_position(
 
     An open-ended sample follows the `rule`: by default, the actions race until the choice is settled.
     """
-    runner.prepare(lambda: position.prepare(belief))
+    runner.prepare(lambda: position.prepare(belief, seconds))
     runner = runner.within(seconds)
     draw = Draw(position, deals, seed)
     sampling = Sampling(position, draw, rule or race(position))

@@ -227,7 +227,7 @@ def _urgency(replay: Replay, card: PlayedCard) -> tuple[float, float]:
     assert card.judgement
     first = next(each for each in replay.cards if each.had_choice and each.seat.side == card.seat.side)
     sure = card.judgement.averages[card.legal.index(card.card)].value >= 1 - SCALES[Objective.CONTRACT].margin
-    reasons = (card.choice is Choice.MISTAKE, card.hurt, card is first)
+    reasons = (card.choice is Choice.MISTAKE, card is first)
     if any(reasons):
         return reasons.index(True), -card.judgement.cost.amount
     return len(reasons) if sure else math.inf, -card.after

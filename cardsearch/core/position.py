@@ -174,8 +174,11 @@ class Position(DealSource, Protocol):
     def without_dealing(self) -> "Position":
         """A copy to send to other processes. It need not draw deals, and the tables for that can run to megabytes."""
 
-    def prepare(self, belief: bool) -> None:
-        """Load or compile the code behind `values`, and behind `belief` if asked. It is not timed."""
+    def prepare(self, belief: bool, seconds: float | None = None) -> None:
+        """Load or compile the code behind `values`, and behind `belief` if asked. It is not timed.
+
+        `seconds` is the time limit that will follow, since a long one may call for more code.
+        """
 
     def values(self, deals: Deals, stop: StopFlag, wanted: Sequence[int] | None = None) -> Floats:
         """Each action's minimax value in each deal. Once `stop` is set, only the first rows may come back.

@@ -18,6 +18,9 @@ FEWEST_DEALS = 100
 ERROR_RATE = 0.05
 """The chance of settling on an action that is more than the margin below the best, over all the looks."""
 
+CLOSE = 2
+"""An action within this many standard errors of the best is too close to call."""
+
 _STAKES = 0.99 * 0.7 ** np.arange(10)
 """The shares of a fortune that a bettor may risk on each deal."""
 

@@ -102,7 +102,7 @@ class GamePosition:
         del light._fitting
         return light
 
-    def prepare(self, belief: bool) -> None:
+    def prepare(self, belief: bool, seconds: float | None = None) -> None:
         """Nothing here is compiled."""
 
     def values(self, deals: Deals, stop: StopFlag, wanted: Sequence[int] | None = None) -> Floats:

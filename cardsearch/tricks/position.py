@@ -86,10 +86,10 @@ class TrickPosition(TrickDeals):
         del light.dealer
         return light
 
-    def prepare(self, belief: bool) -> None:
+    def prepare(self, belief: bool, seconds: float | None = None) -> None:
         solver.prepare()
         if belief:
-            belief_search.prepare(self.view, self, self.start)
+            belief_search.prepare(self.view, self, self.start, seconds)
 
     def values(self, deals: Deals, stop: StopFlag, wanted: Sequence[int] | None = None) -> Floats:
         view, play = self.view, self.view.layout.play

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from cardsearch.analysis.breakdown import MOST_FEATURED, KeyCard, Placing, featured, mean_of
-from cardsearch.analysis.findings import CLOSE, Findings
+from cardsearch.analysis.findings import Findings
 from cardsearch.core.figures import Figure
 from cardsearch.core.position import Position, Solved
+from cardsearch.core.statistics import CLOSE
 from cardsearch.results.analyze.values import axis_name, group_name
 from cardsearch.results.charts import CHOICES, bars, measured
 from cardsearch.results.numbers import chance_text, counted, figure_text

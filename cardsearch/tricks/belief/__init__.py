@@ -28,12 +28,12 @@ LONG_ENDING, MANY_DEALS, ENDING_SHARE = 8, 1000, 0.8
 """With so many cards a hand and deals, or a line to price, that search leaves the rest of the time to lines."""
 
 
-def prepare(view: View, position: Position, start: tuple[Card, ...]) -> None:
-    """Load or compile the search that `belief` will use."""
+def prepare(view: View, position: Position, start: tuple[Card, ...], seconds: float | None) -> None:
+    """Load or compile the searches that `belief` will use, given so many seconds."""
     if view.objective not in COMPARATIVE and position.small:
         import_module("cardsearch.tricks.belief.endings.cards")
-    if has_lines(view) and (start or not position.small or _is_long(view, position)):
-        import_module("cardsearch.tricks.belief.full.bracket")
+    if _shares_time(view, position, start) or (has_lines(view) and not position.small):
+        import_module("cardsearch.tricks.belief.full.bracket").prepare(seconds)
 
 
 def belief(
@@ -45,7 +45,7 @@ def belief(
         return Belief(unknown, (Note(Caveat.COMPARATIVE, {"objective": view.objective}),))
     if solved.enumerated or position.small:
         limited = runner if math.isfinite(runner.deadline) else runner.within(ENDING_SECONDS)
-        shared = has_lines(view) and (bool(start) or _is_long(view, position))
+        shared = _shares_time(view, position, start)
         found = _in_ending(
             view, position, solved, limited.within(limited.seconds_left * (ENDING_SHARE if shared else 1))
         )
@@ -64,8 +64,10 @@ def belief(
     return Belief(unknown, (Note(Caveat.TOO_LARGE),))
 
 
-def _is_long(view: View, position: Position) -> bool:
-    return view.layout.tricks_left >= LONG_ENDING and (position.count or 0) > MANY_DEALS
+def _shares_time(view: View, position: Position, start: tuple[Card, ...]) -> bool:
+    """Whether the search of an ending leaves some of its time to lines."""
+    long = view.layout.tricks_left >= LONG_ENDING and (position.count or 0) > MANY_DEALS
+    return has_lines(view) and (bool(start) or long)
 
 
 def has_lines(view: View) -> bool:

@@ -16,8 +16,15 @@ from cardsearch.tricks.view import View
 _SPELLINGS = {spell(card).replace("10", "T"): card for card in cards_in(PACK) for spell in (card_name, card_symbol)}
 
 
+class Memoizing:
+    """An object that keeps functions with caches, which cannot be pickled and are made again when needed."""
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if not callable(value)}
+
+
 @dataclass(frozen=True, eq=False)
-class CardPlan:
+class CardPlan(Memoizing):
     """One card, and the strategy that follows it."""
 
     ending: Ending
@@ -33,9 +40,6 @@ class CardPlan:
             raise CardsearchError(f"it is {cursor.play.mover.word}'s turn. Add that card to the play.")
         planned = cursor.planned
         return card_name(low_first(cards_in(cursor.table.legal))[0] if planned is None else planned)
-
-    def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "_cursor"}
 
     def prepare(self) -> None:
         _ = self._likely

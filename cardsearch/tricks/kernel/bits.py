@@ -15,7 +15,7 @@ from numba import uint64
 
 from cardsearch.core.jit import inlined
 from cardsearch.tricks.cards import PACK, WHOLE_SUIT
-from cardsearch.tricks.kernel.intrinsics import count, first, last
+from cardsearch.tricks.kernel.intrinsics import count, first, gather, last, scatter
 from cardsearch.tricks.kernel.vectors import repeated, vector, words_of
 
 Hands = tuple[int, int, int, int]
@@ -110,6 +110,15 @@ def without(cards: int, gone: int) -> int:
         gone ^= 1 << card
         cards -= (cards & _UP_TO[uint64(card)]) >> 1
     return cards
+
+
+@inlined
+def repacked(cards: int, live: int) -> int:
+    """`without` every card that is not `live`. This way is the faster where many are gone."""
+    places = 0
+    for start in range(0, 64, 16):
+        places |= ((1 << count(live & lane(start))) - 1) << start
+    return scatter(gather(cards, live), places)
 
 
 @inlined

@@ -1,8 +1,8 @@
 """What the search for a line remembers. All of it lies in `memory.words`, named by where it starts.
 
 A *node* belongs to the spots at the start of a trick that differ only in the ranks of cards that are gone. It has a
-link to the next node of the same hash, a key, the heads of three lists, and two sets: the layouts known to be won
-double dummy, and those known to be lost. The lists hold:
+link to the next node of the same hash, a key, the heads of three lists, the number of proofs that have failed there,
+and two sets: the layouts known to be won double dummy, and those known to be lost. The lists hold:
 
 - *wins*: a link, a strategy, and the set that the strategy wins.
 - *hopes*: the same for sets in which a probe found no conflict, with no strategy.
@@ -10,13 +10,17 @@ double dummy, and those known to be lost. The lists hold:
 
 A *strategy* is a word of choices and, for each of them in order, the strategy that follows it. Declarer has one
 choice: a suit's lane, and in it the number of higher cards in the hand. A defender's choices are the tops of blocks.
-Where several turns may win a trick, those turns are the choices. `SURE` says that top tricks and trumps do the rest.
+Where several turns may win a trick, those turns are the choices. `SURE` stands for a win that is not stored,
+since it is quickly found again.
+
+A *guide* is an earlier strategy, whose cards the search tries first. Negated, it *binds*: no other card is tried.
 """
 
 from numba import uint64
 
 from cardsearch.core.jit import inlined
-from cardsearch.tricks.kernel.intrinsics import count, gather
+from cardsearch.tricks.kernel.bits import LANE_START, down_to, lane
+from cardsearch.tricks.kernel.intrinsics import count, first, gather, last, scatter
 from cardsearch.tricks.kernel.layout_sets import fill, intersect, within
 from cardsearch.tricks.kernel.line_pools import MARKS, TOPS_LEFT, field
 from cardsearch.tricks.kernel.line_state import HINT_BITS, TABLE_BITS, Memory, Spot, allocate, mixed
@@ -27,7 +31,7 @@ SURE = 0
 
 NOT_FOUND = -1
 
-WINS, HOPES, _CONFLICTS, SETS = range(4, 8)
+WINS, HOPES, _CONFLICTS, MISSES, SETS = range(4, 9)
 
 _LONGEST_LIST = 24
 BETWEEN_SUITS = 0x0000_8000_8000_8000
@@ -125,6 +129,23 @@ def keep_strategy(memory: Memory, draft: int) -> int:
         strategy = memory.steps[slot] = allocate(memory, size)
         intersect(words, strategy, draft, draft, size)
     return strategy
+
+
+@inlined
+def guides_card(memory: Memory, guide: int, hand: int, cards: int) -> int:
+    """The guide's card on declarer's turn if it is one of `cards`, or `NOT_FOUND`."""
+    choice = first(memory.words[uint64(abs(guide))]) if guide else 0
+    card = scatter(1 << (choice & ~LANE_START), hand & lane(choice)) & cards
+    return first(card) if guide and card else NOT_FOUND
+
+
+@inlined
+def guide_after(memory: Memory, guide: int, choice: int) -> int:
+    """What the guide goes on with. It may have had coarser blocks, so the nearest higher choice serves too."""
+    choices = memory.words[uint64(abs(guide))]
+    above = choices & down_to(choice)
+    following: int = memory.words[uint64(abs(guide) + count(choices & ((2 << last(above)) - 1)))] if above else SURE
+    return following if guide > 0 else -following
 
 
 @inlined

@@ -4,9 +4,10 @@ A *layout* gives, in four bits a block, how many of its cards seat 3 holds; seat
 the layouts of some cards in rising order, and a *set* has a bit for each. A defender's card keeps that order, so a
 set is narrowed by gathering bits, and widened again by scattering them.
 
-A pool lies in `memory.words`: the fields below, a link to the pool after each defender's card, its sets, and its
-layouts. The sets are: every layout; for each block and defender, those in which that defender has a card of it; and
-for each suit and length, those in which seat 3 has that length.
+A pool lies in `memory.words`: the fields below, a link to the pool after each defender's card, its sets, and for
+each layout one hand of seat 3's, promoted as `line_sight` describes. The sets are: every layout; for each block
+and defender, those in which that defender has a card of it; and for each suit and length, those in which
+seat 3 has that length.
 """
 
 import numpy as np
@@ -16,12 +17,12 @@ from numpy.typing import NDArray
 from cardsearch.core.jit import compiled, inlined
 from cardsearch.tricks.kernel.intrinsics import count, first, gather, scatter
 from cardsearch.tricks.kernel.layout_sets import Words, fill, flip
-from cardsearch.tricks.kernel.line_state import LINE_TYPE, TABLE_BITS, Memory, allocate, mixed
+from cardsearch.tricks.kernel.line_state import LINE_TYPE, MOST_BLOCKS, TABLE_BITS, Memory, allocate, mixed
 from cardsearch.tricks.kernel.state import hashed
 
-COUNTS, HELD, LAYOUTS, SIZE, TOPS_LEFT, MARKS, LENGTHS, _ROWS, _SETS, _LIST, _CHILDREN = range(1, 12)
+COUNTS, HELD, LAYOUTS, SIZE, TOPS_LEFT, MARKS, SLOTS, LENGTHS, _ROWS, _SETS, _LIST, _CHILDREN = range(1, 13)
 """The cards in each block; seat 3's share; the number of layouts; the words in a set; the tops of the blocks that have
-cards; those and their lowest cards; and a byte for each suit's cards, and for the number of its first set."""
+cards; those and their lowest cards; the cards, promoted; and a byte for each suit's cards, and for its first set."""
 
 
 @inlined
@@ -62,7 +63,7 @@ def void_in(memory: Memory, pool: int, seat: int, suit: int) -> int:
 
 
 @inlined
-def layout_at(memory: Memory, pool: int, index: int) -> int:
+def hand_at(memory: Memory, pool: int, index: int) -> int:
     return int(memory.words[uint64(field(memory, pool, _LIST) + index)])
 
 
@@ -90,6 +91,13 @@ def _list_layouts(memory: Memory, counts: int, held: int) -> int:
 
 
 @inlined
+def _dealt(share: int, cards: int) -> int:
+    """Which of a block's cards make up a share. They are dealt by turns, beginning with the longer holding."""
+    shorter = 0x2AAA & ((1 << 2 * min(share, cards - share)) - 1)
+    return (1 << cards) - 1 ^ shorter if 2 * share > cards else shorter
+
+
+@inlined
 def _new_pool(memory: Memory, counts: int, held: int) -> int:
     words, pool = memory.words, allocate(memory, _CHILDREN + 2 * memory.blocks)
     fill(words, pool, memory.used - pool, 0)
@@ -101,6 +109,7 @@ def _new_pool(memory: Memory, counts: int, held: int) -> int:
             top = memory.tops[block]
             words[pool + TOPS_LEFT] |= 1 << top
             words[pool + MARKS] |= 1 << top | 1 << memory.lowest[top]
+            words[pool + SLOTS] |= scatter((1 << nibble(counts, block)) - 1, memory.slots[block])
             words[pool + LENGTHS] += nibble(counts, block) << 8 * (top >> 4)
     rows = 1 + 2 * memory.blocks
     for suit in range(4):
@@ -109,16 +118,18 @@ def _new_pool(memory: Memory, counts: int, held: int) -> int:
     sets = words[pool + _SETS] = allocate(memory, rows * size)
     fill(words, sets, rows * size, 0)
     for index in range(layouts):
-        layout, lengths = layout_at(memory, pool, index), 0
+        layout, lengths, hand = words[words[pool + _LIST] + index], 0, 0
         flip(words, sets, index)
         for block in range(memory.blocks):
             lengths += nibble(layout, block) << 4 * (memory.tops[block] >> 4)
+            hand |= scatter(_dealt(nibble(layout, block), nibble(counts, block)), memory.slots[block])
             if nibble(layout, block):
                 flip(words, holding(memory, pool, 3, block), index)
             if nibble(layout, block) < nibble(counts, block):
                 flip(words, holding(memory, pool, 1, block), index)
         for suit in range(4):
             flip(words, with_length(memory, pool, suit, nibble(lengths, suit)), index)
+        words[words[pool + _LIST] + index] = hand
     return pool
 
 
@@ -137,7 +148,8 @@ def pool_of(memory: Memory, counts: int, held: int) -> int:
 
 def layouts_of(memory: Memory, pool: int) -> NDArray[np.int64]:
     words = memory["words"]
-    return np.array(words[words[pool + _LIST] :][: words[pool + LAYOUTS]])
+    hands = words[words[pool + _LIST] :][: words[pool + LAYOUTS]]
+    return np.asarray(np.bitwise_count(hands[:, None] & memory["slots"]) @ (1 << 4 * np.arange(MOST_BLOCKS)), np.int64)
 
 
 @inlined

@@ -3,6 +3,9 @@
 "Yes" comes with a strategy and all that it wins, and "no" with a conflict. Once one of declarer's cards has failed,
 each other card is first *probed* on the conflict alone. A probe takes a single layout to be won if it is won double
 dummy, so it can only refute. When the probes have used up their share of positions, the whole question fails.
+
+Most questions add a few layouts to those that an earlier strategy wins, and most of those fail. Trying to change its
+early cards each time would cost the most, so a guide binds at a position until the failures there have doubled.
 """
 
 import numpy as np
@@ -16,12 +19,15 @@ from cardsearch.tricks.kernel.layout_sets import NO_ITEM, add, common_item, fill
 from cardsearch.tricks.kernel.line_memory import (
     BETWEEN_SUITS,
     HOPES,
+    MISSES,
     NOT_FOUND,
     SETS,
     SURE,
     WINS,
     find_conflict,
     find_set,
+    guide_after,
+    guides_card,
     hint_slots,
     hinted,
     keep_conflict,
@@ -44,7 +50,7 @@ from cardsearch.tricks.kernel.line_pools import (
     void_in,
     widened,
 )
-from cardsearch.tricks.kernel.line_sight import likeliest_card, makes, sure_of
+from cardsearch.tricks.kernel.line_sight import likeliest_card, makes, makes_surely, sure_of
 from cardsearch.tricks.kernel.line_state import (
     LINE_TYPE,
     MOST_BLOCKS,
@@ -64,6 +70,13 @@ from cardsearch.tricks.kernel.state import STATE_TYPE, State, must_stop
 LOST = -1
 
 _DRAFT = 1 + MOST_BLOCKS
+_LAST_TRICKS = 5
+"""Most of a strategy's steps would lie in so many."""
+
+
+@inlined
+def _stored(memory: Memory, spot: Spot) -> bool:
+    return bool(spot.cue or not memory.thrifty or count(spot.first_hand | spot.third_hand) > 2 * _LAST_TRICKS)
 
 
 @inlined
@@ -107,15 +120,18 @@ def _all_make(memory: Memory, state: State, spot: Spot, asked: int, answer: int,
 
 @spliced
 def _declarers_turn(
-    memory: Memory, state: State, spot: Spot, asked: int, answer: int, stack: int, proving: bool, size: int
+    memory: Memory, state: State, spot: Spot, asked: int, answer: int, stack: int, proving: bool, guide: int, size: int
 ) -> int:
     """Some card must win the whole set. `answer` gathers a conflict for each card that does not."""
     words, reply, stack = memory.words, stack, stack + size + 1
     cards, slots = _candidates(memory, state, spot), hint_slots(memory, spot, proving)
     witness, clashing = first_layout(words, asked), 0
     fill(words, answer, size, 0)
-    while cards and not (clashing and (memory.probes_left < 0 or state.abandoned)):
-        card = hinted(memory, slots, cards) if cards & (cards - 1) else first(cards)
+    while cards and not (clashing and (guide < 0 or memory.probes_left < 0 or state.abandoned)):
+        card = guides_card(memory, guide, own_hand(spot), cards)
+        following = words[uint64(abs(guide) + 1)] * (1 if guide > 0 else -1)
+        if card == NOT_FOUND:
+            card, following = hinted(memory, slots, cards) if cards & (cards - 1) else first(cards), SURE
         if card == NOT_FOUND:
             card = likeliest_card(memory, state, spot, witness, cards)
         cards ^= 1 << card
@@ -124,16 +140,19 @@ def _declarers_turn(
             if not _all_make(memory, state, child, answer, reply, size):
                 continue
             worth_probing = clashing > 1 and (proving or clashing < number_in(words, asked, asked, asked, size))
-            if worth_probing and search(memory, state, child, answer, reply, stack, boolean(False)) == LOST:
+            if (
+                worth_probing
+                and search(memory, state, child, answer, reply, stack, boolean(False), int64(SURE)) == LOST
+            ):
                 continue
         strategy = LOST
         if proving or _all_make(memory, state, child, asked, reply, size):
-            strategy = search(memory, state, child, asked, reply, stack, proving)
+            strategy = search(memory, state, child, asked, reply, stack, proving, following)
         if strategy != LOST:
             keep_hint(memory, slots, card)
-            if not proving:
-                return SURE
             intersect(words, answer, reply, reply, size)
+            if not (proving and _stored(memory, spot)):
+                return SURE
             words[stack] = 1 << ((card & LANE_START) + count(own_hand(spot) & down_to(card)) - 1)
             words[stack + 1] = strategy
             return keep_strategy(memory, stack)
@@ -152,7 +171,7 @@ def _allowing(memory: Memory, spot: Spot, card: int) -> tuple[int, int]:
 
 @spliced
 def _defenders_turn(
-    memory: Memory, state: State, spot: Spot, asked: int, answer: int, stack: int, proving: bool, size: int
+    memory: Memory, state: State, spot: Spot, asked: int, answer: int, stack: int, proving: bool, guide: int, size: int
 ) -> int:
     """Each block must be answered, for the layouts in which a card of it can be played."""
     words, draft, narrowed = memory.words, stack, stack + _DRAFT
@@ -171,18 +190,19 @@ def _defenders_turn(
         elif proving:
             for i in range(size):
                 words[uint64(answer + i)] &= ~(words[uint64(held + i)] & words[uint64(allowed + i)])
-    words[draft], slots = cards, hint_slots(memory, spot, proving)
+    words[draft], slots, looked = cards, hint_slots(memory, spot, proving), False
     while cards:
         card = hinted(memory, slots, cards) if cards & (cards - 1) else first(cards)
-        if card == NOT_FOUND and count(cards & always) > 1:
-            card = likeliest_card(memory, state, spot, first_layout(words, asked), cards & always)
+        if card == NOT_FOUND and not (proving and looked) and count(cards & always) > 1:
+            card, looked = likeliest_card(memory, state, spot, first_layout(words, asked), cards & always), True
         elif card == NOT_FOUND:
             card = last(cards & always if cards & always else playable(cards, card_at(spot, 0)))
         cards ^= 1 << card
         held, allowed = _allowing(memory, spot, card)
         pool = pool_after(memory, spot.pool, mover(spot), memory.block_of[uint64(card)])
         narrow(words, narrowed, asked, allowed, held, size)
-        strategy = search(memory, state, played(memory, spot, card, pool), narrowed, reply, stack, proving)
+        child, following = played(memory, spot, card, pool), guide_after(memory, guide, card)
+        strategy = search(memory, state, child, narrowed, reply, stack, proving, following)
         at = 0
         for i in range(size if proving or strategy == LOST else 0):
             mask = words[uint64(held + i)]
@@ -193,7 +213,7 @@ def _defenders_turn(
             keep_hint(memory, slots, card)
             return LOST
         words[draft + 1 + count(words[draft] & ((1 << card) - 1))] = strategy
-    return keep_strategy(memory, draft) if proving else SURE
+    return keep_strategy(memory, draft) if proving and _stored(memory, spot) else SURE
 
 
 @inlined
@@ -214,7 +234,7 @@ def _lost_double_dummy(memory: Memory, state: State, spot: Spot, asked: int, nod
 
 @spliced
 def _new_trick(
-    memory: Memory, state: State, spot: Spot, asked: int, answer: int, stack: int, proving: bool, size: int
+    memory: Memory, state: State, spot: Spot, asked: int, answer: int, stack: int, proving: bool, guide: int, size: int
 ) -> int:
     """Look for a known answer, search if there is none, and remember the result."""
     words, everything = memory.words, every_layout(memory, spot.pool)
@@ -225,30 +245,37 @@ def _new_trick(
     state.abandoned |= memory.used > memory.room
     if spot.need > count(spot.first_hand) or must_stop(state):
         return _only(memory, answer, first_layout(words, asked), size)
+    if not spot.cue and sure_of(memory, state, spot, asked, answer):
+        return SURE
     node = node_of(memory, spot, size)
     strategy = find_set(memory, node + WINS, asked, answer, size)
     if strategy == NOT_FOUND and not proving:
         strategy = find_set(memory, node + HOPES, asked, answer, size)
     if strategy != NOT_FOUND:
         return strategy
-    lost = common_item(words, asked, node + SETS + size, size)
+    lost, misses = common_item(words, asked, node + SETS + size, size), words[uint64(node + MISSES)]
     if lost != NO_ITEM:
         return _only(memory, answer, lost, size)
     if find_conflict(memory, node, asked, answer, size):
         return LOST
-    if not spot.cue and sure_of(memory, state, spot, asked, answer):
-        keep_set(memory, node + WINS, SURE, answer, size)
-        return SURE
-    lost = _lost_double_dummy(memory, state, spot, asked, node, size) if proving else NO_ITEM
+    guide = guide if misses & (misses - 1) else abs(guide)
+    lost = _lost_double_dummy(memory, state, spot, asked, node, size) if proving and guide >= 0 else NO_ITEM
     if lost != NO_ITEM:
+        words[uint64(node + MISSES)] += 1
         return _only(memory, answer, lost, size)
     memory.probes_left -= not proving
     if memory.probes_left < 0 and not proving:
         intersect(words, answer, asked, asked, size)
         return LOST
-    strategy = search(memory, state, spot, asked, answer, stack, proving)
+    alone = proving and not spot.cue and number_in(words, asked, asked, asked, size) == 1
+    if alone and makes_surely(memory, state, spot, first_layout(words, asked)):
+        strategy = SURE
+        intersect(words, answer, asked, asked, size)
+    else:
+        strategy = search(memory, state, spot, asked, answer, stack, proving, guide)
     if strategy == LOST:
-        if memory.probes_left >= 0 and not state.abandoned:
+        words[uint64(node + MISSES)] += proving
+        if guide >= 0 and memory.probes_left >= 0 and not state.abandoned:
             keep_conflict(memory, node, answer, size)
     elif proving:
         keep_set(memory, node + WINS, strategy, answer, size)
@@ -258,8 +285,10 @@ def _new_trick(
     return strategy
 
 
-@compiled(int64(LINE_TYPE, STATE_TYPE, SPOT_TYPE, int64, int64, int64, boolean))
-def search(memory: Memory, state: State, spot: Spot, asked: int, answer: int, stack: int, proving: bool) -> int:
+@compiled(int64(LINE_TYPE, STATE_TYPE, SPOT_TYPE, int64, int64, int64, boolean, int64))
+def search(
+    memory: Memory, state: State, spot: Spot, asked: int, answer: int, stack: int, proving: bool, guide: int
+) -> int:
     """A strategy that wins the set `asked`, with all that it wins in `answer`; or `LOST`, with a conflict there.
 
     Words from `stack` on are free. A search that is not `proving` is a probe: only its `LOST` means anything.
@@ -267,35 +296,42 @@ def search(memory: Memory, state: State, spot: Spot, asked: int, answer: int, st
     words, size = memory.words, field(memory, spot.pool, SIZE)
     state.nodes += 1
     if spot.turn < 4 and mover(spot) & 1:
-        return _defenders_turn(memory, state, spot, asked, answer, stack, proving, size)
+        return _defenders_turn(memory, state, spot, asked, answer, stack, proving, guide, size)
     if spot.turn < 4:
-        return _declarers_turn(memory, state, spot, asked, answer, stack, proving, size)
+        return _declarers_turn(memory, state, spot, asked, answer, stack, proving, guide, size)
 
     draft, reply, winners = stack, stack + _DRAFT, possible_winners(memory, spot, state.trumps)
     words[draft] = winners
     fill(words, answer, size, -1)
     for place in range(count(winners)):
-        child, winners = won_by(spot, first(winners) >> 4), winners & (winners - 1)
-        strategy = _new_trick(memory, state, child, asked, reply, reply + size + 1, proving, size)
+        winner, winners = first(winners), winners & (winners - 1)
+        following = guide_after(memory, guide, winner) if words[uint64(abs(guide))] >> winner & 1 else guide
+        child, free = won_by(spot, winner >> 4), reply + size + 1
+        strategy = _new_trick(memory, state, child, asked, reply, free, proving, following, size)
         intersect(words, answer, reply if strategy == LOST else answer, reply, size)
         if strategy == LOST:
             return LOST
         words[draft + 1 + place] = strategy
-    return keep_strategy(memory, draft) if proving and count(words[draft]) > 1 else int(words[draft + 1])
+    if not (proving and _stored(memory, spot)):
+        return SURE
+    return keep_strategy(memory, draft) if count(words[draft]) > 1 else int(words[draft + 1])
 
 
-@compiled((LINE_TYPE, STATE_TYPE, SPOT_TYPE, boolean[::1], int64))
+@compiled((LINE_TYPE, STATE_TYPE, SPOT_TYPE, boolean[::1], int64, int64))
 def ask(
-    memory: Memory, state: State, spot: Spot, chosen: NDArray[np.bool_], probes: int
+    memory: Memory, state: State, spot: Spot, chosen: NDArray[np.bool_], probes: int, guide: int
 ) -> tuple[int, NDArray[np.bool_]]:
-    """Can one strategy win the `chosen` layouts? The strategy and all that it wins; or `LOST` and a conflict."""
+    """Can one strategy win the `chosen` layouts? The strategy and all that it wins; or `LOST` and a conflict.
+
+    Under a guide that binds, the conflict is only of layouts that the guide's cards do not all win.
+    """
     words, size = memory.words, field(memory, spot.pool, SIZE)
     asked, answer = int64(1), 2 + size
     fill(words, asked, size, 0)
     for index in range(len(chosen)):
         words[asked + (index >> 6)] |= chosen[index] << (index & 63)
     memory.probes_left = probes
-    strategy = search(memory, state, spot, asked, answer, answer + size + 1, boolean(True))
+    strategy = search(memory, state, spot, asked, answer, answer + size + 1, boolean(True), guide)
     marked = np.empty_like(chosen)
     for index in range(len(chosen)):
         marked[index] = has(words, answer, index)

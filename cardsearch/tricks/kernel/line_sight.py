@@ -8,24 +8,24 @@ from typing import NamedTuple
 from numba import boolean, int64, uint64
 
 from cardsearch.core.jit import compiled, inlined
-from cardsearch.tricks.kernel.bits import LANE_START, WON, Hands, better, lengths_of, rotated
+from cardsearch.tricks.kernel.bits import WON, Hands, better, lengths_of, repacked, rotated
 from cardsearch.tricks.kernel.card_values import takes
+from cardsearch.tricks.kernel.double_dummy import search
 from cardsearch.tricks.kernel.intrinsics import count, first, gather, scatter
 from cardsearch.tricks.kernel.layout_sets import NO_ITEM, common_item, intersect
 from cardsearch.tricks.kernel.line_pools import (
-    COUNTS,
     HELD,
     SIZE,
-    TOPS_LEFT,
+    SLOTS,
     every_layout,
     field,
     first_layout,
-    layout_at,
+    hand_at,
     nibble,
     suit_length,
     with_length,
 )
-from cardsearch.tricks.kernel.line_state import LINE_TYPE, SPOT_TYPE, Memory, Spot, card_at, mover, trick_cards
+from cardsearch.tricks.kernel.line_state import LINE_TYPE, SPOT_TYPE, Memory, Spot, card_at, mover
 from cardsearch.tricks.kernel.ordering import best_card, ranking, survey
 from cardsearch.tricks.kernel.state import STATE_TYPE, State
 from cardsearch.tricks.kernel.sure_tricks import sure_verdict, tallies_of
@@ -40,41 +40,32 @@ class _Deal(NamedTuple):
     """Packed, from the leader on, as the trick began."""
     trick: int
     """A byte for each packed card that has been played to it."""
-    options: int
-    """The mover's cards, or tops of blocks."""
-    packed_options: int
+    live: int
+    """All those cards, promoted but not packed."""
+
+
+@inlined
+def _promoted(memory: Memory, cards: int) -> int:
+    """For cards that are in no block."""
+    return scatter(gather(cards, memory.fixed), memory.fixed_slots)
 
 
 @inlined
 def _deal(memory: Memory, spot: Spot, index: int) -> _Deal:
-    layout, counts = layout_at(memory, spot.pool, index), field(memory, spot.pool, COUNTS)
-    tops, on_table, seat = field(memory, spot.pool, TOPS_LEFT), trick_cards(spot), mover(spot)
-    cards = spot.first_hand | spot.third_hand | tops | on_table
-    a = b = c = d = trick = options = packed_options = at = 0
-    while cards:
-        card = first(cards)
-        cards &= cards - 1
-        at = max(at, card & LANE_START)
-        for turn in range(spot.turn if on_table >> card & 1 else 0):
-            if card_at(spot, turn) == card:
-                who, bit = (spot.leader + turn) & 3, 1 << at
-                a, b, c, d = a | bit * (who == 0), b | bit * (who == 1), c | bit * (who == 2), d | bit * (who == 3)
-                trick, at = trick | at << 8 * turn, at + 1
-        if tops >> card & 1:
-            block = memory.block_of[uint64(card)]
-            fourth = nibble(layout, block)
-            second = nibble(counts, block) - fourth
-            both, rest = 2 * min(second, fourth), ((1 << (second + fourth)) - 1) << at
-            shorter = (0x2AAA & ((1 << both) - 1)) << at
-            seconds = shorter if fourth > second else rest ^ shorter
-            own = seconds if seat == 1 else rest ^ seconds if seat == 3 else 0
-            b, d, at = b | seconds, d | rest ^ seconds, at + second + fourth
-        else:
-            one, other = (spot.first_hand >> card & 1) << at, (spot.third_hand >> card & 1) << at
-            own = one if seat == 0 else other if seat == 2 else 0
-            a, c, at = a | one, c | other, at + ((one | other) != 0)
-        options, packed_options = options | (own != 0) << card, packed_options | own & -own
-    return _Deal(rotated((a, b, c, d), spot.leader), trick, options, packed_options)
+    theirs, d = field(memory, spot.pool, SLOTS), hand_at(memory, spot.pool, index)
+    a, b, c = _promoted(memory, spot.first_hand), theirs ^ d, _promoted(memory, spot.third_hand)
+    a, b, c, d = rotated((a, b, c, d), spot.leader)
+    live, promoted_trick = a | b | c | d, 0
+    for turn in range(spot.turn):
+        card = card_at(spot, turn)
+        free = _promoted(memory, 1 << card) or memory.slots[uint64(memory.block_of[uint64(card)])] & ~live
+        bit = free & -free
+        a, b, c, d = a | bit * (turn == 0), b | bit * (turn == 1), c | bit * (turn == 2), d | bit * (turn == 3)
+        live, promoted_trick = live | bit, promoted_trick | first(bit) << 8 * turn
+    trick = 0
+    for turn in range(spot.turn):
+        trick |= first(repacked(1 << (promoted_trick >> 8 * turn & 63), live)) << 8 * turn
+    return _Deal((repacked(a, live), repacked(b, live), repacked(c, live), repacked(d, live)), trick, live)
 
 
 @compiled(boolean(LINE_TYPE, STATE_TYPE, SPOT_TYPE, int64))
@@ -97,10 +88,28 @@ def likeliest_card(memory: Memory, state: State, spot: Spot, index: int, cards: 
         best = better(best, deal.trick >> 8 * turn & 63, state.trumps)
     left = count(deal.hands[0])
     target = min(max(left - spot.need + 1 if spot.leader & 1 else spot.need, 1), left)
-    packed = scatter(gather(cards, deal.options), deal.packed_options)
+    options, tops = _promoted(memory, cards), cards & ~memory.fixed
+    hand = hand_at(memory, spot.pool, index) ^ (field(memory, spot.pool, SLOTS) if mover(spot) == 1 else 0)
+    while tops:
+        own = hand & memory.slots[uint64(memory.block_of[uint64(first(tops))])]
+        options, tops = options | own & -own, tops & (tops - 1)
+    options = repacked(options, deal.live)
     survey(state, 0, deal.hands, lengths_of(deal.hands), target, False)
-    card = best_card(state, 0, spot.turn, ranking(state, 0, deal.hands, spot.turn, led, best, packed), packed)
-    return first(scatter(gather(1 << card, deal.packed_options), deal.options))
+    card = best_card(state, 0, spot.turn, ranking(state, 0, deal.hands, spot.turn, led, best, options), options)
+    return first(scatter(gather(1 << card, options), cards))
+
+
+@compiled(boolean(LINE_TYPE, STATE_TYPE, SPOT_TYPE, int64))
+def makes_surely(memory: Memory, state: State, spot: Spot, index: int) -> bool:
+    """Whether declarer wins one layout as a trick begins, whatever ranks the defenders choose within their blocks.
+
+    Winning it double dummy proves that if the defenders take no more tricks, or if none of those ranks mattered.
+    """
+    deal, left = _deal(memory, spot, index), count(spot.first_hand)
+    target = left - spot.need + 1 if spot.leader & 1 else spot.need
+    verdict = search(state, deal.hands, lengths_of(deal.hands), target, int64(0))
+    won = (verdict >= WON) != bool(spot.leader & 1) and not state.abandoned
+    return won and (spot.need == left or not verdict & repacked(memory.vague, deal.live))
 
 
 @inlined

@@ -26,10 +26,14 @@ LINE = np.dtype(
     [
         ("blocks", np.int64),
         ("tops", np.int64, MOST_BLOCKS),  # for each block
+        ("slots", np.int64, MOST_BLOCKS),  # its cards' ranks once every block is promoted to its top card
+        ("vague", np.int64),  # the slots of the blocks that have more than one card
+        ("fixed", np.int64),  # the live cards that are in no block
+        ("fixed_slots", np.int64),  # and their ranks then
         ("block_of", np.int64, 64),  # for each top card
         ("lowest", np.int64, 64),  # for each top card, its block's lowest; any other card stands for itself
         ("script", np.int64, SCRIPT),  # lists of cards that declarer must play in turn, each ended by -1
-        ("thrifty", np.int64),  # nonzero to try only the highest and lowest of declarer's small cards
+        ("thrifty", np.int64),  # nonzero to try few of declarer's small cards, and to store no last tricks
         ("probes_left", np.int64),  # positions that probes may still visit; below 0, failures prove nothing
         ("used", np.int64),  # words, counting the stack at their start
         ("room", np.int64),  # the search stops once it has used so many

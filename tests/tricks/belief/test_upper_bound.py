@@ -9,7 +9,7 @@ from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.tricks.belief.endings.cards import search_ending
 from cardsearch.tricks.belief.endings.items import Ending
 from cardsearch.tricks.belief.full import upper_bound as sampled
-from cardsearch.tricks.belief.full.pairs import Loss, Neighbourhood, conflicts, swaps_of
+from cardsearch.tricks.belief.full.pairs import Loss, conflicts, swapped, swaps_of
 from cardsearch.tricks.cards import Seat, hand_of
 from cardsearch.tricks.dealing import Dealer, likelihood
 from cardsearch.tricks.kernel.pair_search import CONFLICT
@@ -31,7 +31,7 @@ def swapped_pairs(rng, size):
             continue
         swaps = swaps_of(view.layout.unseen & ~hand_of(play.cards))
         swaps = swaps[np.bitwise_count(swaps & deal[view.layout.hidden[0]]) == 1]
-        rivals = Neighbourhood(view, None).neighbours(deal, swaps)
+        rivals = swapped(view, deal, swaps)
         fit = likelihood(view.layout, rivals) > 0
         with search_state(play.trump) as state:
             outcomes = conflicts(state, view, play, deal, swaps[fit])
@@ -124,6 +124,6 @@ def test_thirteen_top_tricks_are_certain():
 def test_where_no_conflict_is_found_that_is_not_taken_for_proof():
     view = cardsearch.load("two-way-finesse").view()
     position, solved = TrickPosition(view), cardsearch.analyze("two-way-finesse", deals=4, belief=False).findings.solved
-    belief = sampled._bounded(position, solved, sampled.Sample([None] * 4, [True] * 4, [Loss()] * 4))
+    belief = sampled.bounded(position, solved, sampled.Sample([None] * 4, [True] * 4, [Loss()] * 4))
     assert [note.kind for note in belief.notes] == [Caveat.NO_GAP_FOUND]
     assert not any(bounds.exact for bounds in belief.bounds)

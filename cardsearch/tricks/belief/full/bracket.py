@@ -2,19 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, islice, takewhile
-
-import numpy as np
+from dataclasses import replace
+from importlib import import_module
 
 from cardsearch.core.figures import Bounds, Figure, Note
 from cardsearch.core.position import Belief, Caveat, Plan, Position, Solved
 from cardsearch.core.running.runner import Runner
-from cardsearch.core.statistics import average
-from cardsearch.tricks.belief.full.upper_bound import sampled_belief
+from cardsearch.core.statistics import CLOSE, average
+from cardsearch.tricks.belief.full.upper_bound import Sample, bounded, sampled_belief
 from cardsearch.tricks.belief.lines.account import Account
 from cardsearch.tricks.belief.lines.contest import Contest
-from cardsearch.tricks.belief.lines.cutting import MOST_DEALS
+from cardsearch.tricks.belief.lines.line import Line
 from cardsearch.tricks.cards import Card, cards_in
 from cardsearch.tricks.view import View
 
@@ -24,115 +22,146 @@ SCRIPTS_NODES = 9_000_000
 """The scripts then share so many, though no card has more than a third."""
 NODES_A_SECOND = 2_500_000
 """About what a worker searches. It only shares out a time limit."""
-FIRST_SHARE, UPPER_SHARE, SCRIPTS_SHARE, WORDS_SHARE = 0.3, 0.15, 0.12, 0.05
-"""The most of a time limit for the first line, the upper bound, the other cards, and the telling of the line."""
+FIRST_SHARE, PAIRS_SHARE, GROUPS_SHARE, SCRIPTS_SHARE = 0.3, 0.08, 0.15, 0.08
+"""The most of a time limit for the first line, the two kinds of conflict, and the other cards."""
+GROUPS_FROM = 25
+"""With fewer seconds than this, too few groups could be searched to tighten the upper bound."""
+WORDS_SHARE, WORDS_SECONDS = 0.15, 1.5
+"""The time kept back for the telling of the line: the smaller of these."""
 MOST_RIVALS = 8
 OWN_EFFORT = 4
 """The player's own line has so many times the nodes of another card."""
-CLOSED = 0.005
-"""The search ends once the line is this near to the upper bound plus its standard error."""
+CLOSED, WORTH_TIGHTENING = 0.005, 0.02
+"""The search ends once the bracket is as narrow as the first. Groups are searched if it is wider than the second."""
 
 
-@dataclass(frozen=True)
 class _Hunt:
-    view: View
-    position: Position
-    solved: Solved
-    contest: Contest
-    start: tuple[Card, ...]
+    """`known` is what has been found besides the lines."""
 
-    @classmethod
-    def begun(
-        cls, view: View, position: Position, solved: Solved, runner: Runner, seed: int, start: tuple[Card, ...]
-    ) -> "_Hunt":
-        blocks = takewhile(lambda _: not runner.due, position.sample(seed))
-        deals = np.array(list(islice(chain.from_iterable(blocks), MOST_DEALS)), np.int64).reshape(-1, 4)
-        entrants = runner.workers if math.isfinite(runner.deadline) else ENTRANTS
-        return cls(view, position, solved, Contest(view, deals, seed, entrants), start)
+    def __init__(
+        self, view: View, position: Position, solved: Solved, runner: Runner, seed: int, start: Sequence[Card]
+    ) -> None:
+        self._position, self._start, self._cards = position, tuple(start), list(cards_in(view.legal))
+        self._averages = average(solved, position.scale, position.equals)
+        self._accounts: dict[Line, Account] = {}
+        seconds = runner.seconds_left
+        self.timed = math.isfinite(seconds)
+        self.runner = runner.within(max(seconds * (1 - WORDS_SHARE), seconds - WORDS_SECONDS))
+        self.contest = Contest(view, position.sample(seed), seed, max(runner.workers * self.timed, ENTRANTS))
+        self.known = Belief(bounded(position, solved, Sample([], [], [])).bounds)
 
-    def added_to(self, known: Belief) -> Belief:
+    @property
+    def width(self) -> float:
+        """From the best line up to the highest upper bound plus its error. A certain contract may always be found."""
+        ceiling = max(each.high.value + (each.high.stderr or 0) for each in self.known.bounds if each.high)
+        floor = max(self.contest.chance, *(each.least for each in self.known.bounds))
+        return math.inf if floor < 1 <= ceiling else min(ceiling, 1) - floor
+
+    def leaving(self, share: float, seconds: float) -> Runner:
+        """A runner that stops while a share of so many seconds is left."""
+        return self.runner.within(self.runner.seconds_left - share * seconds) if self.timed else self.runner
+
+    def search(self, runner: Runner, nodes: float) -> None:
+        """Run rounds until the bracket closes, or each entrant has had so many nodes."""
+        while nodes > 0 and runner.seconds_left and self.width > CLOSED:
+            nodes -= self.contest.next_round(runner, nodes) or math.inf
+            self.report()
+
+    def report(self) -> None:
+        self.runner.progress("belief", 0, None, self.so_far(self.known))
+
+    def so_far(self, known: Belief) -> Belief:
         """`known`, with each line that betters its lower bounds."""
-        cards, bounds, lines = list(cards_in(self.view.legal)), list(known.bounds), dict(known.lines)
-        own: Plan | None = None
-        for attempt in self.contest.attempts:
-            assert attempt.line
-            action, account = cards.index(attempt.line.first), Account(attempt.line, attempt.script)
-            own = account if self.start and attempt.script == self.start and not own else own
-            if attempt.chance > bounds[action].least + self.position.scale.tolerance:
-                for each in next(group for group in self.position.equals if action in group):
-                    bounds[each] = _raised(bounds[each], attempt.chance)
+        bounds, lines, own = list(known.bounds), dict(known.lines), self._exact_own_line
+        self._accounts = {line: self._accounts.get(line) or Account(line) for line in self.contest.lines}
+        for line, account in self._accounts.items():
+            action = self._cards.index(line.first)
+            own = account if self._start and line.script == self._start and not own else own
+            if line.chance > bounds[action].least + self._position.scale.tolerance:
+                for each in next(group for group in self._position.equals if action in group):
+                    bounds[each] = _raised(bounds[each], line.chance)
                     lines.pop(each, None)
                 lines[action] = account
-        if len(self.start) == 1 and (exact := known.lines.get(cards.index(self.start[0]))):
-            own = exact
-        barren = not (lines or any(each.least > 0 for each in bounds))
-        notes = [Note(Caveat.NO_LINE)] * barren + [Note(Caveat.NO_OWN_LINE)] * bool(self.start and not own)
-        return replace(known, bounds=tuple(bounds), lines=lines, own_line=own, notes=(*known.notes, *notes))
+        return replace(known, bounds=tuple(bounds), lines=lines, own_line=own)
 
-    def price_scripts(self, known: Belief, runner: Runner) -> None:
+    def result(self) -> Belief:
+        self.contest.release()
+        found = self.so_far(self.known)
+        barren = not (found.lines or any(each.least > 0 for each in found.bounds))
+        notes = [Note(Caveat.NO_LINE)] * barren + [Note(Caveat.NO_OWN_LINE)] * bool(self._start and not found.own_line)
+        return replace(found, notes=(*found.notes, *notes))
+
+    def price_scripts(self) -> None:
         """The player's own line, and then the cards that might be as good as the best, by their averages."""
-        cards, bounds = list(cards_in(self.view.legal)), self.added_to(known).bounds
-        averages = average(self.solved, self.position.scale, self.position.equals)
-        floor = max(each.least for each in bounds) - self.position.scale.tolerance
+        bounds, averages, runner = self.so_far(self.known).bounds, self._averages, self.runner
+        floor = max(each.least for each in bounds) - self._position.scale.tolerance
         rivals = [
-            group[-1]
-            for group in sorted(self.position.equals, key=lambda group: averages.behind[group[0]])
-            if bounds[group[0]].least < floor <= averages.mean[group[0]] + 2 * averages.stderr[group[0]]
+            (self._cards[group[-1]],)
+            for group in sorted(self._position.equals, key=lambda group: averages.behind[group[0]])
+            if bounds[group[0]].least < floor <= averages.mean[group[0]] + CLOSE * averages.stderr[group[0]]
             and not bounds[group[0]].exact
         ]
-        efforts = {self.start: OWN_EFFORT} if self.start else {}
-        efforts |= {(cards[action],): 1 for action in rivals[:MOST_RIVALS] if (cards[action],) != self.start}
+        efforts = {self._start: OWN_EFFORT} if self._start and not self._exact_own_line else {}
+        efforts |= {script: 1 for script in rivals[:MOST_RIVALS] if script != self._start}
         nodes = SCRIPTS_NODES / max(len(efforts), 3)
-        if efforts and math.isfinite(runner.deadline):
+        if efforts and self.timed:
             turns = max(*efforts.values(), math.ceil(sum(efforts.values()) / runner.workers))
             nodes = runner.seconds_left * NODES_A_SECOND / turns
         if efforts:
             self.contest.try_scripts({script: int(effort * nodes) + 1 for script, effort in efforts.items()}, runner)
+
+    @property
+    def _exact_own_line(self) -> Plan | None:
+        return self.known.lines.get(self._cards.index(self._start[0])) if len(self._start) == 1 else None
+
+
+def prepare(seconds: float | None) -> None:
+    """Load or compile the search of groups, if so many seconds will allow it."""
+    if (seconds or 0) >= GROUPS_FROM:
+        import_module("cardsearch.tricks.belief.full.tightening")
 
 
 def bracket(
     view: View, position: Position, solved: Solved, runner: Runner, seed: int, start: Sequence[Card] = ()
 ) -> Belief:
     """`start` is the beginning of the player's own line. The runner hears of each narrower bracket."""
-    seconds, hunt = runner.seconds_left, _Hunt.begun(view, position, solved, runner, seed, tuple(start))
-    contest, timed = hunt.contest, math.isfinite(seconds)
-    searching = runner.within(seconds * (1 - SCRIPTS_SHARE * (1 + 2 * bool(start)) - WORDS_SHARE))
-    scripting = runner.within(seconds * (1 - WORDS_SHARE))
-    averages = average(solved, position.scale, position.equals)
-    known = Belief(tuple(Bounds(high=high) for high in map(Figure.measured, averages.mean, averages.stderr)))
+    seconds, hunt = runner.seconds_left, _Hunt(view, position, solved, runner, seed, start)
+    nodes, for_scripts = math.inf if hunt.timed else DEFAULT_NODES, SCRIPTS_SHARE * (1 + 3 * bool(start))
+    nodes -= hunt.contest.next_round(runner.within(seconds * FIRST_SHARE), nodes)
+    if hunt.contest.chance < 1:
+        hunt.report()
+        pairing = runner.within(seconds * PAIRS_SHARE).reporting(hunt.so_far)
+        hunt.known, sample = sampled_belief(view, position, solved, pairing, seed)
+        if hunt.timed and seconds >= GROUPS_FROM and sample.deals and (cuts := hunt.contest.cuts):
+            from cardsearch.tricks.belief.full.tightening import further_loss
 
-    def report() -> None:
-        runner.progress("belief", 0, None, partial_belief(known))
-
-    def partial_belief(upper: Belief) -> Belief:
-        return replace(hunt.added_to(upper), notes=upper.notes)
-
-    nodes = math.inf if timed else DEFAULT_NODES
-    nodes -= contest.next_round(runner.within(seconds * FIRST_SHARE), nodes)
-    if contest.chance < 1:
-        report()
-        upper = sampled_belief(
-            view, position, solved, runner.within(seconds * UPPER_SHARE).reporting(partial_belief), seed
-        )
-        known = upper if any(each.high for each in upper.bounds) else replace(known, notes=upper.notes)
-    ceiling = max(each.high.value + (each.high.stderr or 0) for each in known.bounds if each.high)
-    while nodes > 0 and searching.seconds_left and contest.chance < (1 if ceiling >= 1 else ceiling - CLOSED):
-        nodes -= contest.next_round(searching, min(nodes, 2 * NODES_A_SECOND * searching.seconds_left)) or math.inf
-        report()
-    hunt.price_scripts(known, scripting)
-    return hunt.added_to(known)
+            hunt.search(hunt.leaving(for_scripts + GROUPS_SHARE, seconds), nodes)
+            if _highest(hunt.known) > hunt.contest.chance + WORTH_TIGHTENING:
+                further = further_loss(
+                    cuts, position.sample(seed + 1), sample, hunt.leaving(for_scripts, seconds), seed
+                )
+                hunt.known = replace(bounded(position, solved, sample, further), reason=hunt.known.reason)
+                hunt.report()
+        hunt.search(hunt.leaving(for_scripts, seconds), nodes)
+    hunt.price_scripts()
+    return hunt.result()
 
 
 def with_lines(
     known: Belief, view: View, position: Position, solved: Solved, runner: Runner, seed: int, start: Sequence[Card]
 ) -> Belief:
     """An ending's belief, with the player's own line, and with lines after the best cards if their values are open."""
-    hunt = _Hunt.begun(view, position, solved, runner, seed, tuple(start))
+    hunt = _Hunt(view, position, solved, runner, seed, start)
+    hunt.known = known
     if not all(each.exact for each in known.bounds):
-        hunt.contest.next_round(runner.within(runner.seconds_left / 2), math.inf)
+        hunt.search(hunt.leaving(0.5, runner.seconds_left), math.inf)
     if view.layout.missing:
-        hunt.price_scripts(known, runner.within(runner.seconds_left * (1 - WORDS_SHARE)))
-    return hunt.added_to(known)
+        hunt.price_scripts()
+    return hunt.result()
+
+
+def _highest(belief: Belief) -> float:
+    return max(each.high.value for each in belief.bounds if each.high)
 
 
 def _raised(bounds: Bounds, chance: float) -> Bounds:

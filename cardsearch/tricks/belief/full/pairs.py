@@ -40,15 +40,24 @@ def swaps_of(unseen: Hand) -> Swaps:
     return np.array(sorted(pairs), np.int64)
 
 
-def conflicts(state: State, view: View, play: Play, deal: Deals, swaps: Swaps) -> NDArray[np.int64]:
-    """The kernel's outcome for each swap of a deal that declarer can still make after `play`."""
+def swapped(view: View, deal: Deals, swaps: Hand | Swaps) -> Deals:
+    """The deal after one swap, or after each of several."""
+    return np.asarray(deal ^ np.multiply.outer(swaps, [hand is None for hand in view.layout.hands]))
+
+
+def leaders_target(view: View, play: Play) -> int:
+    """The tricks that the side on lead wants of those left, or 0 if the contract is already made or lost."""
     side = view.mover.side
     need, left = target(view) - play.won_by(side), view.layout.at(play).tricks_left
-    if not 0 < need <= left:
+    return 0 if not 0 < need <= left else need if play.leader.side == side else left - need + 1
+
+
+def conflicts(state: State, view: View, play: Play, deal: Deals, swaps: Swaps) -> NDArray[np.int64]:
+    """The kernel's outcome for each swap of a deal that declarer can still make after `play`."""
+    if not (wanted := leaders_target(view, play)):
         return np.full(len(swaps), NO_CONFLICT)
-    leaders_target = need if play.leader.side == side else left - need + 1
     hands = from_leader(deal[None], play)[0]
-    return find_conflicts(state, hands, np.array(play.trick, np.int64), leaders_target, swaps, EFFORT)
+    return find_conflicts(state, hands, np.array(play.trick, np.int64), wanted, swaps, EFFORT)
 
 
 @dataclass(frozen=True)
@@ -67,10 +76,6 @@ class Neighbourhood:
     def __init__(self, view: View, weigh: Callable[[Deals], Floats]) -> None:
         self._view, self._weigh = view, weigh
         self._swaps = swaps_of(view.layout.missing)
-        self._hidden = np.array([hand is None for hand in view.layout.hands])
-
-    def neighbours(self, deal: Deals, swaps: Swaps) -> Deals:
-        return np.asarray(deal ^ swaps[:, None] * self._hidden)
 
     def loss(self, state: State, deal: Deals, luck: float) -> Loss:
         """The loss of a deal that makes double dummy. `luck`, from 0 to 1, picks the conflict that stands for all."""
@@ -78,7 +83,7 @@ class Neighbourhood:
         picked = int(luck * len(swaps))
         if not len(swaps) or outcomes[picked] != CONFLICT:
             return Loss()
-        rival = self.neighbours(deal, swaps)[picked]
+        rival = swapped(self._view, deal, swaps[picked])
         own_weight, rival_weight = self._weigh(np.array([deal, rival]))
         rivals_conflicts = max(1, len(self._possible_conflicts(state, rival)[0]))
         share = min(1.0, rival_weight / own_weight * len(swaps) / rivals_conflicts) / 2
@@ -87,6 +92,6 @@ class Neighbourhood:
     def _possible_conflicts(self, state: State, deal: Deals) -> tuple[Swaps, NDArray[np.int64]]:
         """An undecided pair counts among them. That makes the offers smaller, which keeps the bound true."""
         swaps = self._swaps[np.bitwise_count(self._swaps & deal[self._view.layout.hidden[0]]) == 1]
-        swaps = swaps[self._weigh(self.neighbours(deal, swaps)) > 0]
+        swaps = swaps[self._weigh(swapped(self._view, deal, swaps)) > 0]
         outcomes = conflicts(state, self._view, self._view.layout.play, deal, swaps)
         return swaps[outcomes != NO_CONFLICT], outcomes[outcomes != NO_CONFLICT]

@@ -15,7 +15,7 @@ from cardsearch.core.position import Belief, Caveat, Deals, Floats, Position, Re
 from cardsearch.core.running.runner import Cause, Runner, StopFlag
 from cardsearch.core.statistics import average, standard_error
 from cardsearch.tricks.belief.divergence import explain
-from cardsearch.tricks.belief.full.pairs import Loss, Neighbourhood, conflicts
+from cardsearch.tricks.belief.full.pairs import Loss, Neighbourhood, conflicts, swapped
 from cardsearch.tricks.cards import Card, cards_in, suit_of
 from cardsearch.tricks.dealing import likelihood
 from cardsearch.tricks.kernel.card_values import forget
@@ -54,29 +54,38 @@ class Sample:
         return np.array([loss.share for loss in self.losses])
 
 
-def sampled_belief(view: View, position: Position, solved: Solved, runner: Runner, seed: int) -> Belief:
-    """No card is worth more than the position's bound, nor more than its own average."""
+def sampled_belief(view: View, position: Position, solved: Solved, runner: Runner, seed: int) -> tuple[Belief, Sample]:
+    """The bounds from pairs of deals, and the sample that they rest on."""
     weigh = partial(likelihood, view.layout)
     sampling = runner.within(max(runner.seconds_left * (1 - REASON_SHARE), runner.seconds_left - REASON_SECONDS))
-    watched = sampling.reporting(partial(_bounded, position, solved))
+    watched = sampling.reporting(partial(bounded, position, solved))
     sample = sample_losses(view, position.sample(seed), weigh, watched, seed)
-    found = _bounded(position, solved, sample)
+    found = bounded(position, solved, sample)
     if sample.deals and sample.shares.mean() >= position.scale.margin / 2 and runner.stopped is not Cause.CANCEL:
-        return replace(found, reason=_reason(view, sample))
-    return found
+        return replace(found, reason=_reason(view, sample)), sample
+    return found, sample
 
 
-def _bounded(position: Position, solved: Solved, sample: Sample) -> Belief:
-    if not sample.deals:
-        return Belief((Bounds(),) * len(position.actions), (Note(Caveat.NO_DEAL_IN_TIME),))
+def bounded(position: Position, solved: Solved, sample: Sample, further: Figure | None = None) -> Belief:
+    """No card is worth more than the position's bound, nor more than its own average.
+
+    `further` is a loss beyond that of the sample's pairs.
+    """
     averages = average(solved, position.scale, position.equals)
     highs = list(map(Figure.measured, averages.mean, averages.stderr))
-    note = Note(Caveat.NO_GAP_FOUND, {"deals": len(sample.deals)})
-    if sample.shares.any():
-        ceiling = _ceiling(sample, solved)
+    note = Note(Caveat.NO_GAP_FOUND, {"deals": len(sample.deals)}) if sample.deals else Note(Caveat.NO_DEAL_IN_TIME)
+    if sample.shares.any() or further:
+        ceiling, gap = _ceiling(sample, solved), Figure(sample.shares.mean(), _error(sample.shares))
+        if further:
+            ceiling, gap = _plus(ceiling, replace(further, value=-further.value)), _plus(gap, further)
         highs = [min(own, ceiling, key=lambda each: each.value) for own in highs]
-        note = Note(Caveat.GAP_FOUND, {**note.figures, "gap": Figure(sample.shares.mean(), _error(sample.shares))})
+        note = Note(Caveat.GAP_FOUND, {**note.figures, "gap": gap})
     return Belief(tuple(Bounds(high=high) for high in highs), (note,))
+
+
+def _plus(one: Figure, other: Figure) -> Figure:
+    """The sum of two independent estimates of chances."""
+    return Figure(max(one.value + other.value, 0.0), math.hypot(one.stderr or 0, other.stderr or 0))
 
 
 def sample_losses(
@@ -153,7 +162,7 @@ def _reason(view: View, sample: Sample) -> Reason:
 
     index = max((index for index, loss in enumerate(sample.losses) if loss.swap >> guess & 1), key=plainness)
     deal, swap = sample.deals[index], np.array([sample.losses[index].swap])
-    rival = deal ^ swap * [hand is None for hand in view.layout.hands]
+    [rival] = swapped(view, deal, swap)
 
     def clash(play: Play) -> bool:
         with search_state(play.trump) as state:

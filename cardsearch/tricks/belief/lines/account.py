@@ -13,8 +13,6 @@ from cardsearch.tricks.cards import Card
 @dataclass(frozen=True, eq=False)
 class Account:
     line: Line
-    script: tuple[Card, ...] = ()
-    """The cards that it had to begin with, for as long as that was legal."""
 
     @property
     def unplayable(self) -> Card | None:
@@ -22,7 +20,7 @@ class Account:
         view = self.line.view
         turns = self.story.play.turns[len(view.layout.play.cards) :]
         own = (turn.card for turn in turns if turn.seat in view.controlled)
-        return next((card for card, played in zip(self.script, own, strict=False) if card != played), None)
+        return next((card for card, played in zip(self.line.script, own, strict=False) if card != played), None)
 
     @cached_property
     def story(self) -> Story:

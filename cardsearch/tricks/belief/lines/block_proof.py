@@ -11,6 +11,7 @@ from cardsearch.core.position import Deals
 from cardsearch.tricks.belief.lines.layouts import Bools, Ints, Layouts, counted_seat, deals_of
 from cardsearch.tricks.belief.lines.line import Cases
 from cardsearch.tricks.belief.lines.oracle import Oracle
+from cardsearch.tricks.belief.plan import Memoizing
 from cardsearch.tricks.belief.strategy import FREE, Strategy, packed_card
 from cardsearch.tricks.cards import SUIT_BITS, Card, cards_in
 from cardsearch.tricks.kernel.line_state import WINNER
@@ -33,7 +34,7 @@ class _Place(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class BlockProof:
+class BlockProof(Memoizing):
     """A strategy that sees only the block of each defender's card. `kernel.line_memory` describes its steps."""
 
     layouts: Layouts
@@ -52,9 +53,6 @@ class BlockProof:
         view = layouts.blocks.view
         deals = deals_of(view, counted_seat(view), layouts.hands[possible])
         return Cases(layouts.blocks.cards, deals, layouts.weights[possible], self.won[possible])
-
-    def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def wins(self, deals: Deals) -> Bools:
         return self.won[self.layouts.of_deals(deals)]
@@ -110,7 +108,7 @@ class BlockProof:
         return codes
 
     def _cashing(self, play: Play, codes: Ints) -> Strategy:
-        """Where the search only counted sure tricks, find the cards that take them."""
+        """Where the search stored no cards, find some that win the layouts still at stake."""
         with search_state(play.trump) as state:
             oracle = Oracle(self.layouts.blocks, state, thrifty=False)
             spot = oracle.spot(play)

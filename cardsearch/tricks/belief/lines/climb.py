@@ -4,13 +4,12 @@ The likeliest layouts settle the early tricks, so the best set of those is found
 conflict. The others are then added wherever they fit, those most like the layouts already won first.
 """
 
-from collections.abc import Sequence
+from collections.abc import Generator, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from cardsearch.core.errors import StoppedError
 from cardsearch.core.position import Floats
 from cardsearch.tricks.belief.lines.block_proof import BlockProof
 from cardsearch.tricks.belief.lines.layouts import Blocks, Bools, Ints, Layouts
@@ -21,121 +20,150 @@ from cardsearch.tricks.kernel.state import State
 CORES = (0.08, 0.15, 0.3, 0.5, 0.7, 1)
 """The shares of all deals, in the likeliest layouts, on which the best set is sought in turn."""
 CORE_NODES, CORE_PROBES, CORE_SLACK = 1_000_000, 4000, 0.005
-PASSES = ((0.6, 1000), (0.85, 500))
+PASSES = ((0.3, 2000), (0.6, 500), (0.85, 300))
 """Each adds what it can of the likeliest layouts up to a share, and gives the probes so many positions a question."""
 TAIL_PASSES = ((1, 150), (10, 1500))
 """The other layouts are many and light. Each is tried if it promises so many times the least gain."""
 LEAST_GAIN = 3e-5
 SAFE_BET, NEARLY_CERTAIN = 0.9, 0.97
 """A layout with that promise is tried however light it is, and so is every layout once the line has that chance."""
+WEEDINGS, TYPICAL = 2, 0.75
+"""A layout with less promise than that is odd."""
+DOUBT = 1.3
+"""Bad breaks are won less often than a fit to the likeliest layouts foresees, so it counts to this power."""
 MATCHING_PROBES = 1_000_000
 LARGEST_BATCH = 256
 
+Found = TypeVar("Found")
+Work = Generator[None, None, Found]
+"""It pauses whenever the search is stopped, and after each pass."""
 
-class Effort(NamedTuple):
+
+class Manner(NamedTuple):
     room: int
     """Words of memory."""
-    patience: float
-    """What the nodes for the cores and the positions for probes are multiplied by, and the least gain divided by."""
+    patience: float = 1
+    """What the nodes for the cores are multiplied by, and the least gain divided by."""
     plain: bool = False
     """Whether just to add the layouts by weight. That suits a guess that depends on a count, which no fit foresees."""
 
 
 class Climb:
-    """The work on one choice of blocks. Any step raises `StoppedError` once the state is abandoned."""
+    """The work on one choice of blocks."""
 
-    def __init__(self, blocks: Blocks, script: Sequence[Card], state: State, effort: Effort) -> None:
-        self.layouts, self._script, self._effort = Layouts(blocks), tuple(script), effort
+    def __init__(self, blocks: Blocks, script: Sequence[Card], state: State, manner: Manner) -> None:
+        self.layouts, self._script, self._manner = Layouts(blocks), tuple(script), manner
         self._weights = self.layouts.weights
-        self._oracle = Oracle(blocks, state, effort.room)
-        self._spot = self._oracle.spot(blocks.view.layout.play, script)
+        self.oracle = Oracle(blocks, state, manner.room)
+        self._spot = self.oracle.spot(blocks.view.layout.play, script)
         self._nothing = np.zeros(len(self._weights), np.bool_)
         self._solved, self._makes = self._weights == 0, self._nothing.copy()
         self.judged = self._nothing
         """The layouts that have had their first try."""
+        self.outlook: float | None = None
+        """The chance that it seems likely to reach, once a pass is done."""
         self._conflicts: list[Ints] = []
         self._won, self._strategy = self._nothing, 0
+        self._guide = self._misses = self._nodes = 0
 
     @property
-    def proof(self) -> BlockProof | None:
-        """The best strategy so far, unless it wins nothing."""
-        if not self._strategy:
-            return None
-        return BlockProof(self.layouts, self._won, self._oracle.strategy(self._strategy), self._script)
+    def chance(self) -> float:
+        return self.layouts.chance(self._won)
 
-    def afresh(self, bar: float) -> None:
-        """Begin with the likeliest layouts. It gives up once it seems unlikely to reach the chance `bar`."""
-        end, won = self._oracle.state["nodes"] + int(CORE_NODES * self._effort.patience), self._nothing
-        seen = self._nothing
-        for share in () if self._effort.plain else CORES:
+    @property
+    def proof(self) -> BlockProof:
+        """The best strategy so far. It must win something."""
+        return BlockProof(self.layouts, self._won, self.oracle.strategy(self._strategy), self._script)
+
+    def afresh(self) -> Iterator[None]:
+        won = seen = self._nothing
+        for share in () if self._manner.plain else CORES:
             core = self._marked(self._likeliest(share))
-            best, settled = self._best_of(self._marked(self._makeable(np.flatnonzero(core))), won, end)
+            makeable = yield from self._makeable(np.flatnonzero(core))
+            best, settled = yield from self._best_of(self._marked(makeable), won)
             won, seen = best, core if settled or best is not won else seen
             if not settled:
                 break
             self.judged = core
-        self._add_the_rest(won & seen, self._promise(seen, won), bar)
+        self._guide = self._strategy
+        yield from self._add_the_rest(won & seen, self._promise(seen, won), not self._manner.plain)
 
-    def matches(self, earlier: BlockProof) -> bool:
+    def match(self, earlier: BlockProof) -> Work[bool]:
         """Whether all that another strategy wins is won here too."""
-        guide = self._like(earlier)
-        return bool(guide.any()) and self._ask(guide, MATCHING_PROBES)[0]
+        like, self._guide = self._like(earlier), self.oracle.guide(earlier.strategy)
+        return bool(like.any()) and (yield from self._ask(like, MATCHING_PROBES))[0]
 
-    def after(self, earlier: BlockProof, judged: Bools | None, bar: float) -> None:
+    def after(self, earlier: BlockProof, judged: Bools | None) -> Iterator[None]:
         """Keep all that another strategy wins, if possible. Where it was cut short, `judged` is how far it had come."""
-        guide = self._like(earlier)
+        like = self._like(earlier)
         self.judged = self.judged if judged is None else judged
-        promise = self._promise(self._weights > 0 if judged is None else judged, guide)
-        self._add_the_rest(guide if self.matches(earlier) else self._nothing, promise, bar)
+        promise = self._promise(self._weights > 0 if judged is None else judged, like)
+        yield from self._add_the_rest(like if (yield from self.match(earlier)) else self._nothing, promise, False)
 
     def _like(self, earlier: BlockProof) -> Bools:
         return earlier.won[earlier.layouts.of_hands(self.layouts.hands)] & (self._weights > 0)
 
-    def _add_the_rest(self, kept: Bools, promise: Floats, bar: float) -> None:
+    def _add_the_rest(self, kept: Bools, promise: Floats, weeding: bool) -> Iterator[None]:
         won = kept
         for share, probes in PASSES:
             if (more := self._marked(self._likeliest(share)) & ~self.judged).any():
-                kept, won = self._add(kept, more, promise, probes)
+                kept, won = yield from self._add(kept, more, promise, probes)
+                if weeding:
+                    kept, won = yield from self._weed(kept, won, probes)
                 promise = self._promise(self.judged, won)
-            if self._weights @ np.where(self.judged | won, won, promise) < bar:
-                return
+            self.outlook = float(self._weights @ np.where(self.judged | won, won, promise**DOUBT))
+            yield
         for number, (times, probes) in enumerate(TAIL_PASSES):
-            worth_it = promise**2 * self._weights * self._effort.patience > times * LEAST_GAIN
+            worth_it = promise**2 * self._weights * self._manner.patience > times * LEAST_GAIN
             more = worth_it | (promise > SAFE_BET) | (self._weights @ won > NEARLY_CERTAIN)
-            kept, won = self._add(kept, more if number else more & ~self.judged, promise, probes)
+            kept, won = yield from self._add(kept, more if number else more & ~self.judged, promise, probes)
             promise = self._promise(self.judged, won)
+        self.outlook = self.chance
 
-    def _add(self, kept: Bools, more: Bools, promise: Floats, probes: int) -> tuple[Bools, Bools]:
+    def _weed(self, kept: Bools, won: Bools, probes: int) -> Work[tuple[Bools, Bools]]:
+        """Odd layouts commit a strategy to guesses that clash. Let go of them and add all again, while that helps."""
+        for _ in range(WEEDINGS):
+            promise, guide, self._misses = self._promise(self.judged, won), self._guide, 0
+            typical = won & self.judged & (promise > TYPICAL)
+            asked, more = yield from self._add(typical, self.judged, promise, probes)
+            if self._weights @ asked <= self._weights @ kept:
+                self._guide = guide
+                break
+            kept, won = asked, more
+        return kept, won
+
+    def _add(self, kept: Bools, more: Bools, promise: Floats, probes: int) -> Work[tuple[Bools, Bools]]:
         """Add layouts in batches, dropping the latest of each conflict. Returns those asked for, and all those won."""
-        order = np.argsort(-(1 if self._effort.plain else promise**2) * self._weights, kind="stable")
+        order = np.argsort(-(1 if self._manner.plain else promise**2) * self._weights, kind="stable")
         order = order[(more & ~kept & (self._weights > 0))[order]]
         place = np.full(len(kept), -1)
         place[order] = np.arange(len(order))
         won, start, size, self.judged = kept, 0, 1, self.judged | (kept & more)
         while start < len(order):
-            wanted, failures = kept | self._marked(self._makeable(order[start : start + size])), 0
+            wanted, failures = kept | self._marked(order[start : start + size]), 0
             while (wanted & ~won).any():
-                success, marked = self._ask(wanted, probes)
+                binding = bool(self._misses & (self._misses - 1))
+                success, marked = yield from self._ask(wanted, probes, binding)
                 if success:
                     won = marked
                 else:
                     fresh = wanted & ~kept
                     wanted[np.where(fresh & marked if (fresh & marked).any() else fresh, place, -1).argmax()] = False
-                    failures += 1
+                    failures, self._misses = failures + 1, self._misses + 1
             self.judged = self.judged | self._marked(order[start : start + size])
             kept, start = wanted, start + size
             size = min(2 * size, LARGEST_BATCH) if failures <= size // 4 else max(size // 2, 1)
         return kept, won
 
-    def _best_of(self, core: Bools, best: Bools, end: int) -> tuple[Bools, bool]:
+    def _best_of(self, core: Bools, best: Bools) -> Work[tuple[Bools, bool]]:
         """The set won that has most of the core, and whether the conflicts seem to allow no more."""
-        weights = self._weights * core
-        while self._oracle.state["nodes"] < end:
+        weights, end = self._weights * core, CORE_NODES * self._manner.patience
+        while self._nodes < end:
             wanted = core & ~self._marked(cover(self._conflicts, self._weights))
             if weights @ wanted <= weights @ best + CORE_SLACK * weights.sum():
                 return best, True
-            while wanted.any() and (self._oracle.state["nodes"] < end or not best.any()):
-                success, marked = self._ask(wanted, CORE_PROBES)
+            while wanted.any() and self._nodes < end:
+                success, marked = yield from self._ask(wanted, CORE_PROBES)
                 if success:
                     best = max(best, marked, key=lambda won: weights @ won)
                     break
@@ -143,20 +171,31 @@ class Climb:
                 wanted[conflict[np.argmin(weights[conflict] * (1 + best[conflict]))]] = False
         return best, False
 
-    def _ask(self, wanted: Bools, probes: int) -> tuple[bool, Bools]:
-        strategy, marked = self._oracle.ask(self._spot, wanted, int(probes * self._effort.patience))
-        if strategy is None and self._oracle.state["abandoned"]:
-            raise StoppedError
-        if strategy is not None and self._weights @ marked > self._weights @ self._won:
-            self._won, self._strategy = marked, strategy
+    def _ask(self, wanted: Bools, probes: int, binding: bool = False) -> Work[tuple[bool, Bools]]:
+        oracle = self.oracle
+        while True:
+            before = int(oracle.state["nodes"])
+            strategy, marked = oracle.ask(self._spot, wanted, probes, -self._guide if binding else self._guide)
+            self._nodes += int(oracle.state["nodes"]) - before
+            if strategy is not None or not oracle.state["abandoned"]:
+                break
+            yield
+        if strategy is not None:
+            self._guide = strategy
+            if self._weights @ marked > self._weights @ self._won:
+                self._won, self._strategy = marked, strategy
         return strategy is not None, marked
 
-    def _makeable(self, layouts: Ints) -> Ints:
+    def _makeable(self, layouts: Ints) -> Work[Ints]:
         """Those of some layouts that are possible, and won double dummy."""
-        for layout in layouts[~self._solved[layouts]].tolist():
-            self._makes[layout], self._solved[layout] = self._oracle.makes(self._spot, layout), True
-            if self._oracle.state["abandoned"]:
-                raise StoppedError
+        for layout in layouts.tolist():
+            while not self._solved[layout]:
+                before = int(self.oracle.state["nodes"])
+                self._makes[layout] = self.oracle.makes(self._spot, layout)
+                self._nodes += int(self.oracle.state["nodes"]) - before
+                self._solved[layout] = not self.oracle.state["abandoned"]
+                if not self._solved[layout]:
+                    yield
         return layouts[self._makes[layouts]]
 
     def _marked(self, layouts: Ints) -> Bools:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cardsearch.core.position import Deals
 from cardsearch.tricks.belief.lines.layouts import Blocks, Bools
-from cardsearch.tricks.cards import Hand, cards_above, cards_in, hand_of, suit_of
+from cardsearch.tricks.cards import Hand, Suit, cards_above, cards_in, hand_of, suit_of
 from cardsearch.tricks.kernel.line_state import MOST_BLOCKS, MOST_LAYOUTS
 from cardsearch.tricks.kernel.state import NO_LIMIT, State
 from cardsearch.tricks.objectives import target
@@ -15,8 +15,10 @@ from cardsearch.tricks.rules import Play, equal_cards
 from cardsearch.tricks.solver import makes_at_all
 from cardsearch.tricks.view import View
 
-MOST_DEALS, FEWEST_DEALS, SOLVING_NODES = 120, 20, 250_000
+MOST_DEALS, FEWEST_DEALS, SOLVING_NODES = 120, 30, 400_000
 """The cuts are tried on as many deals as so many nodes solve. Up to four times as many go on reaching the fewest."""
+BEARABLE_LOSS, FEWEST_LAYOUTS, MOST_NEEDED = 0.04, 2000, 7000
+"""The first blocks may lose that share of the deals made, as long as their layouts stay within those limits."""
 WORTH_SOLVING = 0.001
 """A cut with less promise is taken to lose nothing double dummy."""
 RUNG = 1.7
@@ -29,6 +31,8 @@ class Cuts:
 
     view: View
     worth: dict[Hand, float]
+    layouts_needed: int
+    """Fewer would lose too many deals double dummy."""
 
     @classmethod
     def valued(cls, view: View, deals: Deals, state: State) -> "Cuts":
@@ -41,6 +45,7 @@ class Cuts:
         cuts = [lower for upper, lower in pairwise(blocks.cards) if _suit(upper) == _suit(lower)]
         promise = {cut: _promise(view, cut) for cut in cuts}
         loss, alive = dict.fromkeys(cuts, 0.0), np.ones(len(deals), np.bool_)
+        needed = blocks.number
         while loss:
             survivors: dict[Hand, Bools] = {}
             while (cut := min(loss, key=lambda cut: loss[cut] + promise[cut])) not in survivors:
@@ -51,9 +56,15 @@ class Cuts:
                     loss[cut] = (1 - np.mean(made or [False])) * alive.mean()
             blocks, alive = _without(blocks, cut), survivors[cut]
             worth[cut] = max([loss.pop(cut) + promise[cut], *worth.values()]) * 1.001 + 1e-9
-        return cls(view, worth)
+            needed = blocks.number if alive.sum() >= (1 - BEARABLE_LOSS) * len(alive) else needed
+        return cls(view, worth, min(max(needed, FEWEST_LAYOUTS), MOST_NEEDED))
 
-    def ladder(self, layouts: int, rng: np.random.Generator, whim: float) -> tuple[Blocks, ...]:
+    def worth_below(self, block: Hand) -> float:
+        """That of the cut under a block, or 0 at the bottom of a suit."""
+        lower = self.view.layout.missing & _suit(block).cards & -(1 << block.bit_length())
+        return next((worth for cut, worth in self.worth.items() if cut & lower & -lower), 0.0)
+
+    def ladder(self, layouts: float, rng: np.random.Generator, whim: float) -> tuple[Blocks, ...]:
         """Ever finer blocks, from the finest with at most so many layouts to the finest that can be searched.
 
         Each cut's worth is misjudged by a random factor, whose logarithm has the spread `whim`.
@@ -84,7 +95,7 @@ def _made(view: View, deals: Deals, state: State) -> Deals:
     return deals[made]
 
 
-def _suit(cards: Hand) -> int:
+def _suit(cards: Hand) -> Suit:
     return suit_of(cards.bit_length() - 1)
 
 
@@ -110,8 +121,7 @@ def _promise(view: View, cut: Hand) -> float:
 def _makes(blocks: Blocks, deals: Deals, state: State) -> list[bool]:
     """Double dummy, with each block promoted to its top card, for as many deals as the nodes allow."""
     view, play = blocks.view, blocks.view.layout.play
-    live = list(cards_in(view.layout.live))
-    ranked = dict(zip(sorted(live, key=lambda card: (blocks.standing_for(card), card)), live, strict=True))
+    ranked = blocks.promotion
     promoted = np.sum([(deals >> card & 1) << rank for card, rank in ranked.items()], axis=0)
     trick = Play(play.trump, play.leader, tuple(map(ranked.__getitem__, play.trick)))
     need = target(view) - play.won_by(view.mover.side)

@@ -47,6 +47,12 @@ class Blocks:
         """The top of the card's block, or the card itself if it is in none."""
         return next((next(cards_in(block)) for block in self.cards if block >> card & 1), card)
 
+    @cached_property
+    def promotion(self) -> dict[Card, Card]:
+        """Each live card's rank once every block is promoted to its top card."""
+        live = list(cards_in(self.view.layout.live))
+        return dict(zip(sorted(live, key=lambda card: (self.standing_for(card), card)), live, strict=True))
+
     def merged(self, place: int) -> "Blocks":
         """The blocks with the one at `place` joined to the next."""
         cards = self.cards

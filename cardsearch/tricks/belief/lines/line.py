@@ -10,7 +10,7 @@ import numpy as np
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.position import Deals, Floats
 from cardsearch.tricks.belief.lines.layouts import Bools, counted_seat, deals_of
-from cardsearch.tricks.belief.plan import CardPlan, card_seen, played_names
+from cardsearch.tricks.belief.plan import CardPlan, Memoizing, card_seen, played_names
 from cardsearch.tricks.belief.strategy import Cursor
 from cardsearch.tricks.cards import Card, Hand, card_name, cards_in, hand_of, low_first
 from cardsearch.tricks.dealing import likelihood
@@ -71,11 +71,13 @@ class EndingProof:
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class Line(Memoizing):
     view: View
     first: Card
     chance: float
     proof: Proof
+    script: tuple[Card, ...] = ()
+    """The cards that it had to begin with, for as long as that was legal."""
 
     def choose(self, play: Play) -> Card:
         """Declarer's card. The play starts with the first card of the deal, and has kept to the line."""
@@ -86,9 +88,6 @@ class Line:
         if play.mover not in self.view.controlled:
             raise CardsearchError(f"it is {play.mover.word}'s turn. Add that card to the play.")
         return card_name(self.choose(play))
-
-    def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def _at(self, cards: tuple[Card, ...]) -> Play:
         start = self.view.layout.play

@@ -6,7 +6,7 @@ import numpy as np
 
 from cardsearch.tricks.belief.lines.layouts import Blocks, Bools, Ints
 from cardsearch.tricks.belief.strategy import Strategy
-from cardsearch.tricks.cards import Card, Seat, cards_in
+from cardsearch.tricks.cards import Card, Seat, cards_in, hand_of
 from cardsearch.tricks.kernel import line_pools, line_search, line_sight
 from cardsearch.tricks.kernel.line_state import LINE, STACK, WORDS, Spot
 from cardsearch.tricks.kernel.state import State
@@ -17,7 +17,10 @@ MOST_WORDS = WORDS - (WORDS >> 4)
 
 
 class Oracle:
-    """`state` is a double-dummy search's memory. Its limit on nodes and its flag stop this search too."""
+    """`state` is a double-dummy search's memory. Its limit on nodes and its flag stop this search too.
+
+    Another may take its place between questions.
+    """
 
     def __init__(self, blocks: Blocks, state: State, room: int = MOST_WORDS, thrifty: bool = True) -> None:
         self.blocks, self.state = blocks, state
@@ -28,6 +31,10 @@ class Oracle:
         for number, block in enumerate(blocks.cards):
             top = next(cards_in(block))
             memory["tops"][number], memory["block_of"][top], memory["lowest"][top] = top, number, block.bit_length() - 1
+            memory["slots"][number] = hand_of(blocks.promotion[card] for card in cards_in(block))
+            memory["vague"] |= memory["slots"][number] * (block.bit_count() > 1)
+        live = blocks.view.layout.live
+        memory["fixed"], memory["fixed_slots"] = live - sum(blocks.cards), live - memory["slots"].sum()
 
     @property
     def full(self) -> bool:
@@ -50,17 +57,26 @@ class Oracle:
         """Whether one deal of a layout is won double dummy, whatever the script."""
         return line_sight.makes(self.memory, self.state, spot, layout)
 
-    def ask(self, spot: Spot, wanted: Bools, probes: int) -> tuple[int | None, Bools]:
+    def ask(self, spot: Spot, wanted: Bools, probes: int, guide: int = 0) -> tuple[int | None, Bools]:
         """A strategy that wins the layouts and all that it wins, or None and those that seem to clash.
 
-        Probes may visit so many positions. The answer means nothing if it is None and the state is abandoned.
+        Probes may visit so many positions, and `kernel.line_memory` describes guides.
+        The answer means nothing if it is None and the state is abandoned.
         """
-        strategy, marked = line_search.ask(self.memory, self.state, spot, wanted, probes)
+        strategy, marked = line_search.ask(self.memory, self.state, spot, wanted, probes, guide)
         return None if strategy == line_search.LOST else strategy, marked
 
     def strategy(self, start: int) -> Strategy:
         """A copy that outlives this memory."""
         return Strategy.copied(self.memory["words"], start)
+
+    def guide(self, strategy: Strategy) -> int:
+        """Copy a strategy into this memory, and return where it starts."""
+        words, used = self.memory["words"], int(self.memory["used"])
+        starts = used + strategy.offsets + np.arange(len(strategy.cards))
+        steps = np.insert(np.where(strategy.following, starts[strategy.following], 0), strategy.offsets, strategy.cards)
+        words[used : used + len(steps)], self.memory["used"] = steps, used + len(steps)
+        return int(starts[strategy.start]) if strategy.start else 0
 
     def _cue(self, script: tuple[Card, ...]) -> int:
         if script not in self._cues:

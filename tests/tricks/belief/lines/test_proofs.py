@@ -5,7 +5,7 @@ import pytest
 
 import cardsearch
 from cardsearch.core.running.runner import Runner
-from cardsearch.tricks.belief.lines.climb import Climb, Effort, cover
+from cardsearch.tricks.belief.lines.climb import Climb, Manner, cover
 from cardsearch.tricks.belief.lines.contest import Contest
 from cardsearch.tricks.belief.lines.cutting import runs_of
 from cardsearch.tricks.belief.lines.layouts import Layouts
@@ -26,9 +26,9 @@ FULL_DEALS = [
 
 def proof_of(blocks, script=()):
     with search_state(blocks.view.layout.play.trump) as state:
-        climb = Climb(blocks, script, state, Effort(1 << 24, 1))
-        climb.afresh(0)
-        return climb.proof
+        climb = Climb(blocks, script, state, Manner(1 << 24))
+        list(climb.afresh())
+        return climb.proof if climb.chance else None
 
 
 def merged_at_random(blocks, rng):
@@ -90,9 +90,9 @@ def test_a_line_on_merged_blocks_beats_every_defence_where_it_says_so(number):
 def test_defenders_who_see_everything_never_beat_a_line_where_it_is_proved(case):
     view, rng = cardsearch.load(**case).view(), np.random.default_rng(0)
     deals = next(TrickPosition(view).sample(0))
-    contest = Contest(view, deals, 0, 1)
+    contest = Contest(view, iter([deals]), 0, 1)
     contest.next_round(Runner(1), 1_500_000)
-    line = contest.attempts[0].line
+    line = contest.lines[0]
     won = line.proof.wins(deals)
     assert 0.3 < line.chance < 1
     assert won.mean() == pytest.approx(line.chance, abs=0.05)
