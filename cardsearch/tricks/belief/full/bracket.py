@@ -16,11 +16,11 @@ from cardsearch.tricks.belief.lines.line import Line
 from cardsearch.tricks.cards import Card, cards_in
 from cardsearch.tricks.view import View
 
-DEFAULT_NODES, ENTRANTS = 19_000_000, 2
+DEFAULT_NODES, ENTRANTS = 15_000_000, 2
 """Without a time limit, so many entrants have so many nodes each. Counting nodes keeps the result repeatable."""
-SCRIPTS_NODES = 9_000_000
+SCRIPTS_NODES = 7_000_000
 """The scripts then share so many, though no card has more than a third."""
-NODES_A_SECOND = 2_500_000
+NODES_A_SECOND = 2_000_000
 """About what a worker searches. It only shares out a time limit."""
 FIRST_SHARE, PAIRS_SHARE, GROUPS_SHARE, SCRIPTS_SHARE = 0.3, 0.08, 0.15, 0.08
 """The most of a time limit for the first line, the two kinds of conflict, and the other cards."""

@@ -25,7 +25,7 @@ from cardsearch.tricks.rules import Play
 from cardsearch.tricks.solver import makes_at_all, search_state
 from cardsearch.tricks.view import View
 
-DEFAULT_NODES = 14_000_000
+DEFAULT_NODES = 11_000_000
 """The work to spend where the user sets no time limit. Counting nodes, not seconds, keeps the result repeatable."""
 
 DEFAULT_ERROR, SMALLEST_ERROR = 0.005, 0.001

@@ -33,6 +33,8 @@ DOUBT = 1.3
 """Bad breaks are won less often than a fit to the likeliest layouts foresees, so it counts to this power."""
 MATCHING_PROBES = 1_000_000
 LARGEST_BATCH = 256
+FITTING_NODES = 25
+"""A fit takes as long, for each layout, as so many nodes."""
 
 Found = TypeVar("Found")
 Work = Generator[None, None, Found]
@@ -212,6 +214,7 @@ class Climb:
         """How like those won each layout is: a logistic fit to the layouts `judged`, held back by a ridge."""
         features, weights = self._features[judged], 200 * self._weights[judged] / (self._weights[judged].sum() or 1)
         slopes = np.zeros(features.shape[1])
+        self.oracle.state["nodes"] += FITTING_NODES * len(features)
         for _ in range(6):
             fitted = 1 / (1 + np.exp(-features @ slopes))
             curvature = (features.T * weights * fitted * (1 - fitted)) @ features + np.eye(len(slopes)) / 2

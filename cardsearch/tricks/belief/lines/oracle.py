@@ -1,5 +1,6 @@
 """The compiled search for a line, with its memory, as something that answers questions about sets of layouts."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,6 +15,8 @@ from cardsearch.tricks.objectives import target
 from cardsearch.tricks.rules import Play
 
 MOST_WORDS = WORDS - (WORDS >> 4)
+DOUBLING_LAYOUTS, LAYOUTS_A_NODE = 11_000, 25
+"""Nodes stand for time. A node takes twice as long among so many layouts, and a question one node for each so many."""
 
 
 class Oracle:
@@ -63,7 +66,12 @@ class Oracle:
         Probes may visit so many positions, and `kernel.line_memory` describes guides.
         The answer means nothing if it is None and the state is abandoned.
         """
-        strategy, marked = line_search.ask(self.memory, self.state, spot, wanted, probes, guide)
+        state, price = self.state, 1 + len(wanted) / DOUBLING_LAYOUTS
+        start, limit = int(state["nodes"]), int(state["node_limit"])
+        state["node_limit"] = start + int((limit - start) / price)
+        strategy, marked = line_search.ask(self.memory, state, spot, wanted, probes, guide)
+        state["nodes"] = start + math.ceil((state["nodes"] - start) * price) + len(wanted) // LAYOUTS_A_NODE
+        state["node_limit"] = limit
         return None if strategy == line_search.LOST else strategy, marked
 
     def strategy(self, start: int) -> Strategy:

@@ -7,7 +7,7 @@ import cardsearch
 from cardsearch.core.running.runner import Runner
 from cardsearch.tricks.belief.lines.climb import Climb, Manner, cover
 from cardsearch.tricks.belief.lines.contest import Contest
-from cardsearch.tricks.belief.lines.cutting import runs_of
+from cardsearch.tricks.belief.lines.cutting import Cuts, runs_of
 from cardsearch.tricks.belief.lines.layouts import Layouts
 from cardsearch.tricks.belief.lines.oracle import Oracle
 from cardsearch.tricks.cards import cards_in, suit_of
@@ -107,6 +107,23 @@ def test_defenders_who_see_everything_never_beat_a_line_where_it_is_proved(case)
                 card = int(rng.choice(np.array(cards)[tricks == tricks.max()]))
             play = play.then(card)
         assert play.won_by(view.mover.side) >= target(view) or not proved
+
+
+@pytest.mark.parametrize("binding", [False, True])
+def test_a_strategy_that_guides_a_search_on_finer_blocks_loses_none_of_its_deals(binding):
+    view = cardsearch.load(**FULL_DEALS[0]).view()
+    with search_state(view.layout.play.trump) as state:
+        cuts = Cuts.valued(view, next(TrickPosition(view).sample(0))[:20], state)
+    coarse, fine = cuts.ladder(300, np.random.default_rng(0), 0)[:2]
+    earlier, layouts = proof_of(coarse), Layouts(fine)
+    wanted = earlier.won[earlier.layouts.of_hands(layouts.hands)] & (layouts.weights > 0)
+    with search_state(view.layout.play.trump) as state:
+        oracle = Oracle(fine, state)
+        guide = oracle.guide(earlier.strategy)
+        strategy, won = oracle.ask(oracle.spot(view.layout.play), wanted, 10**6, -guide if binding else guide)
+    assert strategy is not None
+    assert won[wanted].all()
+    assert layouts.chance(wanted) == pytest.approx(earlier.chance)
 
 
 def test_a_cover_takes_the_light_layout_that_many_conflicts_share():
