@@ -32,15 +32,18 @@ def main() -> None:
     options = parser.parse_args()
 
     cardsearch.analyze("spade-or-diamond")
-    print("cards  limit  closed   median   slowest  widest bounds of each open ending")
+    print("cards  limit  closed   median   slowest  each open ending's bracket (and its widest bounds on one card)")
     for size in options.sizes:
-        seconds, widths = [], []
+        seconds, widths, brackets = [], [], []
         for ending in islice(endings_in_doubt(size, np.random.default_rng([options.seed, size])), options.endings):
             start = time.perf_counter()
             actions = cardsearch.analyze(ending, jobs=options.jobs, time=SECONDS[size]).actions
             seconds.append(time.perf_counter() - start)
             widths.append((actions.belief_high - actions.belief_low).fillna(1).max())
-        still_open = " ".join(f"{width:.1%}" for width in sorted(widths) if width)
+            brackets.append(actions.belief_high.fillna(1).max() - actions.belief_low.fillna(0).max())
+        still_open = " ".join(
+            f"{bracket:.1%} ({width:.1%})" for bracket, width in sorted(zip(brackets, widths, strict=True)) if width
+        )
         print(
             f"{size:5}{SECONDS[size]:6}s{widths.count(0):5}/{len(widths):<3}"
             f"{np.median(seconds):7.2f}s{max(seconds):9.2f}s  {still_open}",

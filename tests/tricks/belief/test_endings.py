@@ -29,6 +29,14 @@ def test_known_endings_are_matched_exactly(known):
         assert {row["action"]: row[column] * known.deals for row in rows} == pytest.approx(counts)
 
 
+def test_beginning_with_conflicts_among_neighbours_changes_no_value(monkeypatch):
+    monkeypatch.setattr("cardsearch.tricks.belief.endings.bounds.VAST", 0)
+    monkeypatch.setattr("cardsearch.tricks.belief.endings.oracle.OPEN_CARDS", 4)
+    for known in [each for each in KNOWN_ENDINGS if each.deals <= 252][::4]:
+        rows = cardsearch.analyze(known.scenario, time=600).to_dict()["actions"]
+        assert {row["action"]: row["belief_low"] * known.deals for row in rows} == pytest.approx(known.belief)
+
+
 @pytest.mark.parametrize("objective", ["contract", "tricks", "score"])
 @pytest.mark.parametrize("role", ["declarer", "defender", "whist"])
 def test_the_fast_search_equals_the_plain_one_on_weighted_deals(role, objective):

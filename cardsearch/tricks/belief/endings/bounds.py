@@ -18,7 +18,8 @@ from cardsearch.tricks.belief.endings.oracle import Conflict, Marks, Oracle
 
 WARM_UP = (1 / 64, 1 / 16, 1 / 4)
 """The first rounds ask about these parts of a large ending, so that a short run has a lower bound too."""
-LARGE = 2000
+LARGE, VAST = 2000, 5000
+"""A vast ending begins with conflicts among neighbours, since a question about all of it may never be answered."""
 
 PLAIN_ROUNDS = 3
 """Most endings close in these, before cliques are worth looking for."""
@@ -64,6 +65,8 @@ class Bracket:
         hitting_set, patience, rounds = self._hitting_set, 2.0, 0
         lots = self._rng.random(len(self.won))
         parts = list(WARM_UP) if len(lots) > LARGE else []
+        if len(lots) > VAST:
+            yield from self._search_neighbourhoods()
         while not self.closed:
             part = parts.pop(0) if parts else 1
             rounds += part == 1
@@ -85,6 +88,14 @@ class Bracket:
             seconds = math.inf if deadline is None else min(patience, deadline - time.monotonic())
             if not hitting_set.solve(self._loss, seconds):
                 patience *= 2
+            yield
+
+    def _search_neighbourhoods(self) -> Iterator[None]:
+        numbers = self.oracle.neighbourhoods()
+        for done, number in enumerate(np.unique(numbers).tolist(), 1):
+            yield from self._win_most_of(numbers == number, disjoint=True)
+            if not done % 4:
+                self._hitting_set.solve(self._loss, 1)
             yield
 
     def _win_most_of(self, wanted: Marks, disjoint: bool) -> Generator[None, None, Marks]:

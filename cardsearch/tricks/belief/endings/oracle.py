@@ -9,10 +9,13 @@ from cardsearch.core.errors import StoppedError
 from cardsearch.core.position import Floats
 from cardsearch.tricks.belief.endings.items import Ending, Items
 from cardsearch.tricks.belief.strategy import Strategy, packed_card, packed_hand
-from cardsearch.tricks.cards import Card, Seat, hand_of
+from cardsearch.tricks.cards import Card, Seat, cards_above, cards_in, hand_of
 from cardsearch.tricks.kernel import ending_search, ending_state
 from cardsearch.tricks.kernel.ending_memory import ANY
 from cardsearch.tricks.kernel.state import State
+
+OPEN_CARDS = 11
+"""In a neighbourhood. With 8, the upper bound of a hard eight-card ending fell three quarters as far."""
 
 Marks: TypeAlias = NDArray[np.bool_]
 """A flag for each item."""
@@ -40,6 +43,7 @@ class Oracle:
 
         fewest, planes = int(items.tricks.min()), int(np.ptp(items.tricks)) + 1
         self._bits = (items.tricks - fewest) * ending.plane_bits + ending.layouts[items.deal]
+        self._uncertain, self._width = ending.uncertain, ending.width
         trick, best = (*play.trick, card), card if play.would_head(card) else play.winning.card
         a, b, c, d = (packed_hand(ending.known[play.leader.after(turn)], live) for turn in range(len(Seat)))
         self._spot = ending_state.Spot(
@@ -82,6 +86,12 @@ class Oracle:
     def distances(self, item: int, others: NDArray[np.int64]) -> NDArray[np.uint8]:
         """About how many cards lie differently in each of the others' deals."""
         return np.asarray(np.bitwise_count(self._bits[others] ^ self._bits[item]), np.uint8)
+
+    def neighbourhoods(self) -> NDArray[np.int64]:
+        """A number for each item. Those that share it differ only in the highest few cards of each suit."""
+        cards = list(cards_in(self._uncertain))
+        places = sorted(range(len(cards)), key=lambda place: (self._uncertain & cards_above(cards[place])).bit_count())
+        return self._bits & ~sum((1 << self._width) - 1 << self._width * place for place in places[:OPEN_CARDS])
 
     def clash(self, one: int, other: int) -> bool:
         pair, both = self._bits[[one, other]], np.ones(2, np.bool_)
