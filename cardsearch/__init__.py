@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from cardsearch.core import VERSION
-from cardsearch.core.errors import CardsearchError
+from cardsearch.core.errors import CardsearchError, CardsearchWarning
 from cardsearch.core.game import CHANCE
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ _FUNCTIONS = {
 
 _HOMES = {name: module for module, names in _FUNCTIONS.items() for name in names}
 
-__all__ = ["CHANCE", "CardsearchError", *_HOMES]
+__all__ = ["CHANCE", "CardsearchError", "CardsearchWarning", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

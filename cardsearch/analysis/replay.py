@@ -240,7 +240,7 @@ def _by_lines(record: Record, card: PlayedCard, seed: int, runner: Runner) -> tu
     from cardsearch.analysis.bracketing import bracket_card
 
     assert card.judgement
-    position, played = TrickPosition(record.view(card.after)), card.legal.index(card.card)
+    position, played = TrickPosition(record.view(card.after), due=runner.due), card.legal.index(card.card)
     brackets, nodes = bracket_card(position, played, card.judgement, runner, seed)
     if not runner.seconds_left:
         return card, nodes
@@ -288,7 +288,7 @@ def _on_what_was_known(record: Record, card: PlayedCard, effort: Effort, runner:
         return card
     view = record.view(card.after)
     with located(record.start.source):
-        position = TrickPosition(view)
+        position = TrickPosition(view, due=runner.due)
     played, tricks_left = card.legal.index(card.card), view.layout.tricks_left
 
     def wanted(sample: Solved) -> Sequence[int]:

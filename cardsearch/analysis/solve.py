@@ -12,7 +12,7 @@ from typing import Generic, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from cardsearch.core.errors import CardsearchError, StoppedError
-from cardsearch.core.running.runner import Runner, StopFlag
+from cardsearch.core.running.runner import Cause, Runner, StopFlag
 from cardsearch.formats.records.boards import Board
 from cardsearch.tricks import solver
 from cardsearch.tricks.cards import Card, Hand, Seat, Suit, cards_in
@@ -37,14 +37,17 @@ class Answers(NamedTuple, Generic[Answer]):
     faults: dict[str, str]
     """Why each board that cannot be solved cannot."""
     unsolved: Sequence[str] = ()
-    """The boards that a cancelled run did not finish."""
+    """The boards that a run which was cut short did not finish."""
+    stopped: Cause | None = None
 
 
-def solve_cards(records: Records, after: int | None, runner: Runner) -> Answers[tuple[Seat, dict[Card, int]]]:
-    """For each board, who is to move and the tricks after each legal card. `after` counts cards of a board's play."""
+def solve_cards(
+    records: Records, place: Callable[[Board], Scenario], runner: Runner, seconds: float | None
+) -> Answers[tuple[Seat, dict[Card, int]]]:
+    """For each board, who is to move and the tricks after each legal card. `place` gives a board's position."""
 
     def pose(record: Board | Scenario) -> list[CardTable]:
-        scenario = record.scenario(after or 0) if isinstance(record, Board) else record
+        scenario = place(record) if isinstance(record, Board) else record
         table = CardTable.face_up(scenario.deal(), scenario.play)
         if scenario.stakes is None:
             raise CardsearchError(
@@ -56,16 +59,16 @@ def solve_cards(records: Records, after: int | None, runner: Runner) -> Answers[
         tricks = solver.card_tricks(np.array([table.hands]), table.play, stop).ravel().tolist()
         return (table.play.mover, dict(zip(cards_in(table.legal), tricks, strict=True))) if tricks else None
 
-    return _solve_each(records, pose, answer, runner)
+    return _solve_each(records, pose, answer, runner, seconds)
 
 
-def solve_contracts(records: Records, runner: Runner) -> Answers[list[int]]:
+def solve_contracts(records: Records, runner: Runner, seconds: float | None) -> Answers[list[int]]:
     """For each board and each of `STRAINS`, the tricks of each declarer with the hands as they were before any play."""
 
     def answer(question: tuple[Sequence[Hand], Suit | None], stop: StopFlag) -> list[int] | None:
         return solver.declarer_tricks(*question, stop)
 
-    return _solve_each(records, lambda record: list(product([record.deal()], STRAINS)), answer, runner)
+    return _solve_each(records, lambda record: list(product([record.deal()], STRAINS)), answer, runner, seconds)
 
 
 def _solve_each(
@@ -73,6 +76,7 @@ def _solve_each(
     pose: Callable[[Board | Scenario], list[Question]],
     answer: Callable[[Question, StopFlag], Answer | None],
     runner: Runner,
+    seconds: float | None,
 ) -> Answers[Answer]:
     """A record that cannot be solved is an error only if no other can be. A search that was stopped answers None."""
     asked, known = {}, Answers[Answer]({}, {})
@@ -86,6 +90,7 @@ def _solve_each(
         raise CardsearchError(first + " No other board can be solved either." * bool(others))
     labels, questions = zip(*((label, question) for label in asked for question in asked[label]), strict=True)
     runner.prepare(solver.prepare)
+    runner = runner.within(seconds)
     runner.progress("solving", 0, len(questions))
     answers: list[Answer] = []
     with closing(runner.map(answer, questions)) as outcomes:
@@ -96,7 +101,7 @@ def _solve_each(
             if len(answers) == len(asked[label]):
                 known.boards[label], answers = answers, []
             runner.progress("solving", done, len(questions), None if answers else known)
-    return known._replace(unsolved=[label for label in asked if label not in known.boards])
+    return known._replace(unsolved=[label for label in asked if label not in known.boards], stopped=runner.stopped)
 
 
 class SuitLines(NamedTuple):

@@ -8,12 +8,13 @@ from time import monotonic
 
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.api.request import Solving, of_tricks, takes, with_objective
+from cardsearch.api.running import READING_SHARE, TimeLimit
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.position import Position
 from cardsearch.core.running.runner import Update
 from cardsearch.formats.bridge.notation import parse_cards
 from cardsearch.formats.decisions.utility_text import parse_utility
-from cardsearch.formats.request import PositionRequest, given
+from cardsearch.formats.request import PositionRequest, each_of, given
 from cardsearch.formats.sources import load_scenario
 from cardsearch.games.position import GamePosition
 from cardsearch.games.scenario import GameScenario
@@ -23,6 +24,9 @@ from cardsearch.tricks.position import TrickPosition
 
 LEAST_SECONDS = 0.01
 """For one scenario of a folder."""
+
+SET_UP_SHARE = 0.75
+"""Of a time limit, for reading the position and preparing to deal it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +74,8 @@ def analyze_one(request: AnalyzeRequest) -> Analysis:
         if request.watch:
             request.watch(update)
 
-    title, position = load_position(request)
+    limit = TimeLimit(request.time)
+    title, position = load_position(request, limit.due(SET_UP_SHARE, request.cancel))
     subject = {"command": "analyze", **position.subject, "seed": request.seed}
     load = partial(position.without_dealing().prepare, request.belief)
     with replace(request, watch=watch if request.on_averages else request.watch).running(subject, load) as runner:
@@ -79,7 +84,7 @@ def analyze_one(request: AnalyzeRequest) -> Analysis:
             runner.reporting(partial(Analysis, title)),
             deals=request.deals,
             seed=request.seed,
-            seconds=request.time,
+            seconds=limit.left(),
             belief=request.belief,
             equilibrium=request.equilibrium,
         )
@@ -91,7 +96,7 @@ def analyze_one(request: AnalyzeRequest) -> Analysis:
     return Analysis(title, findings, request.command)
 
 
-def load_position(request: AnalyzeRequest) -> tuple[str, Position]:
+def load_position(request: AnalyzeRequest, due: object = None) -> tuple[str, Position]:
     """The title and the position. This is the last place that knows which game it is, and nothing is solved yet."""
     if request.utility is None and request.wealth is not None:
         raise CardsearchError("wealth matters only to a utility. Add one, such as --utility log.")
@@ -103,11 +108,11 @@ def load_position(request: AnalyzeRequest) -> tuple[str, Position]:
         raise CardsearchError("--start needs the belief search. Leave out --no-belief.")
     build: Callable[[], Position]
     if isinstance(loaded, GameScenario) and not start:
-        build = partial(GamePosition, loaded, utility)
+        build = partial(GamePosition, loaded, utility, due)
     elif (hands := of_tricks(loaded, "--start")).stakes is None and request.source is None:
         raise CardsearchError("there is no contract. Add one, such as --contract 3NT, or for an ending --trump.")
     else:
-        build = partial(TrickPosition, replace(hands.view(), utility=utility), start)
+        build = partial(TrickPosition, replace(hands.view(), utility=utility), start, due)
     with located(loaded.source):
         position = build()
         if request.equilibrium and not position.equilibrium:
@@ -119,9 +124,8 @@ def analyze_folder(folder: Path, request: AnalyzeRequest) -> Collection:
     """Each TOML file. All are checked before any is solved, and they share the request's `time`."""
     if request.checkpoint is not None:
         raise CardsearchError(f"{folder}: a checkpoint serves one position. Leave out --checkpoint.")
-    paths = _scenarios(folder, request)
+    start, paths = monotonic(), _scenarios(folder, request)
     analyses: dict[str, Analysis] = {}
-    start = monotonic()
     for path in paths:
         share = request.time and (start + request.time - monotonic()) / (len(paths) - len(analyses))
         time = None if share is None else max(LEAST_SECONDS, round(share, 2))
@@ -132,14 +136,14 @@ def analyze_folder(folder: Path, request: AnalyzeRequest) -> Collection:
 
 def _scenarios(folder: Path, request: AnalyzeRequest) -> list[Path]:
     """The file of evidence may lie among them."""
-    evidence = request.evidence and Path(str(request.evidence)).resolve()
+    evidence = [Path(str(each)).resolve() for each in each_of(request.evidence)]
     paths = sorted(path for path in folder.glob("*.toml") if not path.name.startswith("."))
-    if not (paths := [path for path in paths if path.resolve() != evidence]):
+    if not (paths := [path for path in paths if path.resolve() not in evidence]):
         raise CardsearchError(f"{folder}: this folder has no scenario. Name one with .toml files, or a single file.")
-    faults = []
+    faults, due = [], TimeLimit(request.time).due(READING_SHARE)
     for path in paths:
         try:
-            load_position(replace(request, source=path))
+            load_position(replace(request, source=path), due)
         except CardsearchError as error:
             faults.append(str(error))
     if faults:  # A bad option is the same fault in every file.

@@ -1,18 +1,20 @@
 """Bridge and whist: `deal`, `odds`, `solve`, `suit`, `boards` and `position`. Also the ways to get any scenario."""
 
 from dataclasses import dataclass
+from functools import partial
 from threading import Event
 from typing import Any
 
 from cardsearch.analysis.odds import draw_deals, find_odds
 from cardsearch.analysis.solve import solve_cards, solve_contracts, solve_suit
-from cardsearch.api.request import Dealing, of_tricks, takes
-from cardsearch.api.running import Progress, runner_for
-from cardsearch.core.errors import CardsearchError, located, whole_number
+from cardsearch.api.request import MOST_DEALS, Dealing, of_tricks, seconds_limit, takes
+from cardsearch.api.running import Progress, TimeLimit, runner_for
+from cardsearch.core.errors import CardsearchError, caution, located, whole_number
 from cardsearch.core.running.runner import Watch
 from cardsearch.formats import sources
+from cardsearch.formats.bridge.inline_position import position_on
 from cardsearch.formats.bridge.notation import parse_holdings
-from cardsearch.formats.request import PositionRequest, Source
+from cardsearch.formats.request import InlinePosition, Place, PositionRequest, Source, given
 from cardsearch.games.scenario import GameScenario
 from cardsearch.results.bridge.boards import BoardsResult
 from cardsearch.results.bridge.evidence_text import origins_text
@@ -20,6 +22,7 @@ from cardsearch.results.bridge.odds import DealResult, Odds
 from cardsearch.results.bridge.solve import CardTricks, ContractTricks
 from cardsearch.results.bridge.suit import SuitAnalysis
 from cardsearch.results.examples import Examples
+from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.rules import FULL_HAND
 from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.suit.lies import Combination
@@ -38,6 +41,19 @@ class _LoadRequest(PositionRequest):
 @dataclass(frozen=True, kw_only=True)
 class _WriteRequest(PositionRequest):
     all_hands: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class _SolveRequest(InlinePosition, Place):
+    table: bool = False
+    time: float | None = None
+    jobs: int | None = None
+    progress: Progress | None = None
+    watch: Watch | None = None
+    cancel: Event | None = None
+
+
+_OF_ONE_CONTRACT = ("contract", "declarer", "vulnerable", "play", "trump", "need", "leader")
 
 
 @takes(_LoadRequest)
@@ -74,17 +90,19 @@ def position(request: _WriteRequest) -> str:
 
 
 def boards(source: Source, *, board: str | int | None = None) -> BoardsResult:
-    """What a PBN file, a LIN file or a hand-viewer link holds: every board, or the one named."""
+    """What a hand record or a hand-viewer link holds: every board, or the one named."""
     return BoardsResult(sources.load_boards(source, board))
 
 
 @takes(_DealRequest)
 def deal(request: _DealRequest) -> DealResult:
-    """The deals that `analyze` uses with the same arguments. The source may be evidence alone."""
-    loaded = of_tricks(sources.load_scenario(request), "deal")
-    layout = loaded.layout()
+    """The deals that `analyze` uses with the same arguments. The source may be evidence alone, or a Dealer script."""
+    loaded = of_tricks(sources.load_scenario(request, to_print=True), "deal")
+    layout, deals = loaded.layout(), request.deals
     with located(loaded.source):
-        return DealResult(loaded, *draw_deals(layout, request.deals, request.seed))
+        if deals is None and loaded.printing.boards is not None:
+            deals = whole_number("produce", loaded.printing.boards, 1, MOST_DEALS)
+        return DealResult(loaded, *draw_deals(layout, deals, request.seed))
 
 
 @takes(_DealRequest)
@@ -101,29 +119,28 @@ def odds(request: _DealRequest) -> Odds:
         return Odds(loaded.title, layout, find_odds(layout, request.deals, request.seed), request.seed)
 
 
-def solve(
-    source: Source | Scenario,
-    *,
-    board: str | int | None = None,
-    after: int | None = None,
-    table: bool = False,
-    jobs: int | None = None,
-    progress: Progress | None = None,
-    watch: Watch | None = None,
-    cancel: Event | None = None,
-) -> CardTricks | ContractTricks:
+@takes(_SolveRequest)
+def solve(request: _SolveRequest) -> CardTricks | ContractTricks:
     """Double dummy, for every board or one: each legal card, or with `table` all 20 contracts.
 
-    `watch` hears of the boards solved so far, and setting the event `cancel` ends the run.
+    `case` gives the hands, or replaces a board's contract, as for `load`. `time` is in seconds. `watch` hears of the
+    boards solved so far, and setting the event `cancel` ends the run.
     """
-    runner, kind = runner_for(jobs, progress, watch, cancel), ContractTricks if table else CardTricks
-    if table and after is not None:
+    limit, inline, after = TimeLimit(seconds_limit(request.time)), given(request, InlinePosition), request.after
+    runner = runner_for(request.jobs, request.progress, request.watch, request.cancel)
+    if request.table and after is not None:
         raise CardsearchError("the table is of the deal before any play. Leave out --after or --table.")
-    chosen = sources.load_deals(source, board, after := sources.checked_after(after))
-    runner = runner.reporting(lambda so_far: kind(*so_far._replace(boards=dict(so_far.boards))) if watch else None)
-    if table:
-        return ContractTricks(*solve_contracts(chosen, runner))
-    return CardTricks(*solve_cards(chosen, after, runner))
+    if request.table and (idle := [f"--{name}" for name in inline if name in _OF_ONE_CONTRACT]):
+        caution(f"the table has every contract, before any play, so it has no use for {listed(idle)}.")
+    records = sources.load_deals(PositionRequest(request.source, board=request.board, after=after, **inline))
+    chosen, kind = dict(limit.reading(records)), ContractTricks if request.table else CardTricks
+    runner = runner.reporting(
+        lambda so_far: kind(*so_far._replace(boards=dict(so_far.boards))) if request.watch else None
+    )
+    if request.table:
+        return ContractTricks(*solve_contracts(chosen, runner, limit.left()), unread=limit.unread)
+    place = partial(position_on, case=inline, after=sources.checked_after(after))
+    return CardTricks(*solve_cards(chosen, place, runner, limit.left()), unread=limit.unread)
 
 
 def suit(

@@ -5,12 +5,13 @@ from dataclasses import KW_ONLY, dataclass, replace
 
 from cardsearch.analysis.replay import Effort, Record, replay_all
 from cardsearch.api.request import Solving, objective_named, of_tricks, takes
+from cardsearch.api.running import TimeLimit
 from cardsearch.core.errors import CardsearchError, located, suggest
 from cardsearch.core.running.stop import Cause
 from cardsearch.formats.bridge.added_evidence import with_inferred, with_stated
 from cardsearch.formats.bridge.notation import parse_seat
 from cardsearch.formats.records.boards import Board
-from cardsearch.formats.request import AddedEvidence, Source, given
+from cardsearch.formats.request import AddedEvidence, PositionRequest, Source, given
 from cardsearch.formats.sources import load_deals
 from cardsearch.games.scenario import GameScenario
 from cardsearch.results.result import command_of
@@ -48,13 +49,15 @@ def review(request: ReviewRequest) -> Review:
     until its verdict is clear. `time` is in seconds, for the whole run. `cluster`, `checkpoint`, `watch` and
     `cancel` are as for `analyze`.
     """
-    whose, source = _whose(request.seat), request.source
+    whose, source, limit = _whose(request.seat), request.source, TimeLimit(request.time)
     objective = None if request.objective is None else objective_named(request.objective)
     if isinstance(source, GameScenario):
         of_tricks(source, "review")
 
-    chosen, skipped, refusals = [], {}, []
-    for label, found in load_deals(source, request.board, refusal=_NO_DEAL).items():
+    chosen, skipped, refusals = list[Record](), {}, []
+    deals = load_deals(PositionRequest(source, board=request.board), refusal=_NO_DEAL)
+    # A checkpoint is of the whole file.
+    for label, found in limit.reading(deals, enough=lambda: chosen and request.checkpoint is None):
         try:
             record = _record(label, found, whose, objective, request)
         except CardsearchError as error:
@@ -68,14 +71,15 @@ def review(request: ReviewRequest) -> Review:
     effort, subject = Effort(request.deals, request.seed, request.belief), _subject(chosen, request)
     with request.running(subject, solver.prepare) as runner:
         watched = runner.reporting(lambda so_far: Review(so_far, skipped, effort.seed))
-        replays = replay_all(chosen, effort, watched, request.time)
+        replays = replay_all(chosen, effort, watched, limit.left())
     clashes = [clash for replay in replays for clash in replay.clashes]
     if clashes and not any(card.judgement for replay in replays for card in replay.cards):
         raise CardsearchError(clash_text(clashes[0]))
     which = {"board": request.board, "seat": None if whose == "all" else request.seat}
     stated = {**which, **given(request, AddedEvidence), "objective": request.objective}
     late = {record.label: runner.stopped or Cause.TIME for record in chosen[len(replays) :]}
-    return Review(replays, skipped, effort.seed, late, command_of("review", source, **stated, **request.effort))
+    command = command_of("review", source, **stated, **request.effort)
+    return Review(replays, skipped, effort.seed, late, command, unread=limit.unread)
 
 
 def _subject(chosen: Sequence[Record], request: ReviewRequest) -> dict[str, object]:

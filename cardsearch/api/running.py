@@ -1,15 +1,17 @@
 """The options that say how a run is carried out, and the runner that they ask for."""
 
+import math
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event, RLock
-from typing import TYPE_CHECKING, TypeAlias
+from time import monotonic
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from cardsearch.core.errors import CardsearchError, StoppedError, missing_extra, whole_number
-from cardsearch.core.running.runner import Cause, Runner, Update, Watch
+from cardsearch.core.running.runner import Cause, Deadline, Runner, Update, Watch
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -24,6 +26,36 @@ Progress: TypeAlias = Callable[[str, int, int | None], None]
 """Called with a stage's name, the work done in it, and its total where that is known."""
 
 MOST_JOBS = 1024
+
+
+READING_SHARE, FEWEST_READ = 0.25, 64
+"""Under a time limit, a file of more boards than this is read for at most that share of it."""
+LEAST_SECONDS = 1e-3
+
+Item = TypeVar("Item")
+
+
+class TimeLimit:
+    """A command's `time`, counted from before its source is read."""
+
+    def __init__(self, seconds: float | None) -> None:
+        self._seconds, self._start = seconds, monotonic()
+        self.unread = False
+        """Whether the reading was given up."""
+
+    def left(self) -> float | None:
+        return self._seconds and max(self._start + self._seconds - monotonic(), LEAST_SECONDS)
+
+    def due(self, share: float, cancel: Event | None = None) -> Deadline:
+        return Deadline(self._start + share * (self._seconds or math.inf), cancel)
+
+    def reading(self, boards: Iterable[Item], enough: Callable[[], object] = lambda: True) -> Iterator[Item]:
+        """As many as a share of the time allows, once there are `enough`. Solving takes far longer than reading."""
+        for number, board in enumerate(boards):
+            if self.due(READING_SHARE) and number >= FEWEST_READ and enough():
+                self.unread = True
+                return
+            yield board
 
 
 def runner_for(

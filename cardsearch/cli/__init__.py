@@ -5,8 +5,9 @@ import gc
 import os
 import sys
 import warnings
+from typing import Any
 
-from cardsearch.core.errors import CardsearchError
+from cardsearch.core.errors import CardsearchError, CardsearchWarning
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -37,6 +38,17 @@ def _run() -> None:
     from cardsearch.cli.output import open_streams, warn
 
     open_streams()
+    usual, shown = warnings.showwarning, set[str]()
+
+    def show(message: Warning | str, category: type[Warning], *place: Any) -> None:
+        if category is not CardsearchWarning:
+            usual(message, category, *place)
+        elif str(message) not in shown:
+            shown.add(str(message))
+            warn(f"warning: {message}")
+
+    warnings.showwarning = show  # type: ignore[assignment]
+    warnings.simplefilter("always", CardsearchWarning)
     try:
         app(prog_name="cardsearch")
     except CardsearchError as error:

@@ -49,7 +49,7 @@ def analyze(report: Report = None, form: Form = Format.TABLE, **options: Any) ->
 
 
 @passing(
-    argument("source", "FILE", "A PBN or LIN file, a hand-viewer link, or a scenario with all four hands."),
+    argument("source", "FILE", "A PBN, LIN or RBN file, a hand-viewer link, or a scenario with all four hands."),
     common.BOARD,
     option("seat", str, "SEAT", "Whose cards: N, E, S, W, declarer, defenders or all.", "all"),
     OBJECTIVE,

@@ -35,14 +35,15 @@ def odds(form: Form = Format.TABLE, **options: Any) -> None:
 
 
 @passing(
-    *(common.SOURCE, BOARD, common.AFTER),
+    *POSITION,
     option("table", bool, None, "Declarer's tricks in all 20 contracts, instead of each card's."),
-    common.JOBS,
+    *(common.TIME, common.JOBS, *INLINE),
 )
 def solve(form: Form = Format.TABLE, **options: Any) -> None:
     """Count the tricks after each legal card, with all four hands known (double dummy)."""
-    emit(solutions := watched(cardsearch.solve, **options), form)
-    for reason in solutions.skipped.values():
+    solutions = watched(cardsearch.solve, **options)
+    emit(solutions, form, solutions.notes)
+    for reason in solutions.faults.values():
         warn(f"skipped: {reason}")
 
 
@@ -68,7 +69,7 @@ def examples(form: Form = Format.TABLE, **options: Any) -> None:
         emit(listing, form)
 
 
-@passing(argument("source", "FILE", "A PBN or LIN file, a hand-viewer link, or - for standard input."), BOARD)
+@passing(argument("source", "FILE", "A PBN, LIN or RBN file, a hand-viewer link, or - for standard input."), BOARD)
 def boards(form: Form = Format.TABLE, **options: Any) -> None:
     """List the boards of a hand record: contracts, results, and how much of each play is there."""
     emit(cardsearch.boards(**options), form)

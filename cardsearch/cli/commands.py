@@ -3,6 +3,7 @@
 Typer's own help, set with Rich, takes longer to import than all the rest of `--help`.
 """
 
+from collections import Counter
 from typing import Annotated, Any
 
 from typer import Exit, Option, Typer
@@ -12,7 +13,7 @@ import cardsearch
 from cardsearch.cli.analyze import analyze, review
 from cardsearch.cli.bridge import boards, deal, examples, odds, position, solve, suit
 from cardsearch.cli.games import check, decide, equilibrium, evaluation, export, search
-from cardsearch.cli.output import write, writing
+from cardsearch.cli.output import warn, write, writing
 from cardsearch.cli.research import match, mine, study
 
 
@@ -30,8 +31,16 @@ class Program(TyperGroup):
 
 class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        typed = list(args)
         with writing():
-            return super().parse_args(ctx, args)
+            rest = super().parse_args(ctx, args)
+        for each, times in Counter(self.make_parser(ctx).parse_args(typed)[2]).items():
+            if times > 1 and not each.multiple:
+                warn(f"warning: {each.opts[0]} is given {times} times, and only the last counts.")
+        for each in self.params:  # Some pairs of Typer and Click take None for a value.
+            if each.required and ctx.params.get(each.name or "") is None:
+                ctx.fail(f"Missing {each.param_type_name} '{each.metavar or each.name}'.")
+        return rest
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         """Each group of options under its own heading."""

@@ -43,11 +43,15 @@ def option(
 
 
 def _group(heading: str, group: type) -> list[Parameter]:
-    shown = ((each.name, each.metadata["metavar"], each.metadata["help"]) for each in fields(group))
-    return [option(name, str if metavar else bool, metavar, text, heading=heading) for name, metavar, text in shown]
+    def shown(name: str, metavar: str | None, help: str, repeatable: bool) -> Parameter:
+        return option(name, list[str] if repeatable else str if metavar else bool, metavar, help, heading=heading)
+
+    return [shown(each.name, **each.metadata) for each in fields(group)]
 
 
-_SOURCE = "A scenario file, an example's name, a PBN, LIN or EFG file, a hand-viewer link, or - for standard input."
+_SOURCE = (
+    "A scenario file, an example's name, a hand record or link, a Dealer script, an EFG file, or - for standard input."
+)
 _JOBS = "How many workers. The default is one a core."
 _RUNNING = "How to run"
 

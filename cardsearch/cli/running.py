@@ -23,7 +23,7 @@ def check_report(path: str | None, options: Mapping[str, Any]) -> None:
     if path is not None:
         from cardsearch.api.reports import report_path
 
-        report_path(path, [options.get(name) for name in ("source", "evidence", "checkpoint")])
+        report_path(path, [options.get("source"), options.get("checkpoint"), *(options.get("evidence") or ())])
 
 
 def save_report(result: Result, path: str | None, jobs: int | None = None, time: float | None = None) -> None:

@@ -1,8 +1,9 @@
-"""The one error that bad input raises, and the one that ends a search early."""
+"""The error that bad input raises, the warning that doubtful input gives, and the error that ends a search early."""
 
 import math
 import re
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -15,6 +16,14 @@ EXTRAS = {"cluster": "dask[distributed]>=2024.8", "openspiel": "open_spiel>=2.0.
 
 class CardsearchError(ValueError):
     """Input that cannot be used. The message says where, why and what to do."""
+
+
+class CardsearchWarning(UserWarning):
+    """Input that was used, but that may not mean what was intended, or of which a part was left out."""
+
+
+def caution(message: str) -> None:
+    warnings.warn(message, CardsearchWarning, stacklevel=2)
 
 
 @contextmanager

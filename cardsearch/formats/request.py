@@ -13,12 +13,18 @@ if TYPE_CHECKING:
     from cardsearch.tricks.scenario import Scenario
 
 Source: TypeAlias = str | os.PathLike[str]
+EvidenceSource: TypeAlias = Source | Mapping[str, Any]
 Value = TypeVar("Value")
 
 
-def option(default: Value, metavar: str | None, meaning: str) -> Value:
+def option(default: Value, metavar: str | None, meaning: str, repeatable: bool = False) -> Value:
     """A field that is also an option of the command line. There it is text, or a flag where it has no `metavar`."""
-    return field(default=default, metadata={"metavar": metavar, "help": meaning})
+    return field(default=default, metadata={"metavar": metavar, "help": meaning, "repeatable": repeatable})
+
+
+def each_of(value: Value | list[Value] | None) -> list[Value]:
+    """The values of an option that may be repeated."""
+    return [] if value is None else list(value) if isinstance(value, list) else [value]
 
 
 def given(request: object, group: type) -> dict[str, Any]:
@@ -31,10 +37,12 @@ def given(request: object, group: type) -> dict[str, Any]:
 class AddedEvidence:
     """What the user adds to a source. `formats.bridge.added_evidence` applies it."""
 
-    evidence: Source | Mapping[str, Any] | None = option(
-        None, "FILE", "Add the constraints, where and weights of a TOML file."
+    evidence: EvidenceSource | list[EvidenceSource] | None = option(
+        None, "FILE", "Add the constraints, where and weights of a TOML file.", repeatable=True
     )
-    where: str | None = option(None, "TEXT", 'Add a condition, such as "hcp(south) >= 15".')
+    where: str | list[str] | None = option(
+        None, "TEXT", 'Add a condition, such as "hcp(south) >= 15". Repeat it to add more.', repeatable=True
+    )
     explanations: bool = option(False, None, "Add the lengths and HCP that a LIN record's calls promise.")
 
 
@@ -57,7 +65,7 @@ class InlinePosition:
 
 
 @dataclass(frozen=True)
-class _Place:
+class Place:
     source: "Source | Scenario | GameScenario | None" = None
     _: KW_ONLY
     board: str | int | None = None
@@ -65,5 +73,5 @@ class _Place:
 
 
 @dataclass(frozen=True, kw_only=True)
-class PositionRequest(AddedEvidence, InlinePosition, _Place):
+class PositionRequest(AddedEvidence, InlinePosition, Place):
     """One position: a scenario, `after` cards of a hand record's `board`, or with no source the inline position."""

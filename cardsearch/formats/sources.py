@@ -1,34 +1,33 @@
 """Where positions come from: a file, a link, a bundled example, a game's name or standard input.
 
-The content tells a file's format, and only this module looks.
+The content tells a file's format.
 """
 
 import os
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
 from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardsearch.core.errors import CardsearchError, located, suggest, whole_number
+from cardsearch.core.errors import CardsearchError, caution, located, suggest, whole_number
 from cardsearch.formats.bridge.added_evidence import with_inferred, with_stated
-from cardsearch.formats.bridge.inline_position import inline_scenario, restated
+from cardsearch.formats.bridge.inline_position import inline_scenario, position_on, restated
 from cardsearch.formats.bridge.placing import first_cards
 from cardsearch.formats.games.efg import is_efg, read_efg
 from cardsearch.formats.games.game_scenario import build_game_scenario, game_named, is_game_scenario
 from cardsearch.formats.games.named_games import BUILT_IN, is_game_name
 from cardsearch.formats.nested import is_toml, read_toml
-from cardsearch.formats.records.boards import Board, check_count, select_board
-from cardsearch.formats.records.lin import read_lin
-from cardsearch.formats.records.lin_fields import is_lin, read_tables
-from cardsearch.formats.records.links import has_links, read_links
-from cardsearch.formats.records.pbn import read_boards
-from cardsearch.formats.records.pbn_tags import is_pbn
-from cardsearch.formats.request import AddedEvidence, InlinePosition, PositionRequest, Source, given
-from cardsearch.formats.text import brief, examples_folder, quoted, read_text
+from cardsearch.formats.records import is_record, read_boards
+from cardsearch.formats.records.boards import Board, select_board
+from cardsearch.formats.records.links import has_links
+from cardsearch.formats.request import AddedEvidence, InlinePosition, PositionRequest, Source, each_of, given
+from cardsearch.formats.text import brief, examples_folder, plain, quoted, read_text
+from cardsearch.formats.unread import refuse_unread
 from cardsearch.games.conformance import check_repeatable
 from cardsearch.games.scenario import GameScenario
-from cardsearch.tricks.scenario import Scenario
+from cardsearch.tricks.scenario import Printing, Scenario
 
 _LINK = r"(?:https?://|www\.)"
 _CUT_BY_SHELL = re.compile(rf"{_LINK}\S*handviewer\.html\?(bbo=y|lin=\w{{0,2}})", re.IGNORECASE)
@@ -36,10 +35,25 @@ _CUT_BY_SHELL = re.compile(rf"{_LINK}\S*handviewer\.html\?(bbo=y|lin=\w{{0,2}})"
 
 _OTHER_GAME = "this is not bridge or whist. Use `cardsearch search` or `cardsearch analyze`."
 _NO_BOARDS = "this is a scenario, which has no boards."
+_NO_DEALS = "this is a Dealer script, which holds no deals. `cardsearch deal` deals some from it."
+_UNKNOWN = (
+    "this is in no format that cardsearch reads. Give PBN, LIN, RBN, a hand-viewer link, a deal such as "
+    "N:AKQ.xxx..., a Dealer script, an EFG file, or a scenario in TOML."
+)
+
+_DEALER = re.compile(
+    r"\w\s*+\(\s*+(?:north|east|south|west|[nesw])\s*+[,)]|^[ \t]*+(?:predeal\s|(?:produce|generate)\s++\d)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SCENARIO = re.compile(
+    r"""^[ \t]*+(?:\[[\[\w"]|(?:where|when)[ \t]*+[=:]|[\w.-]++[ \t]*+=[ \t]*+["'\[{])""",
+    re.IGNORECASE | re.MULTILINE,
+)
+"""A line that a scenario may have, though it is not valid TOML, and that no Dealer script has."""
 
 
 class _Kind(Enum):
-    RECORD, BRIDGE, GAME, DECISION = range(4)
+    RECORD, SCRIPT, BRIDGE, GAME, DECISION = range(5)
 
 
 class _Content(NamedTuple):
@@ -48,13 +62,22 @@ class _Content(NamedTuple):
     """For messages."""
     kind: _Kind
     text: str = ""
-    """Of a hand record or an EFG file."""
+    """Of a hand record, a Dealer script or an EFG file."""
     keys: dict[str, Any] = {}  # noqa: RUF012 (never changed)
     """Of a scenario."""
 
 
-def load_scenario(request: PositionRequest, allow_code: bool = False) -> Scenario | GameScenario:
-    """The position, with all the evidence that the request adds."""
+def load_scenario(
+    request: PositionRequest, allow_code: bool = False, to_print: bool = False
+) -> Scenario | GameScenario:
+    """The position, with all the evidence that the request adds. `to_print` is for the command that prints deals."""
+    found = _load_scenario(request, allow_code)
+    if isinstance(found, Scenario) and not to_print and found.printing._replace(vulnerable=None) != Printing():
+        caution("a script's `produce` and `dealer` count only for `cardsearch deal`, and are ignored here.")
+    return found
+
+
+def _load_scenario(request: PositionRequest, allow_code: bool) -> Scenario | GameScenario:
     source, after, inline = request.source, checked_after(request.after), given(request, InlinePosition)
     found: Scenario | GameScenario
     board = None
@@ -64,20 +87,22 @@ def load_scenario(request: PositionRequest, allow_code: bool = False) -> Scenari
                 "there is no position. Name a file, a link or an example, or give a hand and a contract: "
                 "--west K83.QJ72.T94.A65 --contract 3NT."
             )
-        found = with_stated(inline_scenario(inline, request.where, after), AddedEvidence(evidence=request.evidence))
-        return with_inferred(found, request, None)
-    if isinstance(source, Scenario | GameScenario):
+        where, *more = each_of(request.where) or [""]
+        found, inline = inline_scenario(inline, where, after, "the position"), {}
+        request = replace(request, where=more)
+    elif isinstance(source, Scenario | GameScenario):
         _refuse_board(source.source, request.board)
         found = _cut(source, after) if isinstance(source, Scenario) else replace(source, history=source.history[:after])
     elif (content := _open(source)).kind is _Kind.RECORD:
-        board = restated(select_board(_boards(content), request.board), inline)
-        typed = len(board.play.cards) if board.play and "play" in inline else 0
-        found = board.scenario(typed if after is None else after)
+        board = restated(select_board(read_boards(content.text, content.name), request.board), inline)
+        found, inline = position_on(board, inline, after), {}
     else:
         _refuse_board(content.name, request.board)
-        found = _game(content, allow_code, after) if content.kind is _Kind.GAME else _bridge(content, after)
-    for name in inline if board is None else ():
-        raise CardsearchError(f"{found.source}: --{name} cannot change a scenario. Leave it out, or edit the file.")
+        if content.kind is _Kind.SCRIPT:
+            found, inline = inline_scenario(inline, content.text, after, content.name), {}
+        else:
+            found = _game(content, allow_code, after) if content.kind is _Kind.GAME else _bridge(content, after)
+    _refuse_options(found.source, inline)
     if isinstance(found, Scenario):
         return with_inferred(with_stated(found, request), request, board)
     if given(request, AddedEvidence):
@@ -98,32 +123,35 @@ def load_game(source: Source, allow_code: bool = False) -> GameScenario:
     return _game(content, allow_code)
 
 
-def load_deals(
-    source: Source | Scenario, board: str | int | None = None, after: int | None = None, refusal: str | None = None
-) -> dict[str, Board | Scenario]:
-    """Every board of a hand record by its label, or the one named; or else a scenario, its play cut at `after`.
+def load_deals(request: PositionRequest, refusal: str | None = None) -> Iterator[tuple[str, Board | Scenario]]:
+    """Each board of a hand record after its label, or the one named; or else a scenario, its play cut at `after`.
 
     `refusal` replaces the usual messages for a source that holds no hand of bridge or whist.
     """
-    if isinstance(source, Scenario):
-        _refuse_board(source.source, board)
-        return {"1": _cut(source, after)}
-    content = _open(source, decisions=refusal is not None)
-    if content.kind is _Kind.RECORD:
-        return {each.label: each for each in _boards(content, board)}
-    found = _bridge(content, after) if content.kind is _Kind.BRIDGE else None
-    if found is None or (refusal and not any(found.hands)):
-        raise CardsearchError(f"{content.name}: {refusal or _OTHER_GAME}")
-    _refuse_board(content.name, board)
-    return {"1": found}
+    source, inline = request.source, given(request, InlinePosition)
+    if source is None or isinstance(source, Scenario):
+        found = _load_scenario(request, allow_code=False)
+    elif (content := _open(source, decisions=refusal is not None)).kind is _Kind.RECORD:
+        return ((each.label, restated(each, inline) if inline else each) for each in _boards(content, request.board))
+    elif content.kind is _Kind.SCRIPT:
+        raise CardsearchError(f"{content.name}: {_NO_DEALS}")
+    else:
+        bridge = _bridge(content, checked_after(request.after)) if content.kind is _Kind.BRIDGE else None
+        if bridge is None or (refusal and not any(bridge.hands)):
+            raise CardsearchError(f"{content.name}: {refusal or _OTHER_GAME}")
+        _refuse_board(content.name, request.board)
+        _refuse_options(content.name, inline)
+        found = bridge
+    assert isinstance(found, Scenario)
+    return iter([("1", found)])
 
 
 def load_boards(source: Source, board: str | int | None = None) -> list[Board]:
-    """Every board of a PBN file, a LIN file or a link, in order; or just the one named."""
+    """Every board of a hand record, in order; or just the one named."""
     if (content := _open(source)).kind is not _Kind.RECORD:
-        fault = _OTHER_GAME if content.kind is _Kind.GAME else f"{_NO_BOARDS} Give PBN, LIN or a link."
-        raise CardsearchError(f"{content.name}: {fault}")
-    return _boards(content, board)
+        faults = {_Kind.GAME: _OTHER_GAME, _Kind.SCRIPT: _NO_DEALS}
+        raise CardsearchError(f"{content.name}: {faults.get(content.kind, f'{_NO_BOARDS} Give PBN, LIN or a link.')}")
+    return list(_boards(content, board))
 
 
 def load_keys(source: Source) -> tuple[str, dict[str, Any]]:
@@ -157,9 +185,18 @@ def read_source(source: Source) -> tuple[str, str]:
     name = "standard input" if path == "-" else brief(path)
     with located(name):
         if Path(path).suffix not in ("", ".toml") or Path(path).name != path:
-            return name, read_text(Path(path))
+            return name, _read_file(path)
         cure = f"no such file or example. {suggest(Path(path).stem[:80], [*example_names(), *BUILT_IN])}"
         return name, read_text(None if path == "-" else Path(path), cure)
+
+
+def _read_file(path: str) -> str:
+    try:
+        return read_text(Path(path))
+    except CardsearchError:
+        if os.path.isfile(path):  # noqa: PTH113 (never raises)
+            refuse_unread(path)
+        raise
 
 
 def example_names() -> list[str]:
@@ -179,7 +216,11 @@ def _is_example(path: str) -> bool:
 
 def _is_hand_record(text: str) -> bool:
     """A scenario's title may quote a link, or a line of a record."""
-    return (is_pbn(text) or is_lin(text) or has_links(text)) and not is_toml(text)
+    return (is_record(text) or (has_links(text) and not _is_script(text))) and not is_toml(text)
+
+
+def _is_script(text: str) -> bool:
+    return bool(_DEALER.search(text)) and not _SCENARIO.search(plain(text)) and not is_toml(text)
 
 
 def _path(source: object) -> str:
@@ -206,7 +247,9 @@ def _open(source: object, decisions: bool = False) -> _Content:
     with located(name):
         if path.lower().endswith(".py"):
             raise CardsearchError(f"name the game's class too, as in {name}:MyGame.")
-        keys = read_toml(text)
+        if _is_script(text):
+            return _Content(path, name, _Kind.SCRIPT, text)
+        keys = _keys(path, text)
         if game_named(keys) != "decision":
             return _Content(path, name, _Kind.GAME if is_game_scenario(keys) else _Kind.BRIDGE, keys=keys)
         if not decisions:
@@ -214,20 +257,20 @@ def _open(source: object, decisions: bool = False) -> _Content:
     return _Content(path, name, _Kind.DECISION, keys=keys)
 
 
-def _boards(content: _Content, label: str | int | None = None) -> list[Board]:
-    boards = _read_boards(content.name, content.text)
+def _keys(path: str, text: str) -> dict[str, Any]:
+    """Only text that was meant as a scenario is told that it is not valid TOML."""
+    try:
+        return read_toml(text)
+    except CardsearchError:
+        refuse_unread(path, text)
+        if path.lower().endswith(".toml") or "=" in text or _SCENARIO.search(text) or text.lstrip().startswith("#"):
+            raise
+    raise CardsearchError(_UNKNOWN)
+
+
+def _boards(content: _Content, label: str | int | None) -> Iterable[Board]:
+    boards = read_boards(content.text, content.name)
     return boards if label is None else [select_board(boards, label)]
-
-
-def _read_boards(name: str, text: str) -> list[Board]:
-    if is_pbn(text):
-        return read_boards(text, name)
-    if is_lin(text):
-        check_count(text.count("md|"), name)  # ahead of the reading, which takes far longer
-        return read_lin(read_tables(text), name)
-    with located(name):
-        tables = list(read_links(text))
-    return read_lin(tables, name)
 
 
 def _game(content: _Content, allow_code: bool, after: int | None = None) -> GameScenario:
@@ -255,3 +298,8 @@ def _cut(loaded: Scenario, after: int | None) -> Scenario:
 def _refuse_board(name: str, board: str | int | None) -> None:
     if board is not None:
         raise CardsearchError(f"{name}: {_NO_BOARDS} Leave out --board.")
+
+
+def _refuse_options(name: str, inline: Iterable[str]) -> None:
+    for option in inline:
+        raise CardsearchError(f"{name}: --{option} cannot change a scenario. Leave it out, or edit the file.")

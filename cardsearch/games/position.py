@@ -39,7 +39,7 @@ class GamePosition:
     batch_size = 2
     recount = None
 
-    def __init__(self, scenario: GameScenario, utility: Utility | None = None) -> None:
+    def __init__(self, scenario: GameScenario, utility: Utility | None = None, due: object = None) -> None:
         game, state = scenario.game, scenario.state
         if game.is_over(state):
             raise CardsearchError("the game is over after this history. Leave out its last actions.")
@@ -51,11 +51,13 @@ class GamePosition:
         self.actions = self.labels = [str(action) for action in self._choices]
         self.equals = [[action] for action in range(len(self.actions))]
 
-        self._fitting = fitting_states(scenario, MOST_MOVES_WITH_SAMPLER if scenario.sampler else MOST_MOVES)
+        self._fitting = fitting_states(scenario, MOST_MOVES_WITH_SAMPLER if scenario.sampler else MOST_MOVES, due)
         self.count = None if self._fitting is None else len(self._fitting)
         self.small = self.count is not None and self.count <= FEW_STATES
         if self.count == 0:
             raise CardsearchError("no state fits: the history has a move of chance 0, by the rules or by `policy`.")
+        if self._fitting is None and scenario.sampler is None and due:
+            raise CardsearchError("the run ended before the states that fit were listed. Give it a longer --time.")
         if self._fitting is None and (scenario.sampler is None or scenario.policy is not None):
             cure = "Remove `policy`, which a sampler cannot honour" if scenario.sampler else "Give the game a `sampler`"
             raise CardsearchError(f"too many states fit the mover's view to list them. {cure}, or hide fewer things.")

@@ -56,6 +56,7 @@ class GameScenario:
 
 Moves = dict[Any, list[tuple[Any, Any]]]
 """For each state at one depth, the actions that the mover's view allows, and the states that they lead to."""
+UNTIMED_MOVES = 30_000
 TINY = 2.0**-500
 """Weights are scaled up from here: the chance of a few hundred rolls of the dice would round to 0."""
 
@@ -80,21 +81,24 @@ class Recall(NamedTuple):
         return cls(player, views[-1], frozenset(views), chosen)
 
 
-def fitting_states(scenario: GameScenario, limit: int) -> dict[Any, float] | None:
-    """Each state with its weight, on no fixed scale. None if finding them takes more than `limit` moves."""
+def fitting_states(scenario: GameScenario, limit: int, due: object = None) -> dict[Any, float] | None:
+    """Each state with its weight, on no fixed scale. None if finding them takes more than `limit` moves.
+
+    So too once `due` is true, unless they are few.
+    """
     recall = Recall.after(scenario.game, scenario.states, scenario.history)
-    return states_recalled(scenario.game, recall, limit, scenario.policy)
+    return states_recalled(scenario.game, recall, limit, scenario.policy, due)
 
 
 def states_recalled(
-    game: WholeGame[Any, Any], recall: Recall, limit: int, policy: Policy | None = None
+    game: WholeGame[Any, Any], recall: Recall, limit: int, policy: Policy | None = None, due: object = None
 ) -> dict[Any, float] | None:
     """`fitting_states`, for a caller who does not know the real state."""
     player, goal, seen, chosen = recall.player, recall.view, recall.seen, dict(recall.chosen)
 
     # Forwards: every way to play that shows the player only what they did see.
     depths: list[Moves] = []
-    states, found = [game.start()], set()
+    states, found, heeding = [game.start()], set(), limit - UNTIMED_MOVES
     while states:
         moves: Moves = {}
         for state in states:
@@ -107,7 +111,7 @@ def states_recalled(
                     found.add(state)
                     continue
                 actions = [chosen[view]] if view in chosen else []
-            if (limit := limit - len(actions) - 1) < 0:
+            if (limit := limit - len(actions) - 1) < 0 or (limit < heeding and due):
                 return None
             results = ((action, game.result(state, action)) for action in actions)
             moves[state] = [(action, child) for action, child in results if game.view(child, player) in seen]

@@ -13,6 +13,7 @@ from cardsearch.tricks.view import Objective
 UNKNOWN = "-"
 
 STOPPED = {Cause.TIME: "time ran out", Cause.CANCEL: "the run was cancelled"}
+UNREAD = "The rest of the file was not read, for lack of time. Give a longer --time, or choose a --board."
 
 _UNITS = {"tricks": "tricks", "score": "points", "imps": "IMPs"}
 

@@ -74,7 +74,7 @@ def frame_of_rows(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> Frame:
 
 
 def cancelled_mark(cut_short: bool) -> dict[str, bool]:
-    """The JSON field of a result that only a cancel can cut short. A whole result has none."""
+    """The JSON field of a result that is seldom cut short. A whole result has none."""
     return {"cut_short": True} if cut_short else {}
 
 
@@ -83,10 +83,10 @@ Command: TypeAlias = tuple[str, ...]
 
 
 def command_of(name: str, *sources: object, **options: object) -> Command:
-    """An option that is None or False is left out, and one that is True is a flag."""
+    """An option that is None or False is left out, one that is True is a flag, and a list is repeated."""
     words = ["cardsearch", name, *(source for source in sources if source is not None)]
-    for option, value in options.items():
-        if value is not None and value is not False:
+    for option, given in options.items():
+        for value in given if isinstance(given, list) else [given] * (given is not None and given is not False):
             values = () if value is True else value if isinstance(value, tuple) else (value,)
             words += [f"--{option.replace('_', '-')}", *values]
     if not all(isinstance(word, str | int | float | os.PathLike) for word in words):

@@ -29,8 +29,8 @@ MOST_RECOUNTED, MOST_RECOUNTED_IN_ENDING = 200, 2000
 class TrickDeals:
     """The deals that fit a layout. A deal is a row of four hands, North first, before the play."""
 
-    def __init__(self, layout: Layout) -> None:
-        self.dealer = Dealer(layout)
+    def __init__(self, layout: Layout, due: object = None) -> None:
+        self.dealer = Dealer(layout, due)
         self.count: int | None = self.dealer.count
         ending = len(layout.hidden) <= 2 and layout.tricks_left <= SMALL_ENDING
         self.small = self.count is not None and (ending or self.count <= FEW_DEALS)
@@ -52,11 +52,11 @@ class TrickPosition(TrickDeals):
     compiled = True
     equilibrium = None
 
-    def __init__(self, view: View, start: Sequence[Card] = ()) -> None:
-        """`start` is the beginning of a line of declarer's, to be priced beside the best."""
+    def __init__(self, view: View, start: Sequence[Card] = (), due: object = None) -> None:
+        """`start` is the beginning of a line of declarer's, to be priced beside the best. `due` is the dealer's."""
         self.start = _checked_start(view, tuple(start))
         self.scale = scale_of(view)
-        super().__init__(view.layout)
+        super().__init__(view.layout, due)
         self.view = view
         self.player = view.mover.name
 

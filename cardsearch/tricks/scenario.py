@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import multimode
+from typing import NamedTuple
 
-from cardsearch.core.errors import CardsearchError, located
+from cardsearch.core.errors import CardsearchError, caution, located
 from cardsearch.tricks.cards import PACK, Hand, Seat, card_name, cards_in, hand_name, points_of, suit_of
 from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.rules import FULL_HAND, Play
@@ -13,6 +14,21 @@ from cardsearch.tricks.view import Layout, Objective, Stakes, View
 
 NO_TARGET = 0
 """`Stakes.need` where the source names no number of tricks. Only objectives that count tricks allow it."""
+
+
+class Printing(NamedTuple):
+    """What a source says of the boards that `deal` prints. None is where it says nothing."""
+
+    dealer: Seat | None = None
+    vulnerable: frozenset[int] | None = None
+    """Where there are stakes, theirs count instead."""
+    boards: int | None = None
+
+    def under(self, vulnerable: frozenset[int]) -> "Printing":
+        """The same, where the position itself says who is vulnerable."""
+        if self.vulnerable not in (None, vulnerable):
+            caution("the script's `vulnerable` is ignored, since the position has its own.")
+        return self._replace(vulnerable=vulnerable)
 
 
 @dataclass(frozen=True)
@@ -34,6 +50,7 @@ class Scenario:
     evidence: Evidence
     source: str
     """Where this came from, for messages."""
+    printing: Printing = Printing()  # noqa: RUF009 (a tuple)
 
     def __post_init__(self) -> None:
         with located(self.source):

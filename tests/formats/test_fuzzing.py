@@ -22,12 +22,12 @@ from cardsearch.formats.bridge.conditions import parse_condition
 from cardsearch.formats.bridge.notation import parse_holdings
 from cardsearch.formats.games.efg import read_efg
 from cardsearch.formats.games.numbers import parse_transform
-from cardsearch.formats.records.pbn import read_boards, write_deals
+from cardsearch.formats.records.pbn import write_deals
 from cardsearch.tricks.cards import PACK
 from cardsearch.tricks.evidence.formula import write
 from cardsearch.tricks.scenario import Scenario
 from tests.formats.mutation import STRANGERS, mutated
-from tests.reading import parse_hand, parse_scenario
+from tests.reading import parse_hand, parse_scenario, read_boards
 
 EFFORT = int(os.environ.get("CARDSEARCH_FUZZ", "1"))
 STORED = Path(__file__).parents[1] / "stored"

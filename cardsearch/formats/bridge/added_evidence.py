@@ -11,9 +11,8 @@ from cardsearch.core.figures import Note
 from cardsearch.formats.nested import read_toml
 from cardsearch.formats.records.boards import Board
 from cardsearch.formats.records.explanations import explained_evidence
-from cardsearch.formats.request import AddedEvidence
+from cardsearch.formats.request import AddedEvidence, each_of
 from cardsearch.formats.text import read_text
-from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.scenario import Scenario
 
 
@@ -25,15 +24,10 @@ class Origin(Enum):
 
 def with_stated(scenario: Scenario, added: AddedEvidence) -> Scenario:
     """Add what the user states, which is the same at every card."""
-    if added.evidence is not None:
-        scenario = _with_keys(scenario, added.evidence)
-    if added.where:
-        from cardsearch.formats.bridge.conditions import parse_condition  # lark is slow to import
-
-        if not isinstance(added.where, str):
-            raise CardsearchError(f'where is {added.where!r}. Give a condition as text: "hcp(south) >= 15".')
-        with located("--where"):
-            scenario = scenario.given(Evidence(where=parse_condition(added.where, scenario.size)))
+    for evidence in each_of(added.evidence):
+        scenario = _with_keys(scenario, evidence)
+    for where in filter(None, each_of(added.where)):
+        scenario = _with_script(scenario, where)
     return scenario
 
 
@@ -59,3 +53,16 @@ def _with_keys(scenario: Scenario, evidence: object) -> Scenario:
     added = build_evidence(keys, name, scenario.size, scenario.unseen | sum(filter(None, scenario.hands)))
     with located(name):
         return scenario.given(replace(added, origins=tuple(origins)))
+
+
+def _with_script(scenario: Scenario, where: object) -> Scenario:
+    from cardsearch.formats.bridge.dealer_script import parse_script  # lark is slow to import
+
+    if not isinstance(where, str):
+        raise CardsearchError(f'where is {where!r}. Give a condition as text: "hcp(south) >= 15".')
+    with located("--where"):
+        evidence, printing = parse_script(where, scenario.size)
+    if (own := scenario.stakes.vulnerable if scenario.stakes else scenario.printing.vulnerable) is not None:
+        printing = printing.under(own)
+    stated = {name: value for name, value in printing._asdict().items() if value is not None}
+    return replace(scenario.given(evidence), printing=scenario.printing._replace(**stated))

@@ -1,32 +1,41 @@
 """Conditions in the Dealer language: text in, a `Formula` out. The text is parsed, and never run."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from lark import Token, Transformer_NonRecursive, v_args
 from lark.exceptions import VisitError
 
-from cardsearch.core.errors import CardsearchError, located, suggest
+from cardsearch.core.errors import CardsearchError, caution, located, suggest
 from cardsearch.formats.bridge import conditions_functions as functions
 from cardsearch.formats.bridge.conditions_syntax import fault, parse_syntax, place
 from cardsearch.formats.bridge.notation import parse_card
 from cardsearch.formats.text import quoted
-from cardsearch.tricks.evidence.evaluation import LENGTH, OPERATIONS
+from cardsearch.tricks.cards import Seat, Suit
+from cardsearch.tricks.evidence import MOST_POINTS, Constraint
+from cardsearch.tricks.evidence.evaluation import LENGTH, OPERATIONS, SCALES
 from cardsearch.tricks.evidence.formula import Formula
 from cardsearch.tricks.evidence.terms import Builder, Count, HasCard, Number, Operation, Pattern, Shape, Term, all_of
+from cardsearch.tricks.rules import FULL_HAND
 
 Value = TypeVar("Value")
 
 _MOST_TERMS = 5_000
 _LARGEST = 2**31 - 1
 """No value may be able to pass this, so that 32-bit arithmetic is exact."""
-_LARGEST_COUNT = 52
 _WORDS = {"&&": "and", "||": "or", "!": "not"}
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+_RANGE = (
+    "Write a range as hcp(south) >= 15 and hcp(south) <= 17, and a choice as hearts(east) == 5 or hearts(east) == 6."
+)
 
 
 def parse_condition(text: str, size: int | None = None) -> Formula:
-    """Definitions, and one condition. Given the `size` of a hand, it refuses a shape of another size."""
+    """Definitions, and one condition. Given the `size` of a hand, it refuses a shape of another size.
+
+    It warns of what Dealer reads otherwise than a player would mean it.
+    """
     syntax, statements = parse_syntax(text)
     reader = _Reader(size)
     try:
@@ -36,7 +45,13 @@ def parse_condition(text: str, size: int | None = None) -> Formula:
     if reader.root is None:
         after = " Add one after the definitions; to compare, write ==." if statements else ""
         raise CardsearchError(f"there is no condition, such as hcp(west) >= 12.{after}")
-    return Formula(";\n".join(statements), all_of((reader.builder.terms, [reader.root])))
+    formula = Formula(";\n".join(statements), all_of((reader.builder.terms, [reader.root])))
+    doubt = reader.doubt
+    if not doubt and reader.alternatives and formula.seats and formula.split() == ((Constraint(),) * len(Seat), None):
+        doubt = "this is true of every deal."
+    if doubt:
+        caution(f"{quoted(' '.join(formula.text.split()))}: {doubt} {_RANGE}")
+    return formula
 
 
 class _Phrase(NamedTuple):
@@ -45,7 +60,7 @@ class _Phrase(NamedTuple):
     largest: int
     """A bound on its size, either side of 0."""
     bare: str = ""
-    """Its outermost operator, where no brackets or name stand around that."""
+    """Its outermost operator or, for a number, its digits; where no brackets or name stand around that."""
 
 
 @v_args(inline=True)
@@ -56,6 +71,10 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
         super().__init__(visit_tokens=False)
         self.builder = Builder()
         self.root: int | None = None
+        self.doubt = ""
+        """On the first part that cannot be what was meant."""
+        self.alternatives = False
+        """Whether there is an `or`, which may have been meant for `and`."""
         self._size = size
         self._defined: dict[str, _Phrase] = {}
 
@@ -74,7 +93,7 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
         alike = [name] if name in self._defined else [each for each in self._defined if each.lower() == name.lower()]
         if len(alike) == 1:
             return self._defined[alike[0]]._replace(start=name, bare="")
-        if name.lower() in functions.FUNCTIONS:
+        if name.lower() in (*functions.FUNCTIONS, *functions.NAMED_SHAPES):
             raise fault(name, f"`{name}` needs a seat. Write {functions.usage(name.lower())}.")
         cure = suggest(name[:80], [*self._defined, *functions.USUAL_FUNCTIONS])
         if not cure.startswith("Did"):
@@ -83,15 +102,20 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
 
     def number(self, digits: Token) -> _Phrase:
         value = int(digits.lstrip("0")[:20] or 0)
-        return self._add(Number(value), digits, value)
+        return self._add(Number(value), digits, value)._replace(bare=str(value))
 
     def call(self, function: Token, hand: Token, *others: Token) -> _Phrase:
         name, seat = function.lower(), _read(hand, functions.seat_named)
         if name in functions.COUNTS and len(others) <= 1:
             suit = _read(others[0], functions.suit_named) if others else None
-            return self._add(Count(seat, functions.COUNTS[name], suit), function, _LARGEST_COUNT)
+            return self._add(Count(seat, functions.COUNTS[name], suit), function, _largest(name, suit))
         if name in functions.SUITS and not others:
-            return self._add(Count(seat, LENGTH, functions.SUITS[name]), function, _LARGEST_COUNT)
+            return self._add(Count(seat, LENGTH, functions.SUITS[name]), function, FULL_HAND)
+        if name in functions.NAMED_SHAPES and not others:
+            with located(place(function)):
+                functions.check_lengths(functions.NAMED_SHAPES[name][0], self._size)
+            patterns = tuple(Pattern(lengths, True, True) for lengths in functions.NAMED_SHAPES[name])
+            return self._add(Shape(seat, patterns), function, 1)
         if name == "hascard" and len(others) == 1:
             return self._add(HasCard(seat, _read(others[0], parse_card)), function, 1)
         raise fault(function, f"`{name}` has the wrong number of arguments. Write {functions.usage(name)}.")
@@ -118,10 +142,15 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
         symbol = _WORDS.get(sign, sign.lower())
         if isinstance(number := self.builder.terms[right.term], Number):
             _refuse_slips(left, sign, number.value)
+        self.doubt = self.doubt or _doubt(left, symbol, right)
+        self.alternatives |= symbol == "or"
         total, product = left.largest + right.largest, left.largest * right.largest
-        largest = {"+": total, "-": total, "*": product, "/": left.largest, "%": left.largest}.get(symbol, 1)
+        quotient = left.largest // (number.value if isinstance(number, Number) and number.value else 1)
+        remainder = min(left.largest, max(right.largest - 1, 0))
+        largest = {"+": total, "-": total, "*": product, "/": quotient, "%": remainder}.get(symbol, 1)
         phrase = self._add(Operation(symbol, (left.term, right.term)), sign, largest)
-        return phrase._replace(start=left.start, bare=symbol)
+        ranged = symbol == "-" and left.bare.isdecimal() and right.bare.isdecimal()
+        return phrase._replace(start=left.start, bare=f"{left.bare}-{right.bare}" if ranged else symbol)
 
     def choice(self, test: _Phrase, sign: Token, this: _Phrase, that: _Phrase) -> _Phrase:
         term = Operation("?", (test.term, this.term, that.term))
@@ -138,6 +167,29 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
 def _read(word: Token, parse: Callable[[str], Value]) -> Value:
     with located(place(word)):
         return parse(str(word))
+
+
+def _largest(function: str, suit: Suit | None) -> int:
+    most = sum(SCALES.get(functions.COUNTS[function], (3,)))  # A suit has at most three losers.
+    return most if suit is not None else MOST_POINTS if most == sum(SCALES["hcp"]) else most * len(Suit)
+
+
+def _doubt(left: _Phrase, symbol: str, right: _Phrase) -> str:
+    """What a player's way to write a range or a choice comes to, if this is one."""
+    if symbol in _COMPARISONS and (ends := re.fullmatch(r"(\d+)-(\d+)", right.bare)):
+        difference = int(ends[1]) - int(ends[2])
+        if difference < 0 and left.bare != "-":
+            always = "true of every deal" if OPERATIONS[symbol](0, difference) else "true of no deal"
+            return f"{right.bare} is a subtraction, as in Dealer, so the comparison with it is {always}."
+    if (
+        symbol in ("or", "and")
+        and left.bare in (*_COMPARISONS, "or", "and")
+        and right.bare.isdecimal()
+        and right.largest
+    ):
+        always = "that `or` is" if symbol == "or" else "it is"
+        return f"a bare {right.bare} counts as true, as in Dealer, so {always} true of every deal."
+    return ""
 
 
 def _refuse_slips(left: _Phrase, sign: Token, number: int) -> None:

@@ -20,7 +20,9 @@ COUNTS = {
 }
 SUITS = {spelling: suit for suit in Suit for spelling in (suit.word, suit.word.removesuffix("s"))}
 FUNCTIONS = (*COUNTS, *SUITS, "hascard", "shape")
-USUAL_FUNCTIONS = ("shape", "hascard", *(suit.word for suit in Suit), LOSERS, *SCALES)
+NAMED_SHAPES = {"balanced": ("4333", "4432", "5332"), "semibalanced": ("4333", "4432", "5332", "5422", "6322")}
+"""Dealer lacks these functions, so scripts often define their names."""
+USUAL_FUNCTIONS = ("shape", "hascard", "balanced", *(suit.word for suit in Suit), LOSERS, *SCALES)
 
 _LEFT_OUT = {
     **dict.fromkeys(("tricks", "trick", "score", "imps", "imp"), "Evidence is about the cards: describe the hands."),
@@ -32,7 +34,7 @@ _LEFT_OUT = {
 def check_function(name: str) -> None:
     if name.lower() in _LEFT_OUT:
         raise CardsearchError(f"Dealer's `{name.lower()}` cannot be used here. {_LEFT_OUT[name.lower()]}")
-    if name.lower() not in FUNCTIONS:
+    if name.lower() not in (*FUNCTIONS, *NAMED_SHAPES):
         raise CardsearchError(f"{quoted(name)} is not a function. {suggest(name[:80], USUAL_FUNCTIONS)}")
 
 

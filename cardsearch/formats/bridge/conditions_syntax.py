@@ -7,7 +7,7 @@ from lark import Lark, ParseTree, Token, Tree, UnexpectedInput, UnexpectedToken
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge.conditions_functions import FUNCTIONS, check_function
-from cardsearch.formats.text import plain, quoted
+from cardsearch.formats.text import plain, quoted, unfenced
 
 LONGEST_TEXT = 50_000
 
@@ -55,22 +55,12 @@ _GRAMMAR = rf"""
 """
 
 _SIGNS = str.maketrans({"≥": ">=", "≤": "<=", "≠": "!=", "\u00d7": "*", "÷": "/", "\ufeff": ""})
-_COMMENT = re.compile(r"(?:#|//)[^\n]*|/\*.*?(?:\*/|(?P<unclosed>\Z))", re.DOTALL)
+_COMMENT = re.compile(  # What looks like one in the label of a script's action is not one.
+    r'(?P<label>(?:average|frequency|printes|title|,)\s*+"[^"\n]*+")|(?:#|//)[^\n]*|/\*.*?(?:\*/|(?P<unclosed>\Z))',
+    re.DOTALL | re.IGNORECASE,
+)
 _IN_QUOTES = re.compile(r"""(["'`]+)([^"'`]*)\1""")
 
-_HOW_MANY = "Remove it, and use --deals to say how many deals you want."
-_OWN_SCALE = "Remove it, and define the count yourself: points = 6 * aces(west) + 4 * kings(west)."
-_COMMANDS = {
-    "predeal": "Give a whole hand under [hands], and single cards as hascard(west, QH).",
-    "generate": _HOW_MANY,
-    "produce": _HOW_MANY,
-    "action": "Remove it and its list: `cardsearch deal` prints the deals, and `cardsearch odds` their statistics.",
-    "dealer": "Remove it: the play depends only on `declarer`.",
-    "vulnerable": 'Remove it, and write vulnerable = "ns" as a key of the scenario.',
-    "pointcount": _OWN_SCALE,
-    "altcount": _OWN_SCALE,
-}
-_COMMAND = re.compile(rf"\b(?:{'|'.join(_COMMANDS)})\b", re.IGNORECASE | re.ASCII)
 _MEANT = {"=": "==", "===": "==", "=>": ">=", "=<": "<=", "<>": "!=", "&": "and", "|": "or", "~": "not"}
 _EXPECTED = {
     "LENGTHS": "A shape is four lengths, spades first, with x for any: shape(west, any 4333 + 5xxx - 5440).",
@@ -81,10 +71,7 @@ _EXPECTED = {
 
 def parse_syntax(text: str) -> tuple[ParseTree, list[str]]:
     """The syntax tree, and each statement on one line and without its comments."""
-    if len(text) > LONGEST_TEXT:
-        raise CardsearchError(f"the condition has {len(text):,} characters. Shorten it to {LONGEST_TEXT:,} or fewer.")
-    code = _code(text)
-    _refuse_commands(code)
+    code = without_comments(text)
     try:
         syntax = _parser().parse(code)
     except UnexpectedInput as error:
@@ -114,26 +101,19 @@ def _known_function(token: Token) -> Token:
     return token
 
 
-def _code(text: str) -> str:
+def without_comments(text: str) -> str:
     """The text with spaces for its comments and for any quotes around it, so that the rest keeps its place."""
-    text = re.sub(r"\r\n?", "\n", plain(text).translate(_SIGNS))
+    if len(text) > LONGEST_TEXT:
+        raise CardsearchError(f"the condition has {len(text):,} characters. Shorten it to {LONGEST_TEXT:,} or fewer.")
+    text = re.sub(r"\r\n?", "\n", unfenced(plain(text)).translate(_SIGNS))
 
     def blank(comment: re.Match[str]) -> str:
         if comment["unclosed"] is not None:
             raise _fault_at(text, comment.start(), "this comment never ends. Close it with */.")
-        return re.sub(".", " ", comment[0])
+        return comment["label"] or re.sub(".", " ", comment[0])
 
     code = _COMMENT.sub(blank, text)
     return re.sub("[\"'`]", " ", code) if _IN_QUOTES.fullmatch(code.strip()) else code
-
-
-def _refuse_commands(code: str) -> None:
-    defined = {name.lower() for name in re.findall(r"\b(\w+)\s*=(?!=)", code)}
-    if found := [match for match in _COMMAND.finditer(code) if match[0].lower() not in defined]:
-        first, *others = dict.fromkeys(match[0].lower() for match in found)
-        also = f" Take out {', '.join(f'`{other}`' for other in others)} too." if others else ""
-        message = f"`{first}` is a command to Dealer, not part of a condition. {_COMMANDS[first]}{also}"
-        raise _fault_at(code, found[0].start(), message)
 
 
 def _explain(code: str, error: UnexpectedInput) -> CardsearchError:
@@ -163,6 +143,10 @@ def _explain(code: str, error: UnexpectedInput) -> CardsearchError:
     return _fault_at(code, index, f"{cause}. {cure}")
 
 
-def _fault_at(text: str, index: int, message: str) -> CardsearchError:
+def place_at(text: str, index: int) -> str:
     line, column = text.count("\n", 0, index) + 1, index - text.rfind("\n", 0, index)
-    return fault(Token("PLACE", "", line=line, column=column), message)
+    return place(Token("PLACE", "", line=line, column=column))
+
+
+def _fault_at(text: str, index: int, message: str) -> CardsearchError:
+    return CardsearchError(f"{place_at(text, index)}: {message}")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from cardsearch.core.errors import CardsearchError, located
+from cardsearch.core.errors import CardsearchError, caution, located
 from cardsearch.formats.bridge import notation
 from cardsearch.formats.records.boards import Board
 from cardsearch.tricks.cards import Seat
@@ -17,12 +17,12 @@ _HANDS = {seat.word.lower(): seat.name for seat in Seat}
 _OF_A_BOARD = ("contract", "declarer", "vulnerable", "play")
 
 
-def inline_scenario(case: Mapping[str, Any], where: str | None, after: int | None) -> Scenario:
+def inline_scenario(case: Mapping[str, Any], where: object, after: int | None, name: str) -> Scenario:
     from cardsearch.formats.bridge.scenario_file import build_scenario  # pydantic is slow to import
 
-    keys = {name: value for name, value in case.items() if name not in _HANDS}
-    hands = {seat: case[name] for name, seat in _HANDS.items() if name in case}
-    return build_scenario({**keys, "hands": hands, "where": where or ""}, "the position", after)
+    keys = {key: value for key, value in case.items() if key not in _HANDS}
+    hands = {seat: case[key] for key, seat in _HANDS.items() if key in case}
+    return build_scenario({**keys, "hands": hands, "where": where or ""}, name, after)
 
 
 def restated(board: Board, case: Mapping[str, Any]) -> Board:
@@ -47,4 +47,14 @@ def restated(board: Board, case: Mapping[str, Any]) -> Board:
         play = replace(play, cards=tuple(read("play", notation.parse_cards, [])))
     problem = None if play != board.play and any(board.hands) else board.problem
     passed_out = board.passed_out and contract is None
+    board = replace(board, doubts=()) if "contract" in case or "declarer" in case else board
     return replace(board, contract=contract, declarer=declarer, passed_out=passed_out, play=play, problem=problem)
+
+
+def position_on(board: Board, case: Mapping[str, Any], after: int | None) -> Scenario:
+    """The position on a restated board: by default before its recorded play, and after one that was typed."""
+    typed = len(board.play.cards) if board.play and "play" in case else 0
+    scenario = board.scenario(typed if after is None else after)
+    for fault in board.faults:
+        caution(f"{board.place}: {fault}")
+    return scenario

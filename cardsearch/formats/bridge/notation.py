@@ -38,7 +38,11 @@ _STRAINS: dict[str, Suit | None] = {
     **{name: suit for suit in Suit for name in (suit.name, suit.word.upper(), suit.word.upper()[:-1])},
     **dict.fromkeys(("N", "NT", "NOTRUMP", "NOTRUMPS", "NONE")),
 }
-_DOUBLES = {"": 0, "X": 1, "*": 1, "DBL": 1, "DOUBLED": 1, "XX": 2, "**": 2, "RDBL": 2, "REDOUBLED": 2}
+_DOUBLES = {
+    "": 0,
+    **dict.fromkeys(("X", "*", "D", "DBL", "DOUBLED"), 1),
+    **dict.fromkeys(("XX", "**", "R", "RDBL", "REDOUBLED"), 2),
+}
 _CONTRACT = re.compile(f"([1-7])({'|'.join(_STRAINS)})({'|'.join(map(re.escape, _DOUBLES))})")
 _VULNERABLE: dict[str, tuple[int, ...]] = {
     **dict.fromkeys(("NONE", "LOVE", "LOVEALL", "NEITHER", "NIL", ""), ()),
@@ -85,8 +89,6 @@ def parse_card(text: str) -> Card:
 
 def parse_cards(text: str) -> list[Card]:
     """Named cards, in the order written."""
-    if text.upper() in _CARDS:  # as nearly every card of a hand record is
-        return [_CARDS[text.upper()]]
     return without_small(sketch_cards(text), text)
 
 
@@ -126,6 +128,8 @@ def parse_holdings(north: object, south: object) -> tuple[Hand, Hand]:
 
 def sketch_cards(text: str) -> list[Card]:
     """Cards in the order written: `HQ H2`, `hq,h2`, `♥Q♥2`, `QH 2H` or `HQ2`."""
+    if text.upper() in _CARDS:  # as nearly every card of a hand record is
+        return [_CARDS[text.upper()]]
     cards = []
     for word in re.findall(r"[^\s.,;|/-]+", _capitals(text)):
         if re.fullmatch(f"(?:{_RANK}[SHDC])+", word):
@@ -146,6 +150,9 @@ def sketch_hand(text: str) -> list[Card]:
     if re.search("[SHDC]", written):
         return sketch_cards(text)
     holdings = re.split("[.,;|/]", written) if re.search("[.,;|/]", written) else written.split()
+    if len(holdings) == 5:  # One separator too many, if only one hand can be meant.
+        fewer = {(*holdings[:place], *holdings[place + 1 :]) for place in range(5) if not holdings[place]}
+        holdings = list(fewer.pop()) if len(fewer) == 1 else holdings
     if len(holdings) != 4 or ":" in written:
         raise CardsearchError(
             f"{quoted(text)} is not a hand of four suits. Write spades.hearts.diamonds.clubs, "

@@ -4,16 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from cardsearch.core.errors import CardsearchError, located, suggest
+from cardsearch.core.errors import CardsearchError, caution, located, suggest
 from cardsearch.formats.bridge import notation, scenario_keys
 from cardsearch.formats.bridge.constraints import parse_range, parse_shapes, write_constraint
 from cardsearch.formats.bridge.placing import first_cards, place_cards
 from cardsearch.formats.bridge.scenario_keys import ConstraintKeys, EvidenceKeys, ScenarioKeys
 from cardsearch.formats.text import quoted
 from cardsearch.tricks.cards import PACK, Card, Hand, Seat, Suit, card_name, cards_in, hand_of
-from cardsearch.tricks.evidence import MOST_POINTS, Condition, Constraint, Evidence, Weight
+from cardsearch.tricks.evidence import MOST_POINTS, Condition, Constraint, Evidence, Weight, listed
 from cardsearch.tricks.rules import FULL_HAND, Play
-from cardsearch.tricks.scenario import NO_TARGET, Scenario, check_hands, hand_size
+from cardsearch.tricks.scenario import NO_TARGET, Printing, Scenario, check_hands, hand_size
 from cardsearch.tricks.scoring import Contract
 from cardsearch.tricks.view import Objective, Stakes
 
@@ -31,15 +31,24 @@ def build_scenario(mapping: Mapping[str, Any], source: str = "scenario", after: 
             for seat, text in _by_seat("hands", keys.hands).items()
         }
         shared = None if keys.unseen is None else _read("unseen", notation.sketch_hand, keys.unseen)
-        marked = _marked(keys, set(Seat) - sketches.keys())
+        stated, printing = _script(keys.where, None)
+        for seat, predealt in zip(Seat, stated.constraints, strict=True):
+            if predealt.has.bit_count() == FULL_HAND:
+                sketches.setdefault(seat, list(cards_in(predealt.has)))
+        if "vulnerable" in keys.model_fields_set:
+            printing = printing.under(_read("vulnerable", notation.parse_vulnerable, keys.vulnerable))
+        marked = _marked(keys, stated, set(Seat) - sketches.keys())
         hands, unseen, play = place_cards(sketches, shared, _play(keys, contract, declarer), declarer, marked)
         check_hands(hands, unseen)  # all that follows depends on the size of a hand
         size = hand_size(hands, unseen)
         stakes = _stakes(keys, contract, declarer, play.first_leader, size)
+        if stakes is None and (idle := sorted(keys.model_fields_set & {"declarer", "leader", "objective"})):
+            caution(f"{source}: with no contract or trumps, there is no use for {listed(f'`{key}`' for key in idle)}.")
+        stakes = stakes and replace(stakes, vulnerable=printing.vulnerable or frozenset())
         objective = _objective(keys, stakes)
-        evidence = _evidence(keys, size, pack=unseen | sum(filter(None, hands)))
+        evidence = _evidence(keys, _script(keys.where, size)[0], size, pack=unseen | sum(filter(None, hands)))
         play = play if after is None else first_cards(play, after)
-    return Scenario(keys.title, hands, unseen, play, stakes, objective, evidence, source)
+    return Scenario(keys.title, hands, unseen, play, stakes, objective, evidence, source, printing)
 
 
 def build_evidence(
@@ -47,7 +56,11 @@ def build_evidence(
 ) -> Evidence:
     """Evidence from its keys alone, for hands of `size` cards that are dealt from `pack`."""
     with located(source):
-        return _evidence(scenario_keys.read_evidence_keys(mapping), size, pack)
+        keys = scenario_keys.read_evidence_keys(mapping)
+        stated, printing = _script(keys.where, size)
+        if printing != Printing():
+            caution(f"{source}: `dealer`, `vulnerable` and `produce` are not evidence, and are ignored.")
+        return _evidence(keys, stated, size, pack)
 
 
 def evidence_keys(evidence: Evidence) -> dict[str, Any]:
@@ -92,7 +105,6 @@ def _play(keys: ScenarioKeys, contract: Contract | None, declarer: Seat) -> Play
 
 
 def _stakes(keys: ScenarioKeys, contract: Contract | None, declarer: Seat, leader: Seat, size: int) -> Stakes | None:
-    vulnerable = _read("vulnerable", notation.parse_vulnerable, keys.vulnerable)
     if contract is None and keys.trump is None:
         return None
     whist = keys.game.strip().lower() == "whist"
@@ -109,7 +121,7 @@ def _stakes(keys: ScenarioKeys, contract: Contract | None, declarer: Seat, leade
         need = contract.tricks if size == FULL_HAND else NO_TARGET
     else:
         need = size // 2 + 1 if whist else NO_TARGET
-    return Stakes(declarer, need, contract, vulnerable, whist)
+    return Stakes(declarer, need, contract, whist=whist)
 
 
 def _objective(keys: ScenarioKeys, stakes: Stakes | None) -> Objective:
@@ -123,29 +135,38 @@ def _objective(keys: ScenarioKeys, stakes: Stakes | None) -> Objective:
         raise CardsearchError(f"objective: {quoted(keys.objective)} is unknown. {cure}") from None
 
 
-def _marked(keys: EvidenceKeys, seats: set[Seat]) -> Hand:
+def _marked(keys: EvidenceKeys, stated: Evidence, seats: set[Seat]) -> Hand:
     """The cards that the evidence puts in these hands, which an `x` elsewhere therefore cannot be."""
     tables = _by_seat("constraints", keys.constraints)
     cards: list[Card] = []
     for seat in tables.keys() & seats:
         cards += _read(f"constraints.{seat.name}: has", notation.parse_cards, tables[seat].has)
-    if keys.where.strip():
-        implied, _ = _condition("where", keys.where, None).split()
+    for implied in (stated.constraints, *([stated.where.split()[0]] if stated.where else [])):
         cards += (card for seat in seats for card in cards_in(implied[seat].has))
     return hand_of(cards)
 
 
-def _evidence(keys: EvidenceKeys, size: int, pack: Hand) -> Evidence:
+def _evidence(keys: EvidenceKeys, stated: Evidence, size: int, pack: Hand) -> Evidence:
+    """`stated` is what `where` says."""
     constraints = [Constraint()] * 4
     for seat, table in _by_seat("constraints", keys.constraints).items():
         with located(f"constraints.{seat.name}"):
             constraints[seat] = _constraint(table, size, pack)
-    where = _condition("where", keys.where, size) if keys.where.strip() else None
-    weights = tuple(
-        Weight(_condition(f"weight {number}: when", table.when, size), table.factor)
-        for number, table in enumerate(keys.weights, 1)
-    )
-    return Evidence(tuple(constraints), where, weights, keys.restricted_choice)
+    conditions: dict[str, Condition] = {}
+    for number, weight in enumerate(keys.weights, 1):
+        if weight.when not in conditions:
+            conditions[weight.when] = _condition(f"weight {number}: when", weight.when, size)
+    weights = tuple(Weight(conditions[table.when], table.factor) for table in keys.weights)
+    return Evidence(tuple(constraints), None, weights, keys.restricted_choice) & stated
+
+
+def _script(text: str, size: int | None) -> tuple[Evidence, Printing]:
+    if not text.strip():
+        return Evidence(), Printing()
+    from cardsearch.formats.bridge.dealer_script import parse_script  # lark is slow to import
+
+    with located("where"):
+        return parse_script(text, size)
 
 
 def _condition(key: str, text: str, size: int | None) -> Condition:

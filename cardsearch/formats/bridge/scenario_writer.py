@@ -37,7 +37,7 @@ def write_scenario(scenario: Scenario, all_hands: bool = False, comment: str = "
 def _stakes(scenario: Scenario) -> dict[str, Any]:
     stakes, play = scenario.stakes, scenario.play
     if stakes is None:
-        return {}
+        return {"vulnerable": VULNERABILITIES[sides]} if (sides := scenario.printing.vulnerable) else {}
     contract = stakes.contract
     implied = contract.tricks if contract and scenario.size == FULL_HAND else NO_TARGET
     return {

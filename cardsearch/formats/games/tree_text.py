@@ -29,7 +29,7 @@ class _Reader:
 
     def add(self, written: Any, path: tuple[str, ...], turn: int) -> int:
         """Add a node and all below it, and return its number. `turn` moves unless the node names another mover."""
-        if len(path) > DEEPEST:
+        if len(path) > DEEPEST + 1:  # The path begins with the root.
             raise CardsearchError(f"the tree is more than {DEEPEST} moves deep. Write it as an EFG file.")
         number = len(self.nodes)
         self.nodes.append(Node())

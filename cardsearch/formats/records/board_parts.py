@@ -1,26 +1,15 @@
-"""The parts of a board that PBN and LIN share: the hands, the auction, the play and the result, each checked."""
+"""The parts of a board that all formats share: the hands, the play and the result, each checked."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
-from cardsearch.core.errors import CardsearchError, located
-from cardsearch.formats.bridge.notation import parse_contract, sketch_hand
+from cardsearch.core.errors import CardsearchError
+from cardsearch.formats.bridge.notation import sketch_hand
 from cardsearch.formats.bridge.placing import place_cards
 from cardsearch.formats.records.boards import Board
-from cardsearch.tricks.cards import PACK, Card, Hand, Seat, Suit
+from cardsearch.tricks.cards import PACK, Card, Hand, Seat
 from cardsearch.tricks.rules import FULL_HAND, Play
 from cardsearch.tricks.scenario import check_hands, misplays, with_fourth_hand
-from cardsearch.tricks.scoring import Contract
-
-
-class Auction(NamedTuple):
-    """Where an auction stands after its last recorded call."""
-
-    finished: bool
-    contract: Contract | None
-    """The last bid so far, with its doubles. None in a finished auction means that it was passed out."""
-    declarer: Seat | None
 
 
 def as_far_as_right(board: Board, readings: Iterable[Board]) -> Board:
@@ -41,25 +30,6 @@ def dealt_hands(written: Mapping[Seat, str]) -> tuple[Hand | None, ...]:
     hands, unseen, _ = place_cards(sketches, None, Play(None, first), first)
     check_hands(hands, unseen)
     return with_fourth_hand(hands, unseen)
-
-
-def read_auction(calls: Iterable[tuple[str, str]], first: Seat) -> Auction:
-    """Each call comes after its place in the file: a bid, `P`, `X`, `XX`, `AP`, or `-` for a turn with no call."""
-    contract, declarer, passes = None, None, 0
-    first_to_name: dict[tuple[int, Suit | None], Seat] = {}
-    for turn, (place, call) in enumerate(calls):
-        seat = first.after(turn)
-        if call == "AP":
-            return Auction(True, contract, declarer)
-        if call == "P":
-            passes += 1
-        elif call in ("X", "XX") and contract:
-            contract, passes = replace(contract, doubles=len(call)), 0
-        elif call != "-":
-            with located(place):
-                contract, passes = parse_contract(call), 0
-            declarer = first_to_name.setdefault((seat.side, contract.trump), seat)
-    return Auction(passes >= (3 if contract else 4), contract, declarer)
 
 
 def legal_play(board: Board, start: Play, played: Iterable[tuple[str, Card]]) -> Iterator[Board]:

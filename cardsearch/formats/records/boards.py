@@ -1,7 +1,7 @@
 """A board of a hand record, whatever format it came from."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -55,6 +55,15 @@ class Board:
     room: str = ""
     """In a match, `o` for the open room and `c` for the closed: `--board c3` is the closed room's board 3."""
     explanations: tuple[Explanation, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """Where the record's parts disagree, and which was followed. These stop nothing."""
+
+    def doubting(self, *doubts: str) -> "Board":
+        return replace(self, doubts=(*self.doubts, *doubts)) if doubts else self
+
+    @property
+    def faults(self) -> tuple[str, ...]:
+        return (*self.doubts, self.problem) if self.problem else self.doubts
 
     @property
     def place(self) -> str:
@@ -112,34 +121,40 @@ def check_count(boards: int, source: str) -> None:
         raise CardsearchError(f"{source}: there are more than {MOST_BOARDS:,} boards. Split the file.")
 
 
-def tell_apart(boards: Sequence[Board]) -> list[Board]:
+def tell_apart(boards: Iterable[Board]) -> Iterator[Board]:
     """Give a label of its own to each board whose number came before: 3, 3.2, 3.3."""
     seen: Counter[str] = Counter()
-    labelled: dict[str, Board] = {}
+    labels: set[str] = set()
     for board in boards:
         number = label = brief(board.label, _LONGEST_LABEL)
-        while label in labelled:  # a file may have a board 3.2 of its own
+        while label in labels:  # a file may have a board 3.2 of its own
             seen[number] += 1
             label = f"{number}.{seen[number] + 1}"
-        labelled[label] = board if label == board.label else replace(board, label=label)
-    return list(labelled.values())
+        labels.add(label)
+        check_count(len(labels), board.source)
+        yield board if label == board.label else replace(board, label=label)
 
 
-def select_board(boards: Sequence[Board], label: str | int | None) -> Board:
-    """The board that `--board` names. A file of one deal needs no label."""
+def select_board(file: Iterable[Board], label: str | int | None) -> Board:
+    """The board that `--board` names. A file of one deal needs no label. It is read no further than need be."""
+    wanted, boards = str(label).strip().lstrip("0").lower(), []
+    for board in file:
+        if label is not None and _goes_by(board, wanted):
+            return board
+        boards.append(board)
     dealt = [board for board in boards if any(board.hands) or board.problem] or boards
-    if label is None:
-        if len(dealt) == 1:
-            return dealt[0]
-        fault = f"there are {len(dealt)} boards"
-    else:
-        wanted = str(label).strip().lstrip("0").lower()
-        for spelling in (wanted, wanted.removesuffix(".1")):
-            for board in boards:
-                name = board.label.lstrip("0").lower()
-                if spelling == name or (board.room and spelling == board.room + name.partition(".")[0]):
-                    return board
-        fault = f"there is no board {quoted(str(label))}"
-    labels = [board.label for board in dealt]
-    shown = labels if len(labels) <= 12 else [*labels[:10], "...", labels[-1]]
-    raise CardsearchError(f"{boards[0].source}: {fault}. Choose one with --board: {', '.join(shown)}.")
+    first_table = [board for board in boards if _goes_by(board, wanted.removesuffix(".1"))]
+    if found := dealt * (len(dealt) == 1) if label is None else first_table:
+        return found[0]
+    fault = f"there are {len(dealt)} boards" if label is None else f"there is no board {quoted(str(label))}"
+    labels = abridged([board.label for board in dealt])
+    raise CardsearchError(f"{boards[0].source}: {fault}. Choose one with --board: {labels}.")
+
+
+def abridged(labels: Sequence[str]) -> str:
+    return ", ".join(labels if len(labels) <= 12 else [*labels[:10], "...", labels[-1]])
+
+
+def _goes_by(board: Board, spelling: str) -> bool:
+    name = board.label.lstrip("0").lower()
+    return spelling == name or bool(board.room and spelling == board.room + name.partition(".")[0])

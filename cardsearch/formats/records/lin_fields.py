@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from cardsearch.formats.text import plain
 
-_KEYS = ("an", "mb", "mc", "md", "nt", "pc", "pg", "pn", "qx", "rs", "sv", "vg")
+_KEYS = ("an", "mb", "mc", "md", "nt", "pc", "pg", "pn", "qx", "rs", "sv", "ub", "up", "vg")
 """Those that are taken for a key wherever they stand, which mends a bar too many or too few. None is a card's name."""
 
 _UNCLOSED_LINE = re.compile(rf"(?<=[^|\s])(?=[^\S\n]*\n\s*(?:{'|'.join(_KEYS)})\|)", re.IGNORECASE)
-_AT_THE_TABLE = ("md", "mb", "an", "pc", "mc")
+_AT_THE_TABLE = ("md", "mb", "an", "pc", "mc", "ub", "up")
+_ENCODED = re.compile("%(?:7C|2C|20)", re.IGNORECASE)
 
 
 class Field(NamedTuple):
     key: str
-    """In lower case."""
+    """In lower case. A link may also give `contract` and `declarer`."""
     value: str
     place: str
     """For messages."""
@@ -26,6 +28,11 @@ def is_lin(text: str) -> bool:
     return all(
         re.search(sign, text, re.MULTILINE | re.IGNORECASE) for sign in (r"^[ \t|]*[a-z]{2} *\|", r"(?:md|qx) *\|")
     )
+
+
+def decoded(text: str) -> str:
+    """A saved file may be percent-encoded, as it was in a link, wholly or in part."""
+    return unquote(text) if _ENCODED.search(text) else text
 
 
 def read_tables(text: str) -> Iterator[list[Field]]:

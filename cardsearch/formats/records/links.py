@@ -1,4 +1,4 @@
-"""Bridge Base Online's hand-viewer links, as LIN's fields. A link is parsed, never fetched."""
+"""Links to Bridge Base Online's hand viewer and to Bridge Solver, as LIN's fields. A link is parsed, never fetched."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -14,7 +14,22 @@ from cardsearch.formats.text import plain
 _LINK = re.compile(
     r"""^(?:URL=|[^#="'|\n]{0,200}?)["']?((?:https?://|www\.|handviewer\.html\?).*)""", re.MULTILINE | re.IGNORECASE
 )
-_EMBEDDED = re.compile(r"""^[ \t]*<(?:iframe|a)\b[^<>]*?\b(?:src|href)=(["'])(.*?)\1.*""", re.MULTILINE | re.IGNORECASE)
+_ELEMENT = re.compile(r"<(?:iframe|a)\s[^<]*", re.IGNORECASE)
+_POPUP = re.compile(r"hv_popuplin\((?:'|&#0?39;)(.*?)(?:(?:'|&#0?39;)\)|$)", re.IGNORECASE | re.DOTALL)
+_ADDRESS = re.compile(r"""\b(?:src|href)\s*=\s*("[^"]*|'[^']*|[^\s>]*)""", re.IGNORECASE)
+_FRAGMENT = re.compile(r"#(?:(?!%7c)[^#|&(){}])*+$", re.IGNORECASE)
+_FORM_ENCODED = re.compile("%(?:2B|21|3B|28)", re.IGNORECASE)
+_OR_MORE = re.compile(r"(?<![-\d])(\d\d?)\+")
+_SOLVER_NAMES = {
+    "north": "n",
+    "east": "e",
+    "south": "s",
+    "west": "w",
+    "board": "b",
+    "dealer": "d",
+    "vul": "v",
+    "lead": "p",
+}
 _WRAPPED_WIDTH = 40
 _LINK_LIKE = re.compile(r"""%[0-9a-f]|&\w+=|^[shdctjqka\d]+[>"']?$""", re.IGNORECASE)
 _BARE_AMPERSAND = re.compile(r"&(?!\w+=|$)")
@@ -29,27 +44,47 @@ def has_links(text: str) -> bool:
 def read_links(text: str) -> Iterator[list[Field]]:
     """The fields of each board, from text with one link a line."""
     links = filter(None, map(_parameters, _links(text)))
-    tables = [table for link in links for table in (read_tables(link["lin"]) if "lin" in link else [_fields(link)])]
-    if not tables:
+    tables = (table for link in links for table in (read_tables(link["lin"]) if "lin" in link else [_fields(link)]))
+    if (first := next(tables, None)) is None:
         raise CardsearchError(
             "there is no deal in the link itself, and links are never fetched. Open it in a browser, and use the "
             "long hand-viewer link that has lin= or n= in it, in quotes."
         )
+    yield first
     yield from tables
 
 
 def _links(text: str) -> list[str]:
-    """The links in the text, also from the HTML that embeds the viewer in a page."""
+    """The links in the text, also those of a web page."""
     links: list[list[str]] = []
     follows_link = False
-    for line in map(str.strip, _EMBEDDED.sub(r"\2", plain(text)).splitlines()):
+    for line in map(str.strip, _ELEMENT.sub(_target, plain(text)).splitlines()):
         if link := _LINK.match(line):
             links.append([link[1]])
         elif follows_link and _is_remainder(line):
             links[-1].append(line)
             continue
         follows_link = link is not None
-    return ["".join(lines).rstrip(" \t>\"'") for lines in links]
+    return [_trimmed("".join(lines)) for lines in links]
+
+
+def _target(element: re.Match[str]) -> str:
+    """Where an element of a page leads, as a paragraph of its own. Bridge Base's own pages open a record by script."""
+    if popup := _POPUP.search(element[0]):
+        target = f"?lin={popup[1]}"
+    elif address := _ADDRESS.search(element[0]):
+        target = address[1].lstrip("\"'")
+    else:
+        return element[0]
+    return "\nhttps://" + target.replace("\n", "") + "\n\n"
+
+
+def _trimmed(link: str) -> str:
+    """Without the punctuation of the sentence around it, or the name of a place in the page."""
+    link = link.rstrip(" \t>\"'")
+    if re.search(r"[|)]\.$|&[bcdv]=\w+\.$", link[-20:], re.IGNORECASE):  # Elsewhere a dot may be part of a hand.
+        link = link[:-1]
+    return _FRAGMENT.sub("", link.removesuffix(")") if link.count(")") > link.count("(") else link)
 
 
 def _is_remainder(line: str) -> bool:
@@ -65,19 +100,31 @@ def _parameters(link: str) -> dict[str, str]:
     query = _BARE_AMPERSAND.sub("%26", query)
     if re.search(" |%20", query):  # Some programs write a space as +. The others leave the + of `5+ !H` as it is.
         query = query.replace("+", "%2B")
-    found = {key.lower(): value for key, value in parse_qsl(query, keep_blank_values=True)}
+    elif not _FORM_ENCODED.search(query):  # So do people, who also leave out the space.
+        query = _OR_MORE.sub(r"\1%2B", query)
+    pairs = ((key.lower(), value) for key, value in parse_qsl(query, keep_blank_values=True))
+    found = {_SOLVER_NAMES.get(key, key): value for key, value in pairs}
     if "%7c" in found.get("lin", "").lower():  # encoded once more by a mail program
         found["lin"] = unquote(found["lin"])
     return found if found.keys() & {"lin", "n", "e", "s", "w"} else {}
 
 
 def _fields(link: Mapping[str, str]) -> list[Field]:
+    # The viewer takes North to begin an auction, if it is told no dealer.
+    named = link.get("d") or "N" * (not link.get("a", "-").startswith("-"))
     with located("d="):
-        dealer = SEAT_ORDER.index(parse_seat(link["d"])) + 1 if link.get("d") else 0
+        dealer = SEAT_ORDER.index(parse_seat(named)) + 1 if named else 0
     hands = ",".join(link.get(seat.name.lower(), "") for seat in SEAT_ORDER)
     fields = [Field("md", f"{dealer}{hands}", "the hands")]
     for calls, explanation in re.findall(r"([^(]+)(?:\(([^)]*)\)?)?", _REMARK.sub("", link.get("a", ""))):
         fields += [Field("mb", calls, "a="), Field("an", explanation, "a=")]
-    for name, key in {"b": "ah", "v": "sv", "p": "pc", "c": "mc"}.items():
+    for name, key in {
+        "b": "ah",
+        "v": "sv",
+        "p": "pc",
+        "c": "mc",
+        "contract": "contract",
+        "declarer": "declarer",
+    }.items():
         fields.append(Field(key, _REMARK.sub("", link.get(name, "")).strip(), f"{name}="))
     return fields

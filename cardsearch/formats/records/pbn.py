@@ -4,64 +4,62 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import takewhile
 from typing import TypeVar
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge import notation
 from cardsearch.formats.records import board_parts
-from cardsearch.formats.records.boards import Board, check_count, tell_apart
-from cardsearch.formats.records.pbn_tags import Game, Tag, read_games
+from cardsearch.formats.records.auctions import CALLS, Auction, differences, read_auction
+from cardsearch.formats.records.boards import Board
+from cardsearch.formats.records.pbn_tags import Game, Tag, board_numbers, read_games
 from cardsearch.formats.text import quoted
 from cardsearch.tricks.cards import RANKS, SUIT_BITS, WHOLE_SUIT, Card, Hand, Seat, Suit
 from cardsearch.tricks.rules import FULL_HAND, TRICK, Play
+from cardsearch.tricks.scenario import Printing
 from cardsearch.tricks.scoring import strain_name
 from cardsearch.tricks.view import Stakes
 
 Value = TypeVar("Value")
 
 _SAME_AT_BOTH_TABLES = ("board", "deal", "dealer", "vulnerable")
-_TAGS = {*_SAME_AT_BOTH_TABLES, "room", "contract", "trump", "declarer", "leader", "auction", "play", "result"}
+_OF_ONE_TABLE = ("contract", "trump", "declarer", "leader", "auction", "play", "result")
+_TAGS = {*_SAME_AT_BOTH_TABLES, *_OF_ONE_TABLE, "room"}
 _ROOMS = {"open": "o", "closed": "c"}
-_ANNOTATION = re.compile(r"=\d+=|\$\d+|[!?]|\^[RLI]")
+_ANNOTATION = re.compile(r"=\d+=|\$\d+|[!?]|\^[RI]")
+_OUT_OF_TURN = "^L"
 _NOT_MADE = ("-", "--", "+")
-_CALLS = {"PASS": "P", **dict.fromkeys((*_NOT_MADE, "^S"), "-")}  # ^S is a turn that was skipped
+_CALLS = {**CALLS, **dict.fromkeys((*_NOT_MADE, "^S"), "-")}  # ^S is a turn that was skipped
 _FOUR_HANDS = " ".join(["%s.%s.%s.%s"] * 4)
 
 
-def read_boards(text: str, source: str = "PBN") -> list[Board]:
+def read_pbn(text: str, source: str) -> Iterator[Board]:
     """Every game of a file, in order. A game that is wrong has a `problem`, and hides no other."""
-    check_count(text.count("[Deal "), source)  # ahead of the reading, which takes far longer
-    boards: list[Board] = []
     first_tables: dict[str | None, Game] = {}
-    unnumbered: dict[int, str] = {}
-    deals = 0
+    deals, numbers = 0, cache(lambda: board_numbers(text))
     for game in read_games(text, _TAGS):
         number = _text(game, "board")
         room = _ROOMS.get((_text(game, "room") or "").lower(), "")
         if _text(game, "deal"):
             deals += 1
             first_tables[number] = first_tables[None] = {key: game[key] for key in _SAME_AT_BOTH_TABLES if key in game}
-        elif number or room == "c":
-            game |= {key: tag for key, tag in first_tables.get(number, {}).items() if not _text(game, key)}
-        if _text(game, "deal") and not _text(game, "board"):
-            unnumbered[len(boards)] = str(deals)
-        board = Board(source, _text(game, "board") or "?", room=room)
-        boards.append(board_parts.as_far_as_right(board, _readings(board, game)))
-        check_count(len(boards), source)
-    if not boards:
-        raise CardsearchError(f'{source}: there are no boards. A PBN board needs a tag such as [Deal "N:..."].')
-    # A deal with no number goes by its place in the file, unless another board has that number.
-    numbers = {board.label for board in boards}
-    for index, place in unnumbered.items():
-        if place not in numbers:
-            boards[index] = replace(boards[index], label=place)
-    return tell_apart(boards)
+        elif number or room == "c" or any(_text(game, key) for key in _OF_ONE_TABLE):
+            game |= {key: tag for key, tag in first_tables.get(number, {}).items() if _is_blank(game, key)}
+        label = _text(game, "board")
+        # A deal with no number goes by its place in the file, unless another board has that number.
+        if not label and _text(game, "deal") and str(deals) not in numbers():
+            label = str(deals)
+        board = Board(source, label or "?", room=room)
+        yield board_parts.as_far_as_right(board, _readings(board, game))
 
 
-def write_deals(deals: Iterable[Sequence[Hand]], stakes: Stakes | None, play: Play) -> Iterator[str]:
+def write_deals(
+    deals: Iterable[Sequence[Hand]], stakes: Stakes | None, play: Play, printing: Printing | None = None
+) -> Iterator[str]:
     """PBN text in pieces: a header, then one board a deal, numbered from 1. Hands are North first."""
-    vulnerable = ("None", "NS", "EW", "All")[sum(1 << side for side in stakes.vulnerable) if stakes else 0]
-    before = f'[Dealer "N"]\n[Vulnerable "{vulnerable}"]\n'
+    dealer, sides, _ = printing or Printing()
+    vulnerable = ("None", "NS", "EW", "All")[sum(1 << side for side in (stakes.vulnerable if stakes else sides or ()))]
+    before = f'[Dealer "{"N" if dealer is None else dealer.name}"]\n[Vulnerable "{vulnerable}"]\n'
     after = _terms(stakes, play) if stakes else ""
     holdings = _holdings()
     shifts = [SUIT_BITS * suit for suit in Suit]
@@ -94,10 +92,54 @@ def _readings(board: Board, game: Game) -> Iterator[Board]:
     yield (board := replace(board, vulnerable=_read(game, "vulnerable", notation.parse_vulnerable)))
     yield (board := replace(board, dealer=_read(game, "dealer", _seat)))
     yield (board := _with_contract(board, game))
+    yield (board := board.doubting(*_doubts(board, game)))
     if board.play is not None and (column := _read(game, "play", _seat)) is not None:
         for played in board_parts.legal_play(board, board.play, _cards(game["play"], column, board.play)):
             yield (board := played)
-    yield replace(board, result=_read(game, "result", partial(_result, board)))
+    if not (_goes_on(game, "play") or _goes_on(game, "auction")):  # The result is then only the tricks so far.
+        yield replace(board, result=_read(game, "result", partial(_result, board)))
+
+
+def _goes_on(game: Game, name: str) -> bool:
+    return name in game and any(entry == "+" for _, entry in _entries(game[name]))
+
+
+def _doubts(board: Board, game: Game) -> Iterator[str]:
+    """Hold the tags against the auction, and against the seat that the play begins with."""
+    auction = Auction(False, None, None)
+    try:
+        if (opener := _read(game, "auction", _seat)) is not None:
+            auction = read_auction(_calls(game["auction"]), opener)
+    except CardsearchError as error:
+        yield f"{error} The auction is left out."
+        return
+    if opener is not None:
+        place, words = f"line {game['auction'].line}, Auction", [word.upper() for _, word in game["auction"].words]
+        opener = opener.after(sum(1 for _ in takewhile(("-", "--").__contains__, words)))
+        if board.dealer not in (None, opener) and auction.contract:
+            yield f"{place}: {opener.word} calls first, but the Dealer tag names another seat. Correct one of the two."
+        if board.contract and not auction.finished and _goes_on(game, "auction"):
+            yield f"{place}: the auction is not over, so {board.contract} is only the contract so far."
+        if any("^I" in word or "^S" in word for word in words):  # The record itself marks the irregular calls.
+            auction = auction._replace(illegal=None)
+        swapped = (_text(game, "declarer") or "").startswith("^")
+        yield from differences(replace(board, declarer=None) if swapped else board, auction)
+    confirmed = auction.finished and auction.declarer == board.declarer
+    if (
+        board.contract
+        and board.play
+        and not confirmed
+        and _read(game, "play", _seat) == board.play.first_leader.partner
+    ):
+        yield (
+            f"line {game['play'].line}, Play: the play begins with declarer's right-hand opponent, but "
+            f"{board.play.first_leader.word} is taken to lead. Check the Declarer tag."
+        )
+
+
+def _is_blank(game: Game, name: str) -> bool:
+    """A broken tag is not blank: it must be reported."""
+    return name not in game or game[name].value in ("", "?")
 
 
 def _text(game: Game, name: str) -> str | None:
@@ -139,7 +181,7 @@ def _with_contract(board: Board, game: Game) -> Board:
     contract = None if trumps_only else _read(game, "contract", notation.parse_contract)
     declarer = _read(game, "declarer", _seat)
     if (not written or declarer is None) and (opener := _read(game, "auction", _seat)) is not None:
-        finished, bid, bidder = board_parts.read_auction(_calls(game["auction"]), opener)
+        finished, bid, bidder, _ = read_auction(_calls(game["auction"]), opener)
         if finished and not written:
             board, contract = replace(board, passed_out=bid is None), bid
         if finished and declarer is None and bid == contract:
@@ -155,20 +197,24 @@ def _with_contract(board: Board, game: Game) -> Board:
 
 
 def _result(board: Board, text: str) -> int | None:
-    """Declarer's tricks, from `9`, `NS 9`, `EW 4` or `NS 9 EW 4`."""
-    match = re.fullmatch(r"(\^?)(NS|EW)? *(\d\d?)(?: +(?:NS|EW) *\d\d?)?", text.upper())
+    """Declarer's tricks, from `9`, `NS 9`, `EW 4`, `NS 9 EW 4`, or beside a contract `=`, `+1` or `-2`."""
     if board.passed_out:
         return None
+    if board.contract and re.fullmatch(r"=|[+-][1-9]\d?", text):
+        text = str(board.contract.tricks + int(text.replace("=", "0")))
+    match = re.fullmatch(r"(\^?)(NS|EW)? *(\d\d?)(?: +(?:NS|EW) *(\d\d?))?", text.upper())
     if not match or int(match[3]) > FULL_HAND:
         raise CardsearchError(f"{quoted(text)} is not a result. Give declarer's tricks, from 0 to 13.")
-    ruled, side, tricks = match[1], match[2], int(match[3])
+    ruled, side, tricks = match[1], match[2], int(match[3])  # ^ marks a director's ruling, which may defy the play
+    size = board.size if any(board.hands) and tricks <= board.size else FULL_HAND
+    total = tricks + int(match[4]) if match[4] else size
+    if total not in (size, FULL_HAND) and not ruled:
+        raise CardsearchError(f"the two sides' tricks in {quoted(text)} do not add up to {size}. Correct them.")
     if board.declarer is None:
         return None if side else tricks
     if side and board.declarer.name not in side:
-        tricks = FULL_HAND - tricks
-    return (
-        tricks if ruled else board_parts.checked_result(board, tricks)
-    )  # ^ marks a director's ruling, which may defy the play
+        tricks = total - tricks
+    return tricks if ruled else board_parts.checked_result(board, tricks)
 
 
 def _calls(tag: Tag) -> Iterator[tuple[str, str]]:
@@ -185,22 +231,35 @@ def _cards(tag: Tag, first: Seat, start: Play) -> Iterator[tuple[str, Card]]:
     entries, leader = _entries(tag), start.first_leader
     columns = [first.after(column) for column in range(TRICK)]
     while row := dict(zip(columns, entries, strict=False)):
-        trick = []
+        trick, played = [], {seat: entry for seat, entry in row.items() if entry[1] not in _NOT_MADE}
+        for seat, (line, word) in played.items():
+            if seat != leader and (word.startswith(_OUT_OF_TURN) or leader not in played):
+                cause = "leads out of turn" if word.startswith(_OUT_OF_TURN) else "plays with no lead recorded"
+                raise CardsearchError(
+                    f"line {line}, Play: {seat.word} {cause}: {leader.word} is on lead. The play is read up to there."
+                )
         for seat in map(leader.after, range(TRICK)):
-            if seat not in row or row[seat][1] in _NOT_MADE:
+            if seat not in played:
                 return
-            line, word = row[seat]
+            line, word = played[seat]
             with located(place := f"line {line}, Play"):
-                trick.append(notation.parse_card(word))
+                trick.append(notation.parse_card(word.removeprefix(_OUT_OF_TURN)))
             yield place, trick[-1]
         leader = Play(start.trump, leader, tuple(trick)).leader
 
 
 def _entries(tag: Tag) -> Iterator[tuple[int, str]]:
-    """The calls or cards up to `*`, in capitals and without annotations, each with its line."""
+    """The calls or cards up to `*`, in capitals and without annotations, each with its line.
+
+    The mark of a lead out of turn stays, in front of its card.
+    """
+    mark = ""
     for line, word in tag.words:
         entry, end, _ = _ANNOTATION.sub("", word.upper()).partition("*")
-        if entry:
-            yield line, entry
+        if entry == _OUT_OF_TURN:
+            mark = entry
+        elif entry:
+            yield line, mark + entry
+            mark = ""
         if end:
             return

@@ -19,6 +19,11 @@ _TOKEN = re.compile(
 )
 _BRACE = re.compile(rf"{_TAG}|^%.*|[{{}}]", re.MULTILINE)
 _TAG_LINE = r'^[ \t]*\[\s*\w+\s*"'
+_GOES_ON = re.compile(r'\s*(?:\[\s*\w+\s*"|\n;)')
+_BARE_DEAL = re.compile(
+    r"""^[ \t]*+(?:(?:board *)?(\d{1,9})[.):,;]?[ \t]*+)?["']?([NESW]:[- \t]*+(?:[-\dAKQJTX]*+\.){3}[^"'\n]*)""",
+    re.MULTILINE | re.IGNORECASE,
+)
 _COMMENT_END = re.compile(rf"\}}|(?={_TAG_LINE})|\Z", re.MULTILINE)
 
 
@@ -40,6 +45,27 @@ Game = dict[str, Tag]
 
 def is_pbn(text: str) -> bool:
     return bool(re.search(rf"{_TAG_LINE}|^% *PBN", plain(text), re.MULTILINE))
+
+
+def board_numbers(text: str) -> set[str]:
+    """Found far sooner than the games are read."""
+    return set(re.findall(r'\[\s*+board\s*+"\s*+#*+(\d+)\s*+"', plain(text), re.IGNORECASE))
+
+
+def has_bare_deals(text: str) -> bool:
+    return bool(_BARE_DEAL.search(plain(text)))
+
+
+def with_deal_tags(text: str) -> tuple[str, list[int]]:
+    """Text with a bare deal a line, as PBN with the same lines; and the numbers of later lines that are left out."""
+    lines, left_out, begun = [], [], False
+    for number, line in enumerate(plain(text).split("\n"), 1):
+        if deal := _BARE_DEAL.match(line):
+            begun = True
+        elif begun and line.strip():
+            left_out.append(number)
+        lines.append(f'[Board "{deal[1] or ""}"][Deal "{deal[2]}"]' if deal else "")
+    return "\n".join(lines), left_out
 
 
 def read_games(text: str, names: Container[str]) -> Iterator[Game]:
@@ -77,7 +103,7 @@ def _numbered(game: Game) -> bool:
 
 def _paragraphs(text: str) -> Iterator[list[Tag]]:
     """The runs of tags between blank lines, without comments."""
-    closers = _closers(text)
+    closers = _closers(text) if "{" in text else {}
     tags: list[Tag] = []
     ended = False
     line, counted, position = 1, 0, 0
@@ -102,12 +128,23 @@ def _paragraphs(text: str) -> Iterator[list[Tag]]:
 
 
 def _closers(text: str) -> dict[int, int]:
-    """Where the comment ends that each brace opens, for the braces that have a partner."""
+    """Where the comment ends that each brace opens, for the braces that have a partner.
+
+    By the standard, comments do not nest, and the first } ends them all. So a brace that has seen one is taken to
+    have no partner as soon as the record seems to go on.
+    """
     closers = {}
-    opened = []
+    nesting: list[int] = []
+    opened: list[int] = []  # since the last }
     for token in _BRACE.finditer(text):
         if token[0] == "{":
             opened.append(token.start())
-        elif token[0] == "}" and opened:
-            closers[opened.pop()] = token.end()
+        elif token[0] == "}" and (opened or nesting):
+            nesting += opened
+            opened.clear()
+            closers[nesting.pop()] = token.end()
+        if (token["name"] or "").lower() in ("board", "deal") or (
+            token[0] == "}" and _GOES_ON.match(text, token.end())
+        ):
+            nesting.clear()
     return closers

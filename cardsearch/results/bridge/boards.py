@@ -30,7 +30,7 @@ class BoardsResult(Result):
         header = ("Board", "Dealer", "Vul.", "Contract", "Tricks", "Lead", "Played", "Note")
         rows = [_row(board) for board in self.records]
         used = [column for column in range(len(header)) if any(row[column] for row in rows)]
-        sentences = [f"Board {board.label}: {board.problem}" for board in self.records if board.problem]
+        sentences = [f"Board {board.label}: {fault}" for board in self.records for fault in board.faults]
         if any(board.obstacle is None for board in self.records):
             sentences.append("`cardsearch analyze FILE --board B --after K` takes the position after K cards.")
         if any(_note(board) == "no contract" for board in self.records):
@@ -51,7 +51,7 @@ def _fields(board: Board) -> dict[str, Any]:
         "result": board.result,
         "play": list(map(card_name, board.play.cards)) if board.play and board.play.cards else None,
         "playable": board.obstacle is None,
-        "problem": board.obstacle or board.problem,
+        "problem": " ".join(dict.fromkeys(filter(None, (board.obstacle, *board.faults)))) or None,
     }
 
 
@@ -62,7 +62,7 @@ def _row(board: Board) -> Row:
         _name(board.dealer) or "",
         "" if board.vulnerable is None else _VULNERABLE[VULNERABILITIES[board.vulnerable]],
         _contract(board),
-        "" if board.result is None else _result(board.result, board.contract),
+        "" if board.result is None else _result(board.result, board.contract if board.size in (0, FULL_HAND) else None),
         card_symbol(cards[0]) if cards else "",
         Cell.of(len(cards)) if cards else "",
         _note(board),
@@ -92,6 +92,8 @@ def _note(board: Board) -> str:
     unknown = [seat.name for seat in Seat if board.hands[seat] is None]
     if board.problem:
         return "faulty"
+    if board.doubts:
+        return "parts differ"
     if not any(board.hands):
         return "no deal"
     if board.passed_out:

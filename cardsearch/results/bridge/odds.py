@@ -183,7 +183,8 @@ class DealResult(Result, eq=False):
 
     def to_pbn(self) -> str:
         """One board a deal, numbered from 1."""
-        return "".join(write_deals(self.deals.tolist(), self.scenario.stakes, self.scenario.play))
+        scenario = self.scenario
+        return "".join(write_deals(self.deals.tolist(), scenario.stakes, scenario.play, scenario.printing))
 
     def to_dict(self) -> dict[str, Any]:
         draw = self.draw

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 from cardsearch.analysis.solve import STRAINS
-from cardsearch.results.numbers import counted
+from cardsearch.core.running.stop import Cause
+from cardsearch.results.numbers import STOPPED, UNREAD, counted
 from cardsearch.results.page import Cell, Page, Row, sheet
 from cardsearch.results.result import SCHEMA, Columns, MainFrame, Result, cancelled_mark, columns_of
 from cardsearch.tricks.cards import Card, Seat, Suit, card_name, card_symbol
@@ -18,15 +19,28 @@ class Solutions(Result, Generic[Answer]):
     boards: dict[str, list[Answer]]
     faults: dict[str, str]
     unsolved: Sequence[str]
+    stopped: Cause | None = None
+    unread: bool = False
+    """Whether time ran out before the end of the file."""
 
     @property
     def cut_short(self) -> bool:
-        return bool(self.unsolved)
+        return bool(self.unsolved) or self.unread
 
     @property
     def skipped(self) -> dict[str, str]:
         """Why each of the other boards was not solved."""
-        return self.faults | {label: f"the run was cancelled before board {label}." for label in self.unsolved}
+        return self.faults | {label: f"{self._cause} before board {label}." for label in self.unsolved}
+
+    @property
+    def notes(self) -> list[str]:
+        """What a run that was cut short has left out."""
+        unsolved = f"{self._cause.capitalize()} with {counted(len(self.unsolved), 'board')} unsolved."
+        return [unsolved] * bool(self.unsolved) + [UNREAD] * self.unread
+
+    @property
+    def _cause(self) -> str:
+        return STOPPED[self.stopped or Cause.TIME]
 
     tricks = MainFrame()
     """One row for each card, or each contract, of each board."""
@@ -39,8 +53,7 @@ class Solutions(Result, Generic[Answer]):
         return {"schema": SCHEMA, "boards": self._boards(), "skipped": skipped, **cancelled_mark(self.cut_short)}
 
     def _page(self, header: Sequence[str], rows: Sequence[Row], meaning: str) -> Page:
-        cancelled = [f"The run was cancelled with {counted(len(self.unsolved), 'board')} unsolved."] * self.cut_short
-        return Page([sheet("", header, rows, [meaning, *cancelled])])
+        return Page([sheet("", header, rows, [meaning, *self.notes])])
 
 
 class CardTricks(Solutions[tuple[Seat, dict[Card, int]]]):

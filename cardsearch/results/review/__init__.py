@@ -8,7 +8,8 @@ from cardsearch.analysis.judgement import Choice
 from cardsearch.analysis.mistakes import Mistake
 from cardsearch.analysis.replay import PlayedCard, Replay
 from cardsearch.core.running.stop import Cause
-from cardsearch.results.numbers import STOPPED, counted
+from cardsearch.formats.records.boards import abridged
+from cardsearch.results.numbers import STOPPED, UNREAD, counted
 from cardsearch.results.page import (
     PROMPT,
     REPORT,
@@ -50,6 +51,8 @@ class Review(Result, eq=False):
     command: Command = ()
     mistakes: Mapping[str, Sequence[Mistake]] = field(default_factory=dict)
     """Each board's worst, in full. Only a report has them."""
+    unread: bool = False
+    """Whether time ran out before the end of the file."""
 
     @property
     def skipped(self) -> dict[str, str]:
@@ -57,7 +60,11 @@ class Review(Result, eq=False):
 
     @property
     def cut_short(self) -> bool:
-        return bool(self.late) or any(each.stopped or each.lines_stopped is Cause.CANCEL for each in self.boards)
+        return (
+            bool(self.late)
+            or self.unread
+            or any(each.stopped or each.lines_stopped is Cause.CANCEL for each in self.boards)
+        )
 
     @property
     def cards(self) -> Frame:
@@ -82,9 +89,9 @@ class Review(Result, eq=False):
         for label, reason in self.skipped.items():
             labels.setdefault(reason, []).append(label)
         return [
-            f"Not reviewed, board{'s' * (len(alike) > 1)} {', '.join(alike)}: {reason}"
+            f"Not reviewed, board{'s' * (len(alike) > 1)} {abridged(alike)}: {reason}"
             for reason, alike in labels.items()
-        ]
+        ] + [UNREAD] * self.unread
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -136,6 +136,8 @@ def evidence(replay: Replay) -> EvidenceText:
 
 def notes(replay: Replay) -> Iterator[str]:
     """What was left out of this board, and why."""
+    if replay.record.board:
+        yield from (f"The record is in doubt: {doubt}" for doubt in replay.record.board.doubts)
     if replay.record.problem:
         yield f"The record is followed only as far as it is sound: {replay.record.problem}"
     yield from map(clash_text, replay.clashes)

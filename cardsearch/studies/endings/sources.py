@@ -8,6 +8,7 @@ from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.position import Deals
 from cardsearch.core.running.runner import StopFlag
 from cardsearch.formats.records.boards import Board
+from cardsearch.formats.request import PositionRequest
 from cardsearch.formats.sources import load_deals
 from cardsearch.tricks import solver
 from cardsearch.tricks.cards import PACK, Card, Hand, Seat, Suit, cards_in, hand_of, low_first, points_of
@@ -67,7 +68,7 @@ def played_deal(rng: np.random.Generator, stop: StopFlag) -> Scenario:
 
 def recorded_deals(record: str) -> list[Scenario]:
     """The boards of a PBN or LIN file that have a contract, declarer's and dummy's hands, and some play."""
-    boards = load_deals(record).values()
+    boards = dict(load_deals(PositionRequest(record))).values()
     deals = [
         replace(board.scenario(sum(turn.trick < FULL_HAND for turn in board.play.turns)), source="the record")
         for board in boards

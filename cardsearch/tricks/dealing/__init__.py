@@ -55,17 +55,18 @@ class Dealer:
     count: int | None
     """The exact number of deals that fit. None where some evidence is met by rejection, among too many to list."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, due: object = None) -> None:
+        """Once `due` is true it cuts its preparations short. The deals then come more slowly, but as fairly."""
         self._layout, self._weights = layout, weights_of(layout)
         evidence = layout.evidence
         implied, self._rest = evidence.where.split() if evidence.where else ((Constraint(),) * 4, None)
         self._stated = [*stated_facts(evidence.constraints), *stated_facts(implied, " (by `where`)")]
         self._played = list(played_facts(layout.play))
-        self._strata = Strata(layout, demands_of(layout, self._stated + self._played), self._weights)
+        self._strata = Strata(layout, demands_of(layout, self._stated + self._played), self._weights, due)
         self._listed: tuple[Ints, Floats] | None = None
         self._tries_a_deal = 1.0
         if self._strata.count > LISTABLE:
-            self._strata.refine()
+            self._strata.refine(due)
         if not self._strata.count:
             raise CardsearchError(self._clash())
         if self._rest and self._rest.seats.isdisjoint(layout.hidden):
@@ -76,7 +77,7 @@ class Dealer:
         counted = self._rest is None and self._strata.all_fit
         self.count = self._strata.count if counted else None
         if self._weights or not counted:
-            self._prepare_to_reject()
+            self._prepare_to_reject(due)
 
     def every_deal(self) -> Ints:
         """Each deal once. They take 32 bytes each, so look at `count` first."""
@@ -117,12 +118,15 @@ class Dealer:
                 f"take too long. Ask for {_rounded(self.reach() / 2)} or fewer, or loosen the evidence."
             )
 
-    def _prepare_to_reject(self) -> None:
+    def _prepare_to_reject(self, due: object) -> None:
         """List the deals where they are few. Otherwise make sure that drawing finds them soon enough."""
         if self._strata.count > LISTABLE:
             most = TRIAL_TRIES // (SLOWER if len(self._layout.hidden) > 2 else 1)
             rng, found, tries = np.random.default_rng(0), 0, 0
             while found < TRIAL_DEALS and tries < most:
+                if due and tries >= BLOCK:
+                    self._tries_a_deal = tries / max(found, 1)
+                    return
                 batch = min(max(tries, 200), 4 * BLOCK, most - tries)
                 found, tries = found + len(self._draw(rng, batch)), tries + batch
             if found >= TRIAL_DEALS:

@@ -66,7 +66,7 @@ class Demand:
             points = np.isin(np.arange(len(points)), constraint.points)
         if constraint.shapes is not None or set(constraint.lengths) != {ANY_LENGTH}:
             shapes = shapes.copy()
-            shapes[_shapes(size)] = [constraint.allows_shape(tuple(shape)) for shape in np.argwhere(shapes).tolist()]
+            shapes[_shapes(size)] = constraint.allows_shapes(np.argwhere(shapes))
         return cls(shapes, points, constraint.has, constraint.lacks)
 
     @property

@@ -11,6 +11,7 @@ import math
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ from cardsearch.tricks.dealing.pooling import Pooled, ways_to_deal
 from cardsearch.tricks.dealing.tally import Tally
 from cardsearch.tricks.dealing.tilting import Tilted
 from cardsearch.tricks.dealing.weighing import log_factor, log_weights
-from cardsearch.tricks.evidence import Weight
+from cardsearch.tricks.evidence import Constraint, Weight
 from cardsearch.tricks.view import Layout
 
 MOST_CUTS = (0, 0, 96, 32, 16)
@@ -66,7 +67,7 @@ class _Stratum:
     def mass(self) -> float:
         return math.log(self.source.mass if isinstance(self.source, Tilted) else self.source.count) + self.ceiling
 
-    @property
+    @cached_property
     def cut(self) -> _Term | None:
         """The largest doubt that a cut can lessen."""
         return max((term for term in self.doubts if term.questions), key=lambda term: abs(term.log), default=None)
@@ -75,12 +76,16 @@ class _Stratum:
 class Strata:
     """The deals that meet four demands, in parts that do not overlap. Parts of weight 0 are left out."""
 
-    def __init__(self, layout: Layout, demands: tuple[Demand, ...], weights: Sequence[Weight]) -> None:
+    def __init__(
+        self, layout: Layout, demands: tuple[Demand, ...], weights: Sequence[Weight], due: object = None
+    ) -> None:
+        """Once `due` is true, the weights that are left will be met by rejection alone."""
         self._layout, self._cuts_left = layout, MOST_CUTS[len(layout.hidden)]
         self._weights: list[Weight] = []  # those that the tilt leaves
         terms, logs = [], np.zeros((4, 4, 13))
+        asked: dict[object, _Question] = {}
         for weight in weights:
-            term = _term(weight, layout.size)
+            term = _Term(log_factor(weight), [], False) if due else _term(weight, layout.size, asked)
             if len(layout.hidden) == 4 or not _absorb(logs, term):
                 self._weights.append(weight)
                 terms.append(term)
@@ -103,11 +108,11 @@ class Strata:
         twin._strata = list(self._strata)
         return twin
 
-    def refine(self) -> None:
-        """Cut away the deals of weight 0, and then cut until drawing is quick."""
-        while self._cut([each for each in self._strata if each.cut and each.cut.log == -math.inf]):
+    def refine(self, due: object = None) -> None:
+        """Cut away the deals of weight 0, and then cut until drawing is quick, or until `due` is true."""
+        while not due and self._cut([each for each in self._strata if each.cut and each.cut.log == -math.inf]):
             pass
-        while any(each.cut for each in self._strata) and self._yield() < GOOD_YIELD:
+        while not due and any(each.cut for each in self._strata) and self._yield() < GOOD_YIELD:
             if not all(self._cut(self._strata) for _ in range(4)):
                 break
 
@@ -169,10 +174,10 @@ class Strata:
 
     def _stratum(self, demands: tuple[Demand, ...], settled: float, terms: list[_Term]) -> Iterator[_Stratum]:
         """Nothing, where no deal fits. `settled` is the logarithm of the weights known to apply, beside `terms`."""
-        doubts = []
+        doubts, possible = [], cache(lambda seat, answer: not (demands[seat] & answer).contradictory)
         for term in terms:
-            if not any((demands[seat] & yes).contradictory for seat, yes, _ in term.questions):
-                questions = [each for each in term.questions if not (demands[each.seat] & each.no).contradictory]
+            if all(possible(seat, yes) for seat, yes, _ in term.questions):
+                questions = [each for each in term.questions if possible(each.seat, each.no)]
                 if questions or not term.counted:
                     doubts.append(term._replace(questions=questions))
                 else:
@@ -193,11 +198,15 @@ def _absorb(logs: Floats, term: _Term) -> bool:
     return bool(cards)
 
 
-def _term(weight: Weight, size: int) -> _Term:
+def _term(weight: Weight, size: int, asked: dict[object, _Question]) -> _Term:
+    """`asked` gathers the questions, so that one which many weights ask is answered once."""
     constraints, rest = weight.when.split()
     questions = [
-        _Question(seat, *answers)
+        asked.setdefault(
+            (seat, yes.shapes.tobytes(), yes.points.tobytes(), yes.has, yes.lacks), _Question(seat, yes, no)
+        )
         for seat, constraint in zip(Seat, constraints, strict=True)
-        for answers in Demand.of(constraint, size).questions(size)
+        if constraint != Constraint()
+        for yes, no in Demand.of(constraint, size).questions(size)
     ]
     return _Term(log_factor(weight), questions, rest is None)

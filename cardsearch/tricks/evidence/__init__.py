@@ -45,6 +45,13 @@ class Constraint:
         in_range = all(length in allowed for length, allowed in zip(shape, self.lengths, strict=True))
         return in_range and (self.shapes is None or shape in self.shapes)
 
+    def allows_shapes(self, shapes: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """`allows_shape`, for each row."""
+        if self.shapes is not None:
+            return np.array([self.allows_shape(tuple(shape)) for shape in shapes.tolist()], np.bool_)
+        starts, stops = zip(*((each.start, each.stop) for each in self.lengths), strict=True)
+        return np.asarray(((shapes >= starts) & (shapes < stops)).all(axis=1))
+
     def allows(self, hand: Hand) -> bool:
         return (
             hand & self.has == self.has
@@ -58,7 +65,7 @@ class Constraint:
         points = sum(np.bitwise_count(hands & top_cards(count)) for count in range(1, 5))
         shapes = np.stack([np.bitwise_count(hands & suit.cards) for suit in Suit], axis=1)
         _, examples, kinds = np.unique(shapes.view(np.uint32).ravel(), return_index=True, return_inverse=True)
-        shaped = np.array([self.allows_shape(tuple(shape)) for shape in shapes[examples].tolist()], np.bool_)
+        shaped = self.allows_shapes(shapes[examples])
         placed: NDArray[np.bool_] = (hands & self.has == self.has) & (hands & self.lacks == 0)
         return placed & np.isin(points, self.points) & shaped[kinds]
 

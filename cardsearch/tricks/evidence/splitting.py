@@ -5,8 +5,8 @@ about it alone is simply evaluated on a specimen hand for each. `and`, `or`, `no
 their operands imply, from the leaves up.
 """
 
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import product
 from typing import Literal, TypeAlias
 
@@ -159,10 +159,14 @@ def _constraint(seat: Seat, cases: dict[_Topic, int]) -> Constraint:
     )
     if (seat, "shape") not in cases:
         return constraint
-    shapes = frozenset(shape for case, shape in enumerate(_SHAPES) if cases[seat, "shape"] >> case & 1)
-    by_lengths = replace(constraint, lengths=_lengths(shapes))
-    same = sum(map(by_lengths.allows_shape, _SHAPES)) == len(shapes)
-    return by_lengths if same else replace(constraint, shapes=shapes)
+    return constraint & _shaped(cases[seat, "shape"])
+
+
+@lru_cache(maxsize=256)  # Many weights ask about the same few lengths.
+def _shaped(cases: int) -> Constraint:
+    shapes = frozenset(shape for case, shape in enumerate(_SHAPES) if cases >> case & 1)
+    by_lengths = Constraint(lengths=_lengths(shapes))
+    return by_lengths if by_lengths.allows_shapes(np.array(_SHAPES)).sum() == len(shapes) else Constraint(shapes=shapes)
 
 
 def _lengths(shapes: frozenset[tuple[int, ...]]) -> tuple[range, ...]:

@@ -6,11 +6,12 @@ import cardsearch
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.bridge.notation import parse_cards, parse_contract
 from cardsearch.formats.records.boards import select_board
-from cardsearch.formats.records.pbn import read_boards, write_deals
+from cardsearch.formats.records.pbn import write_deals
 from cardsearch.formats.sources import load_boards
 from cardsearch.tricks.cards import PACK, Seat, Suit, cards_in, hand_name, hand_of
 from cardsearch.tricks.rules import Play
 from cardsearch.tricks.view import Objective, Stakes
+from tests.reading import read_boards
 
 DEAL = '[Deal "N:K742.A62.952.K63 93.9753.KJ6.JT84 AQJ85.K4.A73.Q92 T6.QJT8.QT84.A75"]\n'
 BOARD = f"""[Board "3"]
