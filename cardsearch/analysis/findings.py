@@ -21,7 +21,7 @@ _OF_TIME = (
 
 
 class Case(Enum):
-    NO_CHOICE, NO_DEAL, DISAGREEMENT, AGREEMENT, AVERAGE_ALONE, LINE = range(6)
+    NO_CHOICE, NO_DEAL, DISAGREEMENT, AGREEMENT, AVERAGE_ALONE, LINE, EQUILIBRIUM = range(7)
 
 
 class Verdict(NamedTuple):
@@ -46,6 +46,7 @@ class Findings:
     """None unless it was asked for."""
     cancelled: bool = False
     """Whether that is what cut it short, and not the time limit."""
+    doubts: tuple[Note, ...] = ()
 
     @property
     def used(self) -> int:
@@ -78,9 +79,14 @@ class Findings:
         return max(bounds.least for bounds in self.bounds)
 
     @property
+    def near_floor(self) -> float:
+        """The least that differs from it only by rounding."""
+        return self.floor - self.position.scale.tolerance_at(self.floor)
+
+    @property
     def contenders(self) -> list[int]:
         """The actions that the proved bounds leave as possibly best in belief."""
-        floor = self.floor - self.position.scale.tolerance
+        floor = self.near_floor
         return [action for action, bounds in enumerate(self.bounds) if bounds.most >= floor]
 
     @property
@@ -108,11 +114,14 @@ class Findings:
 
     @property
     def line_action(self) -> int | None:
-        """The action whose line achieves the highest lower bound, if one does; of several, the best on average."""
-        averages, floor = self.averages, self.floor - self.position.scale.tolerance
+        """The action whose line achieves the highest lower bound, if one does; of several, the best on average.
+
+        Of those it is the last, which in a suit is the lowest card.
+        """
+        averages, floor = self.averages, self.near_floor
         if self.belief is None or averages is None:
             return None
-        tied = [action for action in sorted(self.belief.lines) if self.bounds[action].least >= floor]
+        tied = [action for action in sorted(self.belief.lines, reverse=True) if self.bounds[action].least >= floor]
         return min(tied, key=lambda action: averages.behind[action] * (action not in averages.best), default=None)
 
     @property
@@ -126,6 +135,17 @@ class Findings:
 
     @property
     def verdict(self) -> Verdict:
+        """Where equilibrium values were asked for, they overrule advice that assumes an opponent who sees all."""
+        seen = self._against_clairvoyance
+        values = [each for each in self.equilibrium.values if each is not None] if self.equilibrium else []
+        if len(values) == len(self.position.actions):
+            good = [action for action, value in enumerate(values) if value >= max(values) - self.position.scale.margin]
+            if worse := [action for action in seen.play if action not in good]:
+                return Verdict(Case.EQUILIBRIUM, [action for action in seen.play if action in good] or good, worse)
+        return seen
+
+    @property
+    def _against_clairvoyance(self) -> Verdict:
         averages, contenders, in_belief = self.averages, self.contenders, self.best_in_belief
         if len(self.position.equals) == 1:
             return Verdict(Case.NO_CHOICE, self.position.equals[0])
@@ -137,7 +157,7 @@ class Findings:
             return Verdict(Case.DISAGREEMENT, in_belief or proved, averages.best)
         open_ = not self.plan or (self.certain and not all(self.bounds[action].exact for action in contenders))
         if (first := self.line_action) is not None and open_ and self.floor > 0:
-            floor = self.floor - self.position.scale.tolerance
+            floor = self.near_floor
             group = next(group for group in self.position.equals if first in group)
             return Verdict(Case.LINE, group, [action for action in averages.best if self.bounds[action].least < floor])
         if in_belief:
@@ -148,7 +168,7 @@ class Findings:
     def may_reach(self, action: int) -> bool:
         """Whether the action's upper bound, with its error, leaves room for it to be as good as the best proved."""
         high = self.bounds[action].high
-        return high is None or high.value + CLOSE * (high.stderr or 0) >= self.floor - self.position.scale.tolerance
+        return high is None or high.value + CLOSE * (high.stderr or 0) >= self.near_floor
 
     def overstated(self, action: int) -> bool:
         """Whether the bound on belief is below the average by more than either one's error explains."""
@@ -156,7 +176,7 @@ class Findings:
         if averages is None or high is None:
             return False
         error = math.hypot(averages.stderr[action], high.stderr or 0)
-        return bool(averages.mean[action] - high.value > CLOSE * error + self.position.scale.tolerance)
+        return bool(averages.mean[action] - high.value > CLOSE * error + self.position.scale.tolerance_at(high.value))
 
     @property
     def notes(self) -> list[Note]:
@@ -164,7 +184,8 @@ class Findings:
         scale = self.position.scale
         notes = [Note(Caveat.CANCELLED if self.cancelled else Caveat.CUT_SHORT)] if self.cut_short else []
         if self.averages and not self.averages.settled:
-            notes.append(Note(Caveat.UNSETTLED, {"scale": scale}))
+            notes.append(Note(Caveat.UNSETTLED if scale.bounded else Caveat.UNBOUNDED, {"scale": scale}))
+        notes += self.doubts
         if scale.utility:
             notes.append(Note(Caveat.UTILITY, {"utility": scale.utility}))
         notes += [self.equilibrium.note] if self.equilibrium else []

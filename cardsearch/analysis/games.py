@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
+from math import inf
 from typing import Any, NamedTuple
 
 from numpy.random import Generator
@@ -15,8 +16,10 @@ from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.running.runner import Runner
 from cardsearch.search.limits import TooLargeError
 from cardsearch.search.method import EXPECTIMAX, EXPECTIMINIMAX, Found, Method, MisfitError
+from cardsearch.search.minimax import impartial_max_n, upset_by_ties
 from cardsearch.search.playouts import Trial, at_random, playout, try_at_random
 from cardsearch.search.transform import Shape, Transform, transformed
+from cardsearch.search.traversal import Node, margin
 
 MOST_MOVES = 500
 LAST_SECONDS = 0.1
@@ -28,7 +31,22 @@ def choose_move(method: Method, state: Any, runner: Runner, deepen: bool) -> Fou
     if not (found.whole or found.root.children) and method.evaluation:
         with suppress(TooLargeError, MisfitError):  # The cancel may have cut short the choice of algorithm too.
             return method.deepen(state, Runner().within(LAST_SECONDS))
-    return found
+    return _with_tie_rivals(method, state, found, runner.quietly()) if found.ties and found.best else found
+
+
+def _with_tie_rivals(method: Method, state: Any, found: Found, runner: Runner) -> Found:
+    """Search again with ties broken for the player, and against, if time allows."""
+    roots, children = [found.root], found.root.children
+    for favour in (1, -1):
+        search = replace(method.search(state), trace=False, stop=runner.due, most_nodes=inf)
+        try:
+            roots.append(impartial_max_n(search, Node(state, found.depth or inf), favour))
+        except (StoppedError, TooLargeError):
+            return found
+    values = [[child.worth(found.player) for child in root.children] for root in roots]
+    best = list(map(children.index, found.best))
+    rivals = upset_by_ties(best, values, margin(values[0][best[0]]))
+    return replace(found, tie_rivals=[children[action] for action in rivals])
 
 
 class NodeCounts(NamedTuple):

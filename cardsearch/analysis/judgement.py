@@ -21,6 +21,8 @@ MOST_CHOICES = 48
 CLEARING_ERRORS = 2
 """A card is cleared on less proof than it takes to blame one."""
 
+TELLING_MARGINS = 10
+"""Bounds that are further apart dispute nothing."""
 TELLING_SHARE = 0.5
 """A line with less than this share of its card's average shows how weak the search was, and disputes nothing."""
 
@@ -96,8 +98,18 @@ def judge(findings: Findings, played: int) -> Judgement:
         choice = Choice.WITHIN_MARGIN
     else:
         choice = Choice.MISTAKE if _beyond_chance(position, cost, findings.used) else Choice.WITHIN_ERROR
+    floor = max(each.least for each in findings.bounds)
+    if choice is Choice.MISTAKE and not in_belief and _holds_its_own(findings.bounds[played], floor, findings):
+        choice = Choice.DISPUTED
     means, belief = tuple(map(Figure.measured, averages.mean, averages.stderr)), findings.bounds[played]
     return Judgement(choice, findings.used, solved.enumerated, means, belief, on_average, in_belief)
+
+
+def _holds_its_own(played: Bounds, floor: float, findings: Findings) -> bool:
+    """Whether a belief search that did not finish has proved about as much for the played action as for any."""
+    scale = findings.position.scale
+    telling = played.most - played.least <= TELLING_MARGINS * scale.margin
+    return telling and floor - played.least <= scale.margin + scale.tolerance
 
 
 def judge_by_lines(position: Position, played: int, judgement: Judgement, brackets: Brackets) -> Judgement:
@@ -174,7 +186,8 @@ def _cost_in_belief(findings: Findings, played: int) -> Cost | None:
     if most <= scale.tolerance:
         return Cost(played, 0.0)
     exact = most - least <= scale.tolerance
-    return Cost(best, least, exact=exact) if exact or least > scale.margin + scale.tolerance else None
+    decided = exact or least > scale.margin + scale.tolerance or most <= scale.margin + scale.tolerance
+    return Cost(best, max(least, 0.0), exact=exact) if decided else None
 
 
 def _beyond_chance(position: Position, cost: Cost, deals: int) -> bool:

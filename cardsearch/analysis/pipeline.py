@@ -40,6 +40,8 @@ def analyze_position(
     shared = belief and draw.open_ended
     first_turn = runner.within(runner.seconds_left * AVERAGES_SHARE) if shared else runner
     findings = averaged(first_turn, Findings(position, seed, None))
+    if findings.solved is not None:
+        findings = replace(findings, doubts=tuple(position.doubts(findings.solved, runner)))
     if equilibrium and position.equilibrium:
         findings = replace(findings, equilibrium=position.equilibrium(runner))
     if belief and (solved := findings.solved) is not None:

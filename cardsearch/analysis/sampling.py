@@ -192,7 +192,7 @@ def solve_batches(
     position: Position, batches: Iterable[Batch], runner: Runner
 ) -> Generator[tuple[Solved, bool], None, None]:
     """Each batch's values in order, and whether they are whole: time may run out in the middle of one."""
-    work, key = partial(_values, position.without_dealing()), ("values", position.subject)
+    work, key = partial(_values, position.without_dealing()), (position.algorithm, position.subject)
     with closing(runner.map_anywhere(work, batches, key=key, compiled=position.compiled)) as outcomes:
         for batch, values in outcomes:
             done = len(values)

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import signal
 import sys
 import warnings
 from typing import Any
@@ -19,17 +20,31 @@ def main() -> None:
     gc.set_threshold(50_000)
     # Dask would print a table of versions. A cluster is checked for those that matter.
     warnings.filterwarnings("ignore", "Mismatched versions found")
-    interrupted = False
+    interrupted, signals = False, list[int]()
+
+    def end(number: int, _: object) -> None:
+        """Like Ctrl-C, which stops the workers and puts files back. A second signal must not cut that short."""
+        signals.append(number)
+        if len(signals) == 1:
+            raise KeyboardInterrupt
+
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
+            signal.signal(getattr(signal, name), end)
+
+    def status() -> int:
+        return 128 + signals[0] if signals else INTERRUPTED
+
     # The first function to be registered is the last to run, so joblib's processes and semaphores are gone by then.
     # After Ctrl-C a worker may still be compiling, and the interpreter cannot safely shut down under it.
-    atexit.register(lambda: os._exit(INTERRUPTED) if interrupted else gc.freeze())
+    atexit.register(lambda: os._exit(status()) if interrupted else gc.freeze())
     try:
         _run()
     except (KeyboardInterrupt, SystemExit) as ending:
         if isinstance(ending, SystemExit) and ending.code != INTERRUPTED:
             raise
         interrupted = True
-        sys.exit(INTERRUPTED)
+        sys.exit(status())
 
 
 def _run() -> None:

@@ -1,5 +1,6 @@
 """What the pipeline asks of a position. Averaging, stopping and output are written once, above this seam."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
@@ -24,18 +25,26 @@ class Scale:
 
     objective: str
     step: float
-    """A typical difference between two outcomes of one deal: a made contract, a trick, the most that one scores."""
+    """The difference that one deal may make: a made contract, a trick, the most that one scores, a game's range."""
     margin: float
     """A difference between two averages that is too small to keep sampling for."""
     percent: bool = False
     """Whether the values are shares of one, which people read as percentages."""
     utility: Utility | None = None
     """Where there is one, the values are expected utilities of the objective."""
+    bounded: bool = True
+    """If not, `step` is only the most that has been seen, and no sample settles anything."""
+    unit: float = 1.0
+    """A small difference between two outcomes."""
 
     @property
     def tolerance(self) -> float:
         """Values closer than this differ only by rounding."""
-        return 1e-9 * min(1.0, self.step)
+        return 1e-9 * min(self.unit, self.step)
+
+    def tolerance_at(self, value: float) -> float:
+        """The same near a value, which under a utility may be vastly larger than the smallest difference."""
+        return self.tolerance + (1e-13 * abs(value) if math.isfinite(value) else 0)
 
     def in_utility(self, utility: Utility, least: float, most: float) -> "Scale":
         """The scale of the utilities of payoffs that run from `least` to `most`."""
@@ -71,7 +80,7 @@ class Solved:
 class Caveat(Enum):
     """The kinds of note on an analysis."""
 
-    CUT_SHORT, CANCELLED, UNSETTLED, UTILITY = range(4)
+    CUT_SHORT, CANCELLED, UNSETTLED, UTILITY, UNBOUNDED, TIE_RULE = range(6)
     # Belief in trick play
     PARTNER_PLAYS_LOW, COMPARATIVE, TOO_LARGE, BOUNDS_FOR_TIME, BOUNDS_FOR_MEMORY = range(10, 15)
     NO_DEAL_IN_TIME, NO_GAP_FOUND, GAP_FOUND, NO_LINE, NO_OWN_LINE = range(20, 25)
@@ -166,6 +175,8 @@ class Position(DealSource, Protocol):
     """Whether an action can be valued without the others. If not, none is dropped from a race."""
     compiled: bool
     """Whether `values` releases the GIL, so that threads can share the work. If not, processes do."""
+    algorithm: str
+    """The name of what `values` does, by which a checkpoint knows its work."""
 
     @property
     def subject(self) -> Mapping[str, object]:
@@ -185,6 +196,9 @@ class Position(DealSource, Protocol):
 
         Where only some actions of a `separable` position are `wanted`, the columns of the others are NaN.
         """
+
+    def doubts(self, solved: Solved, runner: Runner) -> Sequence[Note]:
+        """What the values assume that could change which action is best."""
 
     def belief(self, solved: Solved, runner: Runner, seed: int) -> Belief:
         """Belief values, or such bounds on them as the runner's time allows. It reports each better `Belief`."""

@@ -39,7 +39,9 @@ def rivals_left(sample: Solved, scale: Scale, equals: Sequence[Sequence[int]]) -
     left: list[int] = []
     for group in equals:
         leads = sample.values[:, leader] - sample.values[:, group[0]]
-        if leader not in group and not np.isnan(leads[-1]) and _evidence(leads, weights, scale) < needed:
+        if leader in group or np.isnan(leads[-1]):
+            continue
+        if not scale.bounded or _evidence(leads, weights, scale) < needed:
             left += group
     return left
 
@@ -89,7 +91,7 @@ def average(solved: Solved, scale: Scale, equals: Sequence[Sequence[int]]) -> Av
             tied[action] = np.abs(own - lead[: len(own)]).max() <= scale.tolerance
             continue
         mean[action] = np.average(own, weights=weights)
-        tied[action] = top - mean[action] <= scale.tolerance
+        tied[action] = top - mean[action] <= scale.tolerance_at(top)
         if not solved.enumerated:
             stderr[action] = standard_error(own, weights, scale.step)
             behind_stderr[action] = standard_error(lead - own, weights, scale.step)

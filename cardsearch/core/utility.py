@@ -4,10 +4,10 @@ import math
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import count, pairwise
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, Self, TypeAlias
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.lottery import Number, Series, numeral
@@ -20,6 +20,8 @@ LARGEST_EXPONENT = 700
 NEGLIGIBLE = 1e-18
 """A share of a sum that is too small to change it, in floating point."""
 MOST_TOLERANCE = 10**12
+LEAST_SPREAD, LARGEST_AVERAGED = 1e-4, 1e150
+"""Utilities that differ by a smaller share of their size lose digits in an average. Larger squares overflow."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,13 +29,41 @@ class Utility(ABC):
     """Strictly increasing. Every method takes and gives payoffs: gains or losses, on top of `wealth`."""
 
     wealth: Fraction = Fraction(0)
+    origin: Fraction | None = None
+    """A payoff whose utility a call counts as 0. That changes no choice, and keeps the digits that differ."""
 
     exact: ClassVar[bool] = False
     """Whether `of` and `worth` are exact, or only as good as floating point."""
 
     def __call__(self, payoff: Number) -> float:
         """Raises `CardsearchError` where the payoff has no utility."""
-        return float(self.of(payoff))
+        if self.origin is None:
+            return float(self.of(payoff))
+        self.of(payoff)
+        return self._gain(self._total(payoff) - self.wealth, self.origin)
+
+    def discerning(self, least: float, most: float) -> Self:
+        """The same preferences, in a form whose averages tell apart the payoffs from `least` to `most`."""
+        low, high = self(least), self(most)
+        if (size := max(abs(low), abs(high))) > LARGEST_AVERAGED:
+            raise CardsearchError(
+                f"under {self.name}, payoffs from {numeral(least)} to {numeral(most)} have utilities too large to "
+                "average. Use a utility that is nearer to linear."
+            )
+        blurred = least < most and high - low <= LEAST_SPREAD * size
+        return replace(self, origin=self._total(least) - self.wealth) if blurred and self.origin is None else self
+
+    def for_certain(self, mean: float) -> float:
+        """The sure payoff for which a call gives this."""
+        return self.certainty_equivalent(mean) if self.origin is None else self._gaining(mean, self.origin)
+
+    def _gain(self, payoff: Fraction, origin: Fraction) -> float:
+        """The utility of one payoff less that of another. This will do where the utility is `exact`."""
+        return float(self.of(payoff) - self.of(origin))
+
+    @abstractmethod
+    def _gaining(self, gain: float, origin: Fraction) -> float:
+        """The payoff that has such a `_gain`."""
 
     @abstractmethod
     def of(self, payoff: Number) -> Number:
@@ -57,7 +87,8 @@ class Utility(ABC):
 
     def __str__(self) -> str:
         means = f"a {'debt' if self.wealth < 0 else 'wealth'} of {numeral(abs(self.wealth))}"
-        return f"{self.name}, starting from {means}" if self.wealth else self.name
+        words = f"{self.name}, starting from {means}" if self.wealth else self.name
+        return words if self.origin is None else f"{words}, less that of a payoff of {numeral(self.origin)}"
 
     def _total(self, payoff: Number) -> Fraction:
         if isinstance(payoff, Fraction):
@@ -78,6 +109,9 @@ class Linear(Utility):
 
     def certainty_equivalent(self, expected_utility: float) -> float:
         return expected_utility - float(self.wealth)
+
+    def _gaining(self, gain: float, origin: Fraction) -> float:
+        return float(origin) + gain
 
     def worth(self, gamble: Gamble) -> Fraction:
         return sum((chance * payoff for chance, payoff in gamble), Fraction(0))
@@ -107,6 +141,12 @@ class Logarithmic(Utility):
         if expected_utility * math.log(self.base) > LARGEST_EXPONENT:
             raise _too_large()
         return math.pow(self.base, expected_utility) - float(self.wealth)
+
+    def _gain(self, payoff: Fraction, origin: Fraction) -> float:
+        return math.log1p((payoff - origin) / self._left(origin)) / math.log(self.base)
+
+    def _gaining(self, gain: float, origin: Fraction) -> float:
+        return float(self._grown(origin, gain * math.log(self.base)))
 
     def worth(self, gamble: Gamble) -> Fraction:
         least = min(payoff for _, payoff in gamble)
@@ -184,6 +224,12 @@ class Exponential(Utility):
         size = -expected_utility if self.tolerance > 0 else expected_utility
         return -self.tolerance * (math.log(size) if size > 0 else -math.inf)
 
+    def _gain(self, payoff: Fraction, origin: Fraction) -> float:
+        return self.of(origin) * math.expm1(float(origin - payoff) / self.tolerance)
+
+    def _gaining(self, gain: float, origin: Fraction) -> float:
+        return float(origin) - self.tolerance * math.log1p(gain / self.of(origin))
+
     def worth(self, gamble: Gamble) -> Fraction:
         # Measured from the payoff that weighs most, no exponent is above 0, so none overflows.
         anchor = (min if self.tolerance > 0 else max)(payoff for _, payoff in gamble)
@@ -249,6 +295,9 @@ class Tabulated(Utility):
         # A mean of utilities from the table can leave it only by rounding.
         within = min(max(Fraction(expected_utility), self.points[0][1]), self.points[-1][1])
         return float(self._payoff(within))
+
+    def _gaining(self, gain: float, origin: Fraction) -> float:
+        return float(self._payoff(self.of(origin) + Fraction(gain)))
 
     def worth(self, gamble: Gamble) -> Fraction:
         return self._payoff(sum((chance * self.of(payoff) for chance, payoff in gamble), Fraction(0)))

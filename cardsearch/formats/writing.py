@@ -2,29 +2,50 @@
 
 import errno
 import os
+import shutil
 import uuid
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-import safer
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.text import brief
 
 
 def write_files(texts: Mapping[Path, str]) -> None:
-    """Write all the texts beside their files, and only then put them in place. A full disk so changes no file."""
-    with ExitStack() as staged:
-        for path, text in reversed(list(texts.items())):  # The stack then puts them in place in order.
-            staged.enter_context(_reported(path))
-            path.parent.mkdir(parents=True, exist_ok=True)
-            part = _target(path).with_name(f".{uuid.uuid4().hex}.part")  # safer's own choice would ignore the umask
-            file = staged.enter_context(safer.open(path, "wb", temp_file=part))
-            file.write(text.encode(errors="replace"))
-            file.flush()
-            os.fsync(file.fileno())  # type: ignore[attr-defined]
+    """Write all the texts beside their files, and then put them in place. If that fails, put the old ones back."""
+    with ExitStack() as scratch, ExitStack() as undo:
+
+        def beside(target: Path) -> Path:
+            part = target.with_name(f".{uuid.uuid4().hex}.part")
+            scratch.callback(_quietly, part.unlink)
+            return part
+
+        staged = []
+        for path, text in texts.items():
+            with _reported(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                target = _target(path)
+                with (new := beside(target)).open("xb") as file:
+                    file.write(text.encode(errors="replace"))
+                    file.flush()
+                    os.fsync(file.fileno())
+                old = shutil.copy2(target, beside(target)) if target.exists() else None
+                if old:
+                    shutil.copymode(target, new)
+                staged.append((path, target, new, old))
+        for path, target, new, old in staged:
+            with _reported(path):
+                undo.callback(_quietly, partial(os.replace, old, target) if old else target.unlink)
+                new.replace(target)
+        undo.pop_all()
+
+
+def _quietly(step: Callable[[], object]) -> None:
+    with suppress(OSError):
+        step()
 
 
 def check_writable(path: Path, spare_letters: int = 0) -> None:
@@ -54,5 +75,6 @@ def _reported(path: Path) -> Iterator[None]:
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise CardsearchError(
-            f"{brief(path)}: cannot be written ({cause}). Check the folder, its permissions and its free space."
+            f"{brief(path)}: cannot be written ({cause}). Check the folder, its permissions and its free space, "
+            "and that no other program has the file open."
         ) from None

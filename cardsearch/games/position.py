@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from itertools import count
+from functools import partial
+from itertools import count, product
 from typing import Any, Never, Self
 
 import numpy as np
@@ -12,14 +13,15 @@ import numpy as np
 from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.figures import Bounds, Note
 from cardsearch.core.game import CHANCE, WholeGame
-from cardsearch.core.position import Belief, Caveat, Deals, Equilibrium, Floats, Scale, Solved
+from cardsearch.core.position import Belief, Caveat, Deals, Equilibrium, Floats, Solved
 from cardsearch.core.running.runner import Runner, StopFlag
+from cardsearch.core.statistics import average
 from cardsearch.core.utility import Utility
+from cardsearch.games.payoffs import scale_of
 from cardsearch.games.scenario import GameScenario, fitting_states
 from cardsearch.search.belief import each_belief_value
 from cardsearch.search.limits import TooLargeError, check_size
-from cardsearch.search.minimax import action_values
-from cardsearch.search.playouts import LONGEST_PLAYOUT
+from cardsearch.search.minimax import action_values, impartial_max_n, upset_by_ties
 from cardsearch.search.zero_sum import constant_sum
 
 MOST_MOVES, MOST_MOVES_WITH_SAMPLER = 1_000_000, 30_000
@@ -28,6 +30,7 @@ MOST_MOVES, MOST_MOVES_WITH_SAMPLER = 1_000_000, 30_000
 FEW_STATES = 2000
 BELIEF_SECONDS = 20
 BLOCK = 16
+TIE_STATES = 100
 
 _SHORTEN = "`analyze` solves each state to the end. Give a later position, or try `cardsearch search` with --depth."
 
@@ -65,12 +68,11 @@ class GamePosition:
         self.zero_sum = game.players == 2 and constant_sum(game, game.start()) is not None
         if not self.zero_sum:
             with _advising():
-                check_size(game, self._some_state())
+                check_size(game, self._some_states()[0])
+        self.algorithm = "values" if self.zero_sum or game.players == 1 else "max-n"
+        self.scale = scale_of(scenario, list(self._some_states()), self.mover, utility, self.small)
+        utility = self.scale.utility
         self.game: WholeGame[Any, Any] = _WithUtility(game, self.mover, utility, self.zero_sum) if utility else game
-        self.scale = Scale("utility", step=1, margin=0.02)
-        if utility is not None:
-            payoffs = [game.utilities(self._some_end(action))[self.mover] for action in self._choices]
-            self.scale = self.scale.in_utility(utility, min(payoffs), max(payoffs))
 
     def every_deal(self) -> tuple[Deals, Floats]:
         assert self._fitting is not None, "only states that were counted can be listed"
@@ -109,11 +111,32 @@ class GamePosition:
 
     def values(self, deals: Deals, stop: StopFlag, wanted: Sequence[int] | None = None) -> Floats:
         """One search values every action, wanted or not."""
-        rows = []
+        return self._values(deals, stop, 0)
+
+    def doubts(self, solved: Solved, runner: Runner) -> Sequence[Note]:
+        """Solve some of the states again, with the others' ties broken for the mover, and against."""
+        if self.algorithm != "max-n":
+            return ()
+        sample, averages = solved.first(TIE_STATES), average(solved, self.scale, self.equals)
+        tasks = product(np.array_split(sample.deals, -(-len(sample.deals) // self.batch_size)), (1, -1))
+        parts = list(runner.map_python(partial(_with_favour, self.without_dealing()), tasks))
+        rules = [np.concatenate([sample.values[:0], *parts[first::2]]) for first in (0, 1)]
+        if not (done := min(map(len, rules))):
+            return ()
+        shifts = [np.average(each[:done] - sample.values[:done], 0, sample.weights[:done]) for each in rules]
+        rivals = upset_by_ties(
+            averages.best,
+            [averages.mean.tolist(), *((averages.mean + each).tolist() for each in shifts)],
+            self.scale.tolerance,
+        )
+        return [Note(Caveat.TIE_RULE, {"rivals": [self.labels[each] for each in rivals]})] * bool(rivals)
+
+    def _values(self, deals: Deals, stop: StopFlag, favour: int) -> Floats:
+        rows, max_n = [], partial(impartial_max_n, favour=favour)
         try:
             for state in deals:
                 with _advising():
-                    values = action_values(self.game, state, self.zero_sum, stop)
+                    values = action_values(self.game, state, self.zero_sum, stop, otherwise=max_n)
                 by_action = dict(zip(self.game.actions(state), values, strict=True))
                 if by_action.keys() != set(self._choices):
                     raise CardsearchError(
@@ -166,22 +189,13 @@ class GamePosition:
         values, note = found[0] if found else (None, Note(Caveat.EQUILIBRIUM_NOT_BEGUN))
         return Equilibrium(tuple(map((values or {}).get, self._choices)), note)
 
-    def _some_state(self) -> Any:
-        """One that fits, and does not depend on what is hidden."""
-        if self._fitting is None:
-            assert self.scenario.sampler is not None
-            return self.scenario.sampler(self.scenario.state, self.mover, np.random.default_rng([0, 0]))
-        return next(self.sample(0))[0]
+    def _some_states(self) -> Deals:
+        """Some that fit, and that do not depend on what is hidden."""
+        return next(self.sample(0))
 
-    def _some_end(self, action: Any) -> Any:
-        """Where the first moves lead."""
-        game = self.scenario.game
-        state = game.result(self._some_state(), action)
-        for _ in range(LONGEST_PLAYOUT):
-            if game.is_over(state):
-                return state
-            state = game.result(state, game.actions(state)[0])
-        raise TooLargeError(f"the game is too deep to search. {_SHORTEN}")
+
+def _with_favour(position: GamePosition, task: tuple[Deals, int], stop: StopFlag) -> Floats:
+    return position._values(task[0], stop, task[1])
 
 
 class _WithUtility:

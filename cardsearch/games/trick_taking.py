@@ -57,6 +57,11 @@ class TrickTaking(ABC):
     @abstractmethod
     def utilities(self, state: TrickState) -> Sequence[float]: ...
 
+    @property
+    @abstractmethod
+    def bounds(self) -> tuple[float, float]:
+        """The least and the most that a utility can be."""
+
     def leads(self, hand: Hand, gone: Hand) -> Hand:
         """The cards that may be led."""
         return hand
@@ -186,6 +191,10 @@ class TwoHanded(TrickTaking):
     def points(self, trick: Sequence[Card]) -> int:
         return 1
 
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return (-self.size, self.size) if self._by_tricks else (-1, 1)
+
     def utilities(self, state: TrickState) -> Sequence[float]:
         lead = state.points[0] - state.points[1]
         payoff = lead if self._by_tricks else (lead > 0) - (lead < 0)
@@ -204,6 +213,10 @@ class Hearts(TrickTaking):
 
     def points(self, trick: Sequence[Card]) -> int:
         return (hand_of(trick) & _HEARTS).bit_count() + 13 * (_QUEEN_OF_SPADES in trick)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return -self.points(list(cards_in(self._unseen | sum(self._known)))), 0
 
     def utilities(self, state: TrickState) -> Sequence[float]:
         return [float(-points) for points in state.points]

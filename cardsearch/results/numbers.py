@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from decimal import Decimal
 from itertools import count
 
 from cardsearch.core.figures import Bounds, Figure
@@ -15,6 +16,7 @@ UNKNOWN = "-"
 STOPPED = {Cause.TIME: "time ran out", Cause.CANCEL: "the run was cancelled"}
 UNREAD = "The rest of the file was not read, for lack of time. Give a longer --time, or choose a --board."
 
+_PLAIN = 1e-8, 1e12
 _UNITS = {"tricks": "tricks", "score": "points", "imps": "IMPs"}
 
 
@@ -57,9 +59,17 @@ def counted(number: int, noun: str) -> str:
 def rounded(value: float, scale: Scale, rounding: Callable[[float], int] = round, shun: tuple[int, ...] = ()) -> str:
     """A number as fine as the scale's margin, or finer where that would turn nearly certain into certain."""
     unit = 100 if scale.percent else 1
+    if not _PLAIN[0] < scale.margin < _PLAIN[1] or abs(value) > _PLAIN[1]:
+        return _significant(value, rounding)
     shunned = [end for end in ((0, 100) if scale.percent else shun) if abs(value - end / unit) > scale.tolerance]
     for digits in count(max(0, -math.floor(math.log10(scale.margin * unit)))):
         shown = rounding(value * unit * 10**digits) / 10**digits
         if shown not in shunned:
             break
     return f"{shown:.{digits}f}{'%' * scale.percent}"
+
+
+def _significant(value: float, rounding: Callable[[float], int]) -> str:
+    """Six figures, for a scale that would need very many places."""
+    exponent = Decimal(value).adjusted() - 5
+    return f"{float(Decimal(rounding(float(Decimal(value).scaleb(-exponent)))).scaleb(exponent)):.6g}"

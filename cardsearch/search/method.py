@@ -107,6 +107,10 @@ class Found:
     """Whether any leaf was valued by the evaluation, and not by the end of the game."""
     all_nodes: int
     """`nodes`, with those of the shallower searches and of a deeper one that was abandoned."""
+    ties: bool = False
+    """As for a `Search`."""
+    tie_rivals: Sequence[Node] | None = None
+    """The actions that another tie rule could make best, where that has been looked into."""
 
     @property
     def whole(self) -> bool:
@@ -175,7 +179,9 @@ class Method:
             valued = [child for child in root.children if child.value is not None]
             known = replace(root, children=valued) if root.value is None else root
             estimated = search.estimates > 0
-            return Found(known, search.player, self.depth, search.nodes, search.leaves, estimated, search.nodes)
+            return Found(
+                known, search.player, self.depth, search.nodes, search.leaves, estimated, search.nodes, search.ties
+            )
 
         def visit(node: Node) -> None:
             if check:

@@ -5,6 +5,7 @@ already hold MAX to `beta`. A node comes back with its value, or else with proof
 `high <= alpha`, or `low >= beta`. A child that is never entered keeps the widest `low` and `high`.
 """
 
+from collections.abc import Callable, Sequence
 from math import fsum, inf
 
 from cardsearch.core.game import CHANCE, Action, Game, State
@@ -43,7 +44,35 @@ def max_n(search: Search, node: Node) -> Node:
     children = [max_n(search, child) for child in search.children(node)]
     if (mover := node.mover) is None or mover == CHANCE:
         return node.average(children)
-    return node.take(tied_for_best(children, lambda child: child.worth(mover))[0])
+    first, *tied = tied_for_best(children, lambda child: child.worth(mover))
+    search.ties |= node.ply > 0 and any(child.value != first.value for child in tied)
+    return node.take(first)
+
+
+def impartial_max_n(search: Search, node: Node, favour: int = 0) -> Node:
+    """Max-n with ties broken at random, so that no value depends on the actions' names or order.
+
+    A `favour` of 1 breaks them for the searching player first, and -1 against.
+    """
+    if search.is_leaf(node):
+        return node
+    children = [impartial_max_n(search, child, favour) for child in search.children(node)]
+    if (mover := node.mover) is None or mover == CHANCE:
+        return node.average(children)
+    tied = tied_for_best(children, lambda child: child.worth(mover))
+    tied = tied_for_best(tied, lambda child: favour * child.worth(search.player)) if favour else tied
+    if all(child.value == tied[0].value for child in tied):
+        return node.take(tied[0])
+    for child in tied:
+        child.chance = 1 / len(tied)
+    return node.average(tied)
+
+
+def upset_by_ties(best: Sequence[int], values: Sequence[Sequence[float]], tolerance: float) -> list[int]:
+    """The other actions that breaking ties can put above the best. `values` has a row for each way to break them."""
+    columns = list(zip(*values, strict=True))
+    floor = min(min(columns[action]) for action in best) + tolerance
+    return [action for action, column in enumerate(columns) if max(column) > floor and action not in best]
 
 
 def alpha_beta(search: Search, node: Node, alpha: float = -inf, beta: float = inf) -> Node:
@@ -119,13 +148,18 @@ def _recall(search: Search, node: Node, alpha: float, beta: float) -> bool:
 
 
 def action_values(
-    game: Game[State, Action], state: State, zero_sum: bool, stop: object = None, most_nodes: int = MOST_NODES
+    game: Game[State, Action],
+    state: State,
+    zero_sum: bool,
+    stop: object = None,
+    most_nodes: int = MOST_NODES,
+    otherwise: Callable[[Search, Node], Node] = max_n,
 ) -> list[float]:
-    """The mover's exact value of each action: by expectiminimax where `zero_sum`, and otherwise by max-n.
+    """The mover's exact value of each action: by expectiminimax where `zero_sum`, and `otherwise` by a max-n.
 
     Raises `StoppedError` once `stop` is true, and `TooLargeError` past the limits on nodes and length.
     """
     mover = game.mover(state)
     search = Search(game, mover, table={}, stop=stop, most_nodes=most_nodes)
-    algorithm = alpha_beta if zero_sum else max_n
+    algorithm: Callable[[Search, Node], Node] = alpha_beta if zero_sum else otherwise
     return [algorithm(search, child).worth(mover) for child in search.children(Node(state, mover=mover))]

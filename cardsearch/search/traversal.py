@@ -104,6 +104,8 @@ class Search:
     """How many of the leaves were valued by the evaluation."""
     transposes: bool = False
     """Whether the table has ever had the state that it was asked for."""
+    ties: bool = False
+    """Whether max-n has chosen, below the root, between actions that are equal only for their mover."""
     waiting: int = 0
     """The children of the nodes on the current path."""
 

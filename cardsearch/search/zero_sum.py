@@ -1,7 +1,7 @@
 """Whether one player's gain is the other's loss, which decides between minimax and max-n."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import cycle, islice
 
 import numpy as np
 
@@ -20,17 +20,17 @@ def constant_sum(game: Game[State, Action], state: State) -> float | None:
 
     A small game is checked whole. A large one is judged by random playouts, which can miss a rare exception.
     """
-    ends, whole = _first_ends(game, state)
+    ends, whole = first_ends(game, state)
     if not whole:
-        ends += _random_ends(game, state)
+        ends += random_ends(game, [state])
     if not ends or len(ends[0]) != 2:
         return None
     totals = [sum(utilities) for utilities in ends]
-    scale = max(1.0, *(abs(utilities[0]) for utilities in ends))
+    scale = max(abs(utilities[0]) for utilities in ends)
     return totals[0] if max(totals) - min(totals) <= TOLERANCE * scale else None
 
 
-def _first_ends(game: Game[State, Action], state: State) -> tuple[list[Sequence[float]], bool]:
+def first_ends(game: Game[State, Action], state: State) -> tuple[list[Sequence[float]], bool]:
     """The utilities at the ends that a bounded walk meets, and whether those are all the ends."""
     ends, seen, waiting = [], {state}, [(state, 0)]
     while waiting:
@@ -47,10 +47,10 @@ def _first_ends(game: Game[State, Action], state: State) -> tuple[list[Sequence[
     return ends, len(seen) <= EVERY_STATE
 
 
-def _random_ends(game: Game[State, Action], state: State) -> list[Sequence[float]]:
+def random_ends(game: Game[State, Action], states: Sequence[State]) -> list[Sequence[float]]:
+    """The utilities at the ends of random playouts, from the states in turn."""
     rng, ends, moves, listed = np.random.default_rng(0), [], 0, 0
-    for _ in range(PLAYOUTS):
-        here = state
+    for here in islice(cycle(states), PLAYOUTS):
         while not game.is_over(here) and (moves := moves + 1) <= PLAYOUT_MOVES:
             actions = game.actions(here)
             listed += len(actions) * (game.mover(here) != CHANCE)

@@ -35,7 +35,10 @@ def scale_of(view: View) -> Scale:
     if view.objective in COMPARATIVE:
         possible = _duels(view)
     if view.utility is not None:
-        scale = scale.in_utility(view.utility, float(possible.min()), float(possible.max()))
+        least, most = float(possible.min()), float(possible.max())
+        view = replace(view, utility=(utility := view.utility.discerning(least, most)))
+        gaps = np.diff(np.unique(_valued(view, possible)))
+        scale = replace(scale.in_utility(utility, least, most), unit=float(gaps.min(initial=1)))
     valued = _valued(view, possible)
     swings = np.diagonal(valued, -1) - valued[0, 0] if view.objective in COMPARATIVE else np.diff(valued)
     # One trick may swing a game, and a sample in which it has not yet done so must allow for that.

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsearch.core.errors import CardsearchError
+from cardsearch.core.figures import Note
 from cardsearch.core.position import Belief, Deals, Floats, Recount, Solved
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.tricks import belief as belief_search, solver
@@ -51,11 +52,13 @@ class TrickPosition(TrickDeals):
 
     compiled = True
     equilibrium = None
+    algorithm = "values"
 
     def __init__(self, view: View, start: Sequence[Card] = (), due: object = None) -> None:
         """`start` is the beginning of a line of declarer's, to be priced beside the best. `due` is the dealer's."""
         self.start = _checked_start(view, tuple(start))
         self.scale = scale_of(view)
+        view = replace(view, utility=self.scale.utility)
         super().__init__(view.layout, due)
         self.view = view
         self.player = view.mover.name
@@ -102,6 +105,9 @@ class TrickPosition(TrickDeals):
         values = np.full((len(found), len(self._cards)), np.nan)
         values[:, columns] = found
         return values
+
+    def doubts(self, solved: Solved, runner: Runner) -> Sequence[Note]:
+        return ()
 
     def belief(self, solved: Solved, runner: Runner, seed: int) -> Belief:
         return belief_search.belief(self.view, self, solved, runner, seed, self.start)

@@ -27,6 +27,7 @@ class Wagers:
     separable: bool = True
 
     compiled = True
+    algorithm = "values"
     player = "punter"
     scale = Scale("contract", step=1, margin=0.02, percent=True)
 
@@ -50,7 +51,10 @@ class Wagers:
     def without_dealing(self):
         return self
 
-    def prepare(self, belief):
+    def doubts(self, solved, runner):
+        return ()
+
+    def prepare(self, belief, seconds=None):
         if self.compiles:
             numba.njit(lambda: 0)()
 

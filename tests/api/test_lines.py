@@ -1,13 +1,15 @@
 import pickle
 import re
 from dataclasses import replace
+from importlib import import_module
 from threading import Event
 
 import pytest
 
 import cardsearch
 from cardsearch import CardsearchError
-from cardsearch.core.figures import Bounds
+from cardsearch.core.figures import Bounds, Figure
+from cardsearch.core.position import Caveat
 from cardsearch.tricks.belief.full import bracket, upper_bound
 
 COMBINED = {
@@ -55,6 +57,8 @@ def test_a_safety_play_is_certain_and_the_players_own_line_is_priced():
     four_with_east = {"E": "QT87.876.765.765"}
     assert [result.line.wins(hands) for hands in (four_with_west, four_with_east)] == [True, True]
     assert not result.start.wins(four_with_east)
+    assert "♠A" in result.line.text
+    assert "Against any defence it makes at least" in repr(result)
 
 
 def test_of_cards_that_tie_on_average_one_that_avoids_the_guess_is_chosen():
@@ -140,3 +144,29 @@ def test_a_poor_card_is_not_recommended_just_because_it_alone_has_a_line(open_lo
 def test_a_certain_card_is_not_bracketed_with_one_that_is_still_open():
     findings = with_bounds(SK=(1, 1), SJ=(0.5, 0.6), HK=(0, 0), DT=(0.8, 1))
     assert [findings.position.actions[action] for action in findings.verdict.play] == ["SK"]
+
+
+def test_groups_lower_the_upper_bound_of_a_timed_run(monkeypatch):
+    cancel, tightening = Event(), import_module("cardsearch.tricks.belief.full.tightening")
+    monkeypatch.setattr(bracket._Hunt, "search", lambda *_: None)
+    monkeypatch.setattr(bracket, "PAIRS_SHARE", 0.001)
+    monkeypatch.setattr(tightening, "further_loss", lambda *_: cancel.set() or Figure(0.1, 0.001))
+    with_groups = cardsearch.analyze("two-way-finesse", deals=20, time=600, cancel=cancel)
+    [note] = [each for each in with_groups.findings.notes if each.kind is Caveat.GAP_FOUND]
+    assert note.figures["gap"].value >= 0.1
+    assert with_groups.actions.belief_high.max() == pytest.approx(1 - note.figures["gap"].value, abs=0.05)
+
+
+def test_an_unfinished_ending_gets_its_lower_bound_from_a_line(monkeypatch):
+    monkeypatch.setattr("cardsearch.tricks.belief.LONG_ENDING", 4)
+    monkeypatch.setattr("cardsearch.tricks.belief.MANY_DEALS", 1)
+    monkeypatch.setattr("cardsearch.tricks.belief.ENDING_SHARE", 0)
+    result = cardsearch.analyze("spade-or-diamond")
+    assert result.line.chance == result.actions.belief_low.max() == pytest.approx(40 / 70)
+    assert not result.plan
+
+
+def test_a_contract_that_is_already_down_has_no_chance():
+    result = cardsearch.analyze(**{**SAFETY, "contract": "7NT", "play": "HJ H4 H3 H2 HT"}, deals=4)
+    assert (result.actions.belief_high == 0).all()
+    assert not any("more time" in note for note in result.notes)

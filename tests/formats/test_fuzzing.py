@@ -44,12 +44,22 @@ RECORDS = {
     "played.lin": "vg|Final,1,I,3,3,a,0,b,0|\nrs|4SSx-1,PASS|\nqx|o3|md|1{},{},{},|sv|b|\n".format(*HANDS)
     + "mb|1S|mb|d|an|4+ !H; 9+ HCP|mb|4S|mb|p|mb|p|mb|d|mb|ppp|\npc|HQ|pc|H2|pc|H5|pc|HK|pg||pc|S5|mc|9|\n",
     "ending.lin": "md|1SKJHKDT,SAHQDK8,SHADAJ9,SQDQ76|mb|-4SS|pc|DT|pc|DK|",
+    "played.rbn": "% RBN\nN a+b:c+d:O\nB 3\nH S:AQJ85.K4.A73.Q92:T6.QJT8.QT84.A75:K742.A62.952.K63:\n"
+    "A SB:1SX^14SP:PXA\n1 takeout\nC 4SX:S\nP HQ25K:S5TK3:C34-\nR 9-200\n\nC N:N:E\n{a remark}\n",
+    "bare": "Two deals\n1. N:K742.A62.952.K63 - AQJ85.K4.A73.Q92 T6.QJT8.QT84.A75\nS:KJ.K.T. A.Q.K8. .A.AJ9. Q..Q76.\n",
+    "undone.lin": "md%7C1{},{},{},|mb|1N|ub|1|mb|4Sppp|pc|HQH|up|1|pc|HHHK|".format(*HANDS),
+    "page.html": "<p><a onclick=\"hv_popuplin('md%7C1{}%2C{}%2C{}%7Cmb%7C-4SS%7C')\">a</a>".format(*HANDS)
+    + "<a href='ddummy.htm?west=T6.QJT8.QT84.A75&amp;contract=4S&amp;declarer=S&amp;vul=All&amp;lead=QH#top'>b</a>",
     "link": "https://example.com/handviewer.html?s={}&w={}&n={}".format(*HANDS)
     + "&d=s&v=b&b=3&a=1sd(4%2B%20!H)4sppp&p=HQH2H5HKS5&c=9",
 }
 CONDITION = """fit = spades(north) + spades(south)  # ours
 condition fit >= 3 ? hcp(west, hearts) * 2 % 5 > -1 : !hascard(east, TH) && shape(west, any 2xxx + 1xxx - 1111)"""
 
+SCRIPT = """generate 100 produce 2\ndealer west\nvulnerable ew\npredeal north SAK, H2 south DQ\nfit = spades(north) > 2
+condition fit and balanced(south)\naction printall, average "# points" hcp(north), frequency (hcp(south), 0, 20)"""
+
+pytestmark = pytest.mark.filterwarnings("ignore::cardsearch.CardsearchWarning")
 seeded = settings(derandomize=True, max_examples=10 * EFFORT, deadline=None, database=None)
 
 
@@ -127,6 +137,7 @@ USES = {
     **dict.fromkeys(("tree.toml", "kuhn.toml", "tricks.toml", "hearts.toml", "kuhn.efg"), use_scenario),
     **dict.fromkeys(("deals.pbn", "endings.pbn", *RECORDS), use_record),
     "evidence.toml": lambda path: use_position(cardsearch.load(STORED / "ending.toml", evidence=path)),
+    "script.dlr": lambda path: show(cardsearch.deal(path, deals=2)),
     "decision.toml": lambda path: show(cardsearch.decide(path)),
     "strategy.json": lambda path: show(cardsearch.equilibrium("kuhn", policy=path)),
     "condition": lambda path: use_condition(path.read_text(encoding="utf-8")),
@@ -134,7 +145,9 @@ USES = {
 
 
 def sample(name):
-    return (RECORDS | {"condition": CONDITION}).get(name) or (STORED / name).read_text(encoding="utf-8")
+    return (RECORDS | {"condition": CONDITION, "script.dlr": SCRIPT}).get(name) or (STORED / name).read_text(
+        encoding="utf-8"
+    )
 
 
 @pytest.mark.parametrize("name", USES)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 from zlib import crc32
 
 import numpy as np
@@ -29,6 +30,10 @@ _TABLES = {
 }
 _AFRESH = "Name a new file for --checkpoint"
 _DAMAGED = f"this checkpoint is damaged. {_AFRESH}, or delete it to start again."
+_BUSY = "another run is using this checkpoint. Wait for it, or name a new file for --checkpoint."
+
+_opening = threading.Lock()
+_in_use: "WeakKeyDictionary[Checkpoint, Path]" = WeakKeyDictionary()
 
 
 class Checkpoint:
@@ -46,7 +51,10 @@ class Checkpoint:
         self._unsaved: dict[str, str] = {}
         self._saved_at = -math.inf
         run = {name: fingerprint(value, forms) for name, value in subject.items()}
-        with self._explaining():
+        with self._explaining(), _opening:
+            # To close any handle on a file drops this process's lock on it, so one that is in use is not even read.
+            if path.exists() and any(map(path.samefile, filter(Path.exists, _in_use.values()))):
+                raise CardsearchError(_BUSY)
             _check_header(path)
             self._file = sqlite3.connect(path.absolute(), timeout=1, isolation_level=None, check_same_thread=False)
             try:
@@ -54,9 +62,11 @@ class Checkpoint:
             except BaseException:
                 self._file.close()
                 raise
+            _in_use[self] = path.absolute()
 
     def close(self) -> None:
-        with self._explaining(), closing(self._file):
+        with self._explaining(), _opening, closing(self._file):
+            _in_use.pop(self, None)
             self._save()
 
     def look_up(self, work: Sequence[str], task: object) -> tuple[str, list[Any]]:
@@ -154,7 +164,7 @@ def _check_header(path: Path) -> None:
 def _cause(error: OSError | sqlite3.Error) -> str:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-        return "another run is using this checkpoint. Wait for it, or name a new file for --checkpoint."
+        return _BUSY
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
         return _DAMAGED
     cause = getattr(error, "strerror", None) or error

@@ -27,7 +27,7 @@ from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.running.stop import Cause, Deadline, Outcome, StopFlag, Task, Work
 
 ANSWER_SECONDS = 4.0
-"""How long a scheduler may take to answer, and to show its first worker."""
+"""How long a scheduler may take to answer. It has twice as long to show its first worker."""
 
 GRACE_SECONDS = 1.0
 """How long after the deadline to wait for what the tasks under way have found."""
@@ -39,7 +39,7 @@ BUNDLE_SECONDS = 0.3
 """Quick tasks go in bundles that take about this long, since the scheduler spends a millisecond on each message."""
 
 ABSENCE_SECONDS = 60.0
-"""How long a run waits once every worker has gone."""
+"""How long a run waits once every worker has gone, or for the first of a cluster that is known to adapt."""
 
 LARGE_WORK = 50_000
 """Work that takes so many bytes, such as a big game tree, goes to each worker once and not with each task."""
@@ -106,8 +106,11 @@ class Cluster:
             raise CardsearchError("the cluster's Client is closed. Make a new one.")
         self._client, self._address = client, client.scheduler.address
         with self._explaining():
+            # A cluster that adapts starts a worker only for a task, and keeps it for as long as it holds the result.
+            self._call = None if client.nthreads() else client.submit(int, pure=False)
+            adapts = getattr(client.cluster, "_adaptive", None) is not None
             try:
-                client.wait_for_workers(1, timeout=ANSWER_SECONDS)
+                client.wait_for_workers(1, timeout=ABSENCE_SECONDS if adapts else 2 * ANSWER_SECONDS)
             except TimeoutError:
                 raise CardsearchError(f"{self._address}: it has no workers. Start some with `dask worker`.") from None
             # These functions are Python's own, so a process that lacks cardsearch can run them.

@@ -1,5 +1,7 @@
 """This computer's workers, through joblib: threads for compiled code, and processes for Python."""
 
+import os
+import signal
 import threading
 import time
 from collections import deque
@@ -155,6 +157,38 @@ def in_threads(
             permits.release(workers)
 
 
+def _serve(parent: int) -> None:
+    """Set up a worker process. It leaves Ctrl-C to its parent, and does not outlive it, however that ends."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(4 * _TICK)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # Elsewhere a process keeps its parent's number.
+        threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _shielding() -> Iterator[None]:
+    """Processes that begin in here inherit a mask for Ctrl-C, which would end them with a traceback as they load."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    from joblib.externals.loky.backend import resource_tracker as lokys
+
+    for tracker in (resource_tracker, lokys):  # Starting one lifts the mask.
+        tracker.ensure_running()
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
 def in_processes(
     work: Work[Task, Outcome], tasks: Iterable[Task], workers: int, stop: Deadline, patience: float
 ) -> Generator[Outcome, None, None]:
@@ -168,7 +202,15 @@ def in_processes(
     from joblib import Parallel, delayed
 
     # Without `max_nbytes`, a large array in a user's game would arrive read-only.
-    pool = Parallel(n_jobs=workers, batch_size=1, return_as="generator", max_nbytes=None)
+    pool = Parallel(
+        n_jobs=workers,
+        backend="loky",  # `parallel_config` may name one that cannot hand back results as they come.
+        batch_size=1,
+        return_as="generator",
+        max_nbytes=None,
+        initializer=_serve,
+        initargs=(os.getpid(),),
+    )
 
     def ring() -> None:
         stop.set()  # for compiled code, which polls only the word
@@ -187,7 +229,8 @@ def in_processes(
         outcomes = None
         try:
             sent, tasks = tee(tasks)
-            outcomes = pool(delayed(work)(task, stop) for task in sent)
+            with _shielding():
+                outcomes = pool(delayed(work)(task, stop) for task in sent)
             for outcome in outcomes:
                 next(tasks)
                 yield outcome

@@ -5,7 +5,7 @@ from typing import Any
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.game import CHANCE, WholeGame
-from cardsearch.formats.games.numbers import write_number
+from cardsearch.formats.games.numbers import write_chances, write_number
 from cardsearch.games.tree import Tree
 from cardsearch.search.limits import far_larger
 
@@ -35,8 +35,8 @@ def write_efg(game: WholeGame[Any, Any], title: str = "") -> str:
             raise too_large
         if mover == CHANCE:
             chance_nodes += 1
-            odds = zip(actions, game.probabilities(state), strict=True)
-            branches = " ".join(f"{_string(action)} {write_number(chance)}" for action, chance in odds)
+            odds = zip(actions, write_chances(game.probabilities(state)), strict=True)
+            branches = " ".join(f"{_string(action)} {chance}" for action, chance in odds)
             lines.append(f'{indent}c "" {chance_nodes} "" {{ {branches} }} 0')
         else:
             view = game.information(state) if isinstance(game, Tree) else game.view(state, mover)

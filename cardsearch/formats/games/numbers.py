@@ -3,7 +3,7 @@
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from math import copysign, exp, isfinite
 from numbers import Real
@@ -58,6 +58,17 @@ def write_number(number: float) -> str:
     """The shortest of a whole number, a fraction and a decimal that reads back exactly."""
     fraction = Fraction(number).limit_denominator(10**7)
     return str(fraction) if float(fraction) == number and abs(number) < 1e15 else repr(float(number))
+
+
+def write_chances(chances: Sequence[float]) -> list[str]:
+    """Fractions that add up to exactly 1, as Gambit demands. The likeliest takes up any rounding."""
+    exact = [Fraction(chance).limit_denominator(10**7) for chance in chances]
+    exact = [
+        near if math.isclose(near, chance, rel_tol=1e-13) else Fraction(repr(float(chance)))
+        for near, chance in zip(exact, chances, strict=True)
+    ]
+    exact[exact.index(max(exact))] += 1 - sum(exact)
+    return list(map(str, exact))
 
 
 _FORMS = "Use linear:A,B (for A*x + B), power:P, exp:K (for e to the K*x), or table:1=1,2=20,3=30."

@@ -136,13 +136,14 @@ class Analysis(Result, eq=False):
         """A section that does not apply to the position is left out."""
         findings, scene, plan, reason = self.findings, self._scene, self.plan, self.reason
         plots = [values.values_plot(findings)] if findings.solved else []
+        own_is_best = bool(self.line and self.start and self.line.account is self.start.account)
         sections = [
             Section("The position", [Only(~REPORT, Strong(self.title)), Only(~PROMPT, *scene.blocks)]),
             Section(f"What each {scene.choice} is worth", [*plots, *values.value_blocks(findings)]),
             Section("", [Strong(self.verdict)], ~REPORT),
             Section("The plan", [plan.line] if plan else [], run_in=True),
-            *([self.line.section("The line")] if self.line and not plan else []),
-            *([self.start.section("Your line")] if self.start else []),
+            *([self.line.section("The line")] if self.line and not plan and not own_is_best else []),
+            *([self.start.section("Your line" + ", the best found" * own_is_best, own=True)] if self.start else []),
             *([reason.section()] if reason else []),
             *(section for section, _ in self._details.values()),
             Section("How far to trust this", list(self._cautions()), compact=True),

@@ -17,6 +17,14 @@ _NOTES: dict[Enum, str] = {
     Caveat.CUT_SHORT: "The run was cut short by its time limit.",
     Caveat.CANCELLED: "The run was cancelled.",
     Caveat.UNSETTLED: "The choice is not settled: more deals may show another to be better by the margin, {scale}.",
+    Caveat.UNBOUNDED: (
+        "The choice is not settled: no sample can rule out a rare large loss. Give the game's least and greatest "
+        "payoffs as `bounds` in its scenario."
+    ),
+    Caveat.TIE_RULE: (
+        "The advice depends on max-n's tie rule. A player whose moves tie is taken to choose among them at random; "
+        "if ties are broken otherwise, {rivals} may be better."
+    ),
     Caveat.UTILITY: "The values are expected utilities: {utility}.",
     Caveat.PARTNER_PLAYS_LOW: (
         "Belief assumes that partner plays the lowest card that takes the most tricks double dummy."
@@ -67,6 +75,14 @@ def verdict(findings: Findings) -> str:
     advice, average, belief = _names(findings, play), average_cell(findings, play[0]), belief_cell(findings, play[0])
     if case is Case.NO_CHOICE:
         return f"Play {advice}: there is no real choice.{_caution(findings, play)}"
+    if case is Case.EQUILIBRIUM:
+        assert findings.equilibrium
+        values, scale = findings.equilibrium.values, findings.position.scale
+        best, worse = (rounded(max(values[action] or 0 for action in each), scale) for each in (play, rivals))
+        return (
+            f"Play {advice}. In equilibrium that is worth {best}, against {worse} for {_names(findings, rivals)}, "
+            "which does as well or better only against an opponent who sees everything."
+        )
     if case is Case.LINE:
         return " ".join(_by_line(findings, play, rivals))
     if case is Case.DISAGREEMENT:
@@ -111,8 +127,8 @@ def _by_line(findings: Findings, play: Sequence[int], tempting: Sequence[int]) -
         assert findings.averages
         rank = "as good on average" if play[0] in findings.averages.best else "best on average"
         found = any(bounds[action].low for action in tempting)
-        line = f"the best line found after it makes {proved(tempting)}" if found else "no line was found after it"
-        guess = ", so it may leave you a guess" * findings.certain
+        line = f"the best line found after it makes {proved(tempting)}" if found else "the search did not settle it"
+        guess = ", so it may leave you a guess" * (findings.certain and found)
         average = average_cell(findings, tempting[0])
         yield f"{_names(findings, tempting)} is {rank}, at {average}, but {line}{guess}."
     if not findings.certain and (open_ := [each for each in others if each not in tied and findings.may_reach(each)]):
@@ -148,6 +164,8 @@ def _note(note: Note) -> str:
                 return margin_text(figure)
             case Figure(points, float(error)):
                 return f"{100 * points:.1f} ± {100 * error:.1f}"
+            case list():
+                return listed(figure, "or")
             case int():
                 return counted(figure, "sampled deal")
         return figure

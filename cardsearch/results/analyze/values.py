@@ -53,9 +53,7 @@ def value_columns(findings: Findings) -> Columns:
     }
     if utility := findings.position.scale.utility:
         means = columns["clairvoyant"]
-        columns["certainty_equivalent"] = (
-            [utility.certainty_equivalent(mean) for mean in means] if averages else unknown
-        )
+        columns["certainty_equivalent"] = [utility.for_certain(mean) for mean in means] if averages else unknown
     if findings.equilibrium:
         columns["equilibrium"] = list(findings.equilibrium.values)
     return {**columns, "belief_low_stderr": [each.low and each.low.stderr for each in bounds]}

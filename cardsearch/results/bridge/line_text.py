@@ -11,7 +11,7 @@ from cardsearch.formats.bridge.notation import parse_defenders
 from cardsearch.results.bridge.line_words import kinds_text, story_text
 from cardsearch.results.bridge.position_text import diagram
 from cardsearch.results.numbers import bounds_text
-from cardsearch.results.page import REPORT, Block, Faint, Only, Points, Section, Table
+from cardsearch.results.page import PROMPT, REPORT, Block, Faint, Only, Points, Section, Table
 from cardsearch.tricks.belief.lines.account import Account
 from cardsearch.tricks.cards import card_name, card_symbol
 from cardsearch.tricks.objectives import SCALES
@@ -65,12 +65,15 @@ class LineText:
     def to_dict(self) -> dict[str, Any]:
         return {"action": self.action, "chance": self.chance, "text": self.text, "makes_when": self.makes_when}
 
-    def section(self, heading: str) -> Section:
+    def section(self, heading: str, own: bool = False) -> Section:
+        """`own` says that the player asked for this line."""
         chance = bounds_text(Bounds(Figure(self.chance)), SCALES[Objective.CONTRACT])
         kinds = self.makes_when
         makes = " ".join(kinds) if self.chance in (0, 1) else Points(kinds, f"Against any defence it makes {chance}:")
-        unplayable = "" if (card := self.account.unplayable) is None else _UNPLAYABLE.format(card_symbol(card))
-        return Section(heading, [self.text, unplayable, makes, Only(REPORT, *self._example())], run_in=True)
+        card = self.account.unplayable if own else None
+        unplayable = "" if card is None else _UNPLAYABLE.format(card_symbol(card))
+        in_a_line = [Only(PROMPT, " ".join([makes.heading, *kinds]))] if isinstance(makes, Points) else []
+        return Section(heading, [self.text, unplayable, makes, *in_a_line, Only(REPORT, *self._example())], run_in=True)
 
     def __repr__(self) -> str:
         return self.text

@@ -76,6 +76,7 @@ class SearchResult(Result):
             "line": self.line,
             "nodes": found.nodes,
             "all_nodes": found.all_nodes,
+            "notes": self.notes,
             **({"trace": [self._traced(node) for _, node in _outline(found.root)]} if traced else {}),
         }
 
@@ -116,7 +117,20 @@ class SearchResult(Result):
         cause = "The run was cancelled." if self.cancelled else "No deeper search finished within the limits."
         return f"{effort} {cause}" if self.cut_short else effort
 
+    @property
+    def notes(self) -> list[str]:
+        """What could change the best action."""
+        rule, rivals = "Max-n's tie rule takes the first of a player's equal actions.", self.found.tie_rivals
+        if rivals:
+            return [
+                f"{rule} The advice depends on that: {' or '.join(str(each.action) for each in rivals)} may be better."
+            ]
+        return [f"{rule} Another rule may change the advice."] * (
+            self.found.ties and rivals is None and bool(self.best)
+        )
+
     def _cautions(self) -> Iterator[str]:
+        yield from self.notes
         if any(child.value is None for child in self.found.root.children):
             yield "'At most' marks an action that was dropped once it was proved worse. --no-prune finds its value."
         if self.method.algorithm is EXPECTIMAX and self.method.game.players > 1:

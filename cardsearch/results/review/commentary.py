@@ -222,7 +222,10 @@ def _in_hindsight(record: Record, card: PlayedCard) -> str:
     if not hindsight.tricks:
         return "cost nothing"
     if objective is Objective.CONTRACT and card.hurt:
-        return "cost the contract" if card.seat.side == record.stakes.declarer.side else "let the contract make"
+        made = None if record.result is None else record.result >= record.stakes.need
+        if card.seat.side == record.stakes.declarer.side:
+            return "gave the defenders a chance" if made else "cost the contract"
+        return "gave declarer a chance" if made is False else "let the contract make"
     tricks = f"cost {counted(hindsight.tricks, 'trick')}"
     if objective is Objective.CONTRACT:
         return f"only {tricks}"

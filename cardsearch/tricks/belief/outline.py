@@ -12,15 +12,19 @@ from itertools import combinations, islice
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
 from cardsearch.core.position import Deals
 from cardsearch.tricks.belief.clues import Clue, clues
 from cardsearch.tricks.belief.strategy import Cursor, History, Move
-from cardsearch.tricks.cards import Card, Seat, cards_above, suit_of
+from cardsearch.tricks.cards import Card, Seat, cards_above, cards_in, low_first, suit_of
+from cardsearch.tricks.solver import card_tricks
 
 MOST_TRICKS = 3
 MOST_FORKS = 2
 MOST_CLUES = 2
 MOST_HISTORIES = 600
+MOST_TRIED = 8
 WORTH_TELLING = 0.12
 """The share of the sampled deals that earns a branch its words."""
 
@@ -123,14 +127,25 @@ def _defending(history: History) -> bool:
 
 
 def _routine(history: History) -> bool:
-    """Whether the card is not a lead or a ruff, and the choice cannot change who wins the trick."""
+    """Whether the card is not a lead, a ruff or a telling discard, and the choice cannot change who wins the trick."""
     cursor, card = history.cursor, history.move.card
     play, runs = cursor.play, cursor.table.equals
     if not play.trick or _verb(cursor, card) is Verb.RUFF:
         return False
-    if len(runs) == 1 or not any(play.would_head(run[0]) for run in runs) or suit_of(card) != suit_of(play.trick[0]):
+    if len(runs) > 1 and _verb(cursor, card) is Verb.DISCARD:
+        return not _telling(history)
+    if len(runs) == 1 or not any(play.would_head(run[0]) for run in runs):
         return True
     return play.winning.seat == play.mover.partner and _master(cursor, play.winning.card)
+
+
+def _telling(history: History) -> bool:
+    """Whether the plan throws a winner, or anything but the lowest card, with a trick depending on it."""
+    cursor, card = history.cursor, history.move.card
+    legal = list(cards_in(cursor.table.legal))
+    if card == low_first(legal)[0] and not _master(cursor, card):
+        return False
+    return bool(np.ptp(card_tricks(history.deals[:MOST_TRIED], cursor.play), axis=1).any())
 
 
 def _master(cursor: Cursor, card: Card) -> bool:

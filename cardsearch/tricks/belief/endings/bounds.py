@@ -41,7 +41,7 @@ class Bracket:
         self._rng = np.random.default_rng(0)
         self.won: Marks = np.zeros(len(items.weights), np.bool_)
         """By the best strategy so far."""
-        self.low = 0.0
+        self._loss = float(items.weights.sum())
         self.conflicts: list[Conflict] = []
         self._conflict_counts = np.zeros(len(items.weights))
         self._clashes: dict[tuple[int, int], bool] = {}
@@ -53,12 +53,9 @@ class Bracket:
         return self._hitting_set.proves(self._loss)
 
     @property
-    def high(self) -> float:
-        return self.low if self.closed else float(self._weights.sum()) - self._hitting_set.least
-
-    @property
-    def _loss(self) -> float:
-        return float(self._weights[~self.won].sum())
+    def least_loss(self) -> float:
+        """The weight that every strategy is proved to lose."""
+        return self._hitting_set.least
 
     def steps(self, deadline: float | None = None) -> Iterator[None]:
         """`deadline` is on the monotonic clock. Without one, a given number of steps always ends alike."""
@@ -134,8 +131,9 @@ class Bracket:
             self._cut_off |= self._hitting_set.require(conflict, 1)
             if len(conflict) == 2:
                 self._clashes[int(conflict[0]), int(conflict[1])] = True
-        elif (weight := float(self._weights[won].sum())) >= self.low:
-            self.won, self.low = won, weight
+        elif (loss := float(self._weights[~won].sum())) <= self._loss:
+            self.won, self._loss = won, loss
+            self._hitting_set.focus(loss)
             self.oracle.keep()
         return won
 

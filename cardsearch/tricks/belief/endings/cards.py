@@ -75,15 +75,18 @@ class _CardSearch:
 
     def _snapshot(self) -> CardBelief:
         ending, items, bracket = self._ending, self._items, self._bracket
-        low, high = (bracket.low, bracket.high) if bracket else (0.0, float(items.weights.sum()))
-        low, high = ending.value(low), ending.value(high)
         if bracket is None:
-            nothing_at_stake = Strategy.copied(np.zeros(1, np.int64), 0) if low == high else None
-            return CardBelief(
-                Bounds.between(low, high), items, np.zeros(len(items.deal), np.bool_), nothing_at_stake, []
-            )
+            nothing = np.zeros(len(items.deal), np.bool_)
+            bounds = Bounds.between(ending.value(items, nothing), ending.value(items))
+            nothing_at_stake = Strategy.copied(np.zeros(1, np.int64), 0) if bounds.exact else None
+            return CardBelief(bounds, items, nothing, nothing_at_stake, [])
         strategy = bracket.oracle.strategy() if bracket.closed else None
-        return CardBelief(Bounds.between(low, high), items, bracket.won, strategy, bracket.conflicts)
+        return CardBelief(_bounds(ending, items, bracket), items, bracket.won, strategy, bracket.conflicts)
+
+
+def _bounds(ending: Ending, items: Items, bracket: Bracket) -> Bounds:
+    low, high = ending.value(items, bracket.won), ending.value(items) - bracket.least_loss / ending.weights.sum()
+    return Bounds.between(low, low if bracket.closed else max(low, high))
 
 
 def card_bounds(ending: Ending, card: Card, values: Floats, steps: int, stop: StopFlag) -> Bounds:
@@ -93,7 +96,7 @@ def card_bounds(ending: Ending, card: Card, values: Floats, steps: int, stop: St
     """
     items = Items.of(ending, values)
     if len(items.deal) < 2:  # A conflict takes two.
-        return Bounds.between(*[ending.value(float(items.weights.sum()))] * 2)
+        return Bounds.between(*[ending.value(items)] * 2)
     oracle = Oracle(ending, card, items)
     bracket = Bracket(oracle, items, stop)
     # The oracle also gives up when its memory is full, and the bounds so far then stand.
@@ -102,7 +105,7 @@ def card_bounds(ending: Ending, card: Card, values: Floats, steps: int, stop: St
     del bracket.oracle
     if stop:
         raise StoppedError
-    return Bounds.between(ending.value(bracket.low), ending.value(bracket.high))
+    return _bounds(ending, items, bracket)
 
 
 def search_ending(ending: Ending, values: Floats, runner: Runner) -> dict[Card, CardBelief]:

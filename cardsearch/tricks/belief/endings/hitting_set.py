@@ -12,6 +12,10 @@ from cardsearch.search.highs import new_highs, run, set_options
 SLACK = 1e-6
 """HiGHS meets its constraints to 1e-7 of the lightest item's weight, which is scaled to 1."""
 
+MOST_UNITS = 10_000_000
+"""Beyond this total, HiGHS cannot be trusted to tell one whole unit of weight."""
+DWARFING = 10
+
 # By the time the shares must be whole, the best strategy is nearly always known, and what is left is the proof.
 _FOR_PROOFS = {
     "mip_heuristic_effort": 0.0,
@@ -29,10 +33,9 @@ class HittingSet:
     """A linear programme, with a share between 0 and 1 for each item, until `insist` makes the shares whole."""
 
     def __init__(self, weights: Floats, stop: object = None) -> None:
-        self._whole_weights = bool(np.all(weights == np.round(weights)) and weights.max() < 2**40)
-        lightest = max(weights.min(), weights.max() * SLACK)
-        self._unit = float(np.gcd.reduce(weights.astype(np.int64)) if self._whole_weights else lightest)
-        self._tolerance = 0.0 if self._whole_weights else max(SLACK * self._unit, 1e-10 * float(weights.sum()))
+        whole = np.all(weights == np.round(weights)) and weights.max() < 2**53
+        self._unit = float(np.gcd.reduce(weights.astype(np.int64))) if whole else 0.0
+        self._whole_weights = bool(weights.sum() <= MOST_UNITS * self._unit)
         self._rows: set[bytes] = set()
         self.shares: Floats = np.zeros(len(weights))
         self.least = 0.0
@@ -41,7 +44,20 @@ class HittingSet:
 
         self._highs = highs = new_highs(stop, mip_rel_gap=0.0, mip_abs_gap=SLACK / 100)
         highs.addVars(len(weights), np.zeros(len(weights)), np.ones(len(weights)))
-        highs.changeColsCost(len(weights), np.arange(len(weights)), weights / self._unit)
+        self._weigh(weights)
+
+    def focus(self, loss: float) -> None:
+        """Hear that some strategy loses so little. Far heavier items are then safe, and need not blur the others."""
+        if not self._whole_weights and 0 < loss < self._weights.max() / DWARFING:
+            self._weigh(np.minimum(self._weights, 2 * loss))
+            self.least = 0.0
+
+    def _weigh(self, weights: Floats) -> None:
+        self._weights, self._tolerance = weights, 0.0
+        if not self._whole_weights:
+            self._unit = max(weights.min(), weights.max() * SLACK)
+            self._tolerance = max(SLACK * self._unit, 1e-10 * float(weights.sum()))
+        self._highs.changeColsCost(len(weights), np.arange(len(weights)), weights / self._unit)
 
     def proves(self, loss: float) -> bool:
         """Whether no strategy loses less than `loss`."""

@@ -69,9 +69,14 @@ class Ending:
         layout = self.view.layout
         return payoffs(self.view)[layout.play.won_by(self.view.mover.side) :][: layout.tricks_left + 1]
 
-    def value(self, won: float) -> float:
-        """The mean payoff of a strategy that wins items of this weight."""
-        return float(self.payoffs[0] + won / self.weights.sum())
+    def value(self, items: "Items", won: NDArray[np.bool_] | None = None) -> float:
+        """The mean payoff of a strategy that wins those items, or all.
+
+        It is taken deal by deal, since under a utility the items' weights may dwarf the payoffs that occur.
+        """
+        tricks, chosen = np.zeros(len(self.deals), np.int64), slice(None) if won is None else won
+        np.maximum.at(tricks, items.deal[chosen], items.tricks[chosen])
+        return float(np.average(self.payoffs[tricks], weights=self.weights))
 
     @property
     def searchable(self) -> bool:

@@ -14,6 +14,7 @@ from cardsearch.tricks.belief.lines.account import Account
 from cardsearch.tricks.belief.lines.contest import Contest
 from cardsearch.tricks.belief.lines.line import Line
 from cardsearch.tricks.cards import Card, cards_in
+from cardsearch.tricks.objectives import target
 from cardsearch.tricks.view import View
 
 DEFAULT_NODES, ENTRANTS = 15_000_000, 2
@@ -25,9 +26,9 @@ NODES_A_SECOND = 2_000_000
 FIRST_SHARE, PAIRS_SHARE, GROUPS_SHARE, SCRIPTS_SHARE = 0.3, 0.08, 0.15, 0.08
 """The most of a time limit for the first line, the two kinds of conflict, and the other cards."""
 GROUPS_FROM = 25
-"""With fewer seconds than this, too few groups could be searched to tighten the upper bound."""
-WORDS_SHARE, WORDS_SECONDS = 0.15, 1.5
-"""The time kept back for the telling of the line: the smaller of these."""
+"""With fewer seconds than this left after the averages, too few groups could be searched to tighten the upper bound."""
+WORDS_SHARE, WORDS_SECONDS = 0.3, 1.2
+"""The time kept back for the telling of each line: the smaller of these."""
 MOST_RIVALS = 8
 OWN_EFFORT = 4
 """The player's own line has so many times the nodes of another card."""
@@ -46,7 +47,7 @@ class _Hunt:
         self._accounts: dict[Line, Account] = {}
         seconds = runner.seconds_left
         self.timed = math.isfinite(seconds)
-        self.runner = runner.within(max(seconds * (1 - WORDS_SHARE), seconds - WORDS_SECONDS))
+        self.runner = runner.within(max(seconds * (1 - WORDS_SHARE), seconds - WORDS_SECONDS * (1 + bool(start))))
         self.contest = Contest(view, position.sample(seed), seed, max(runner.workers * self.timed, ENTRANTS))
         self.known = Belief(bounded(position, solved, Sample([], [], [])).bounds)
 
@@ -125,12 +126,15 @@ def bracket(
     view: View, position: Position, solved: Solved, runner: Runner, seed: int, start: Sequence[Card] = ()
 ) -> Belief:
     """`start` is the beginning of the player's own line. The runner hears of each narrower bracket."""
+    if view.layout.play.won_by(view.mover.side) + view.layout.tricks_left < target(view):
+        return Belief((Bounds.between(0, 0),) * len(position.actions))
     seconds, hunt = runner.seconds_left, _Hunt(view, position, solved, runner, seed, start)
     nodes, for_scripts = math.inf if hunt.timed else DEFAULT_NODES, SCRIPTS_SHARE * (1 + 3 * bool(start))
-    nodes -= hunt.contest.next_round(runner.within(seconds * FIRST_SHARE), nodes)
+    hunt.contest.value_cuts(hunt.runner)
+    nodes -= hunt.contest.next_round(hunt.runner.within(seconds * FIRST_SHARE), nodes)
     if hunt.contest.chance < 1:
         hunt.report()
-        pairing = runner.within(seconds * PAIRS_SHARE).reporting(hunt.so_far)
+        pairing = hunt.runner.within(seconds * PAIRS_SHARE).reporting(hunt.so_far)
         hunt.known, sample = sampled_belief(view, position, solved, pairing, seed)
         if hunt.timed and seconds >= GROUPS_FROM and sample.deals and (cuts := hunt.contest.cuts):
             from cardsearch.tricks.belief.full.tightening import further_loss

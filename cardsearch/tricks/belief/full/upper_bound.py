@@ -13,7 +13,7 @@ import numpy as np
 from cardsearch.core.figures import Bounds, Figure, Note
 from cardsearch.core.position import Belief, Caveat, Deals, Floats, Position, Reason, Solved
 from cardsearch.core.running.runner import Cause, Runner, StopFlag
-from cardsearch.core.statistics import average, standard_error
+from cardsearch.core.statistics import CLOSE, average, standard_error
 from cardsearch.tricks.belief.divergence import explain
 from cardsearch.tricks.belief.full.pairs import Loss, Neighbourhood, conflicts, swapped
 from cardsearch.tricks.cards import Card, cards_in, suit_of
@@ -78,7 +78,8 @@ def bounded(position: Position, solved: Solved, sample: Sample, further: Figure 
         ceiling, gap = _ceiling(sample, solved), Figure(sample.shares.mean(), _error(sample.shares))
         if further:
             ceiling, gap = _plus(ceiling, replace(further, value=-further.value)), _plus(gap, further)
-        highs = [min(own, ceiling, key=lambda each: each.value) for own in highs]
+        # A ceiling from a few deals is often lower just by luck.
+        highs = [min(own, ceiling, key=lambda each: each.value + CLOSE * (each.stderr or 0)) for own in highs]
         note = Note(Caveat.GAP_FOUND, {**note.figures, "gap": gap})
     return Belief(tuple(Bounds(high=high) for high in highs), (note,))
 

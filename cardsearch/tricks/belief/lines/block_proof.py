@@ -14,6 +14,7 @@ from cardsearch.tricks.belief.lines.oracle import Oracle
 from cardsearch.tricks.belief.plan import Memoizing
 from cardsearch.tricks.belief.strategy import FREE, Strategy, packed_card
 from cardsearch.tricks.cards import SUIT_BITS, Card, cards_in
+from cardsearch.tricks.kernel.card_values import forget
 from cardsearch.tricks.kernel.line_state import WINNER
 from cardsearch.tricks.objectives import target
 from cardsearch.tricks.rules import TRICK, Play
@@ -110,6 +111,7 @@ class BlockProof(Memoizing):
     def _cashing(self, play: Play, codes: Ints) -> Strategy:
         """Where the search stored no cards, find some that win the layouts still at stake."""
         with search_state(play.trump) as state:
+            forget(state)  # so that the cards do not depend on what this worker searched before
             oracle = Oracle(self.layouts.blocks, state, thrifty=False)
             spot = oracle.spot(play)
             start, _ = oracle.ask(spot, np.isin(oracle.layouts(spot), codes), _NO_LIMIT)

@@ -34,6 +34,8 @@ NODES_A_LAYOUT = 800
 """A script's first blocks have no more layouts than its nodes can deal with."""
 WHIMS = np.arange(40) / 12
 """Ladders are varied more and more, until one begins with new blocks."""
+MOST_ENTRANTS = 32
+"""With more, each would have too little memory."""
 QUEUE = 8
 """The most attempts of one entrant in one round."""
 ALL_WORDS = 150 << 20
@@ -44,7 +46,7 @@ class Contest:
     """`deals` are a sample, a block at a time, and `entrants` is the number of tasks in a round."""
 
     def __init__(self, view: View, deals: Iterator[Deals], seed: int, entrants: int) -> None:
-        self._view, self._deals, self._seed, self._entrants = view, deals, seed, entrants
+        self._view, self._deals, self._seed, self._entrants = view, deals, seed, min(entrants, MOST_ENTRANTS)
         self._rounds = count()
         self.cuts: Cuts | None = None
         """They are valued as the work begins."""
@@ -61,7 +63,7 @@ class Contest:
 
     def next_round(self, runner: Runner, most: float) -> int:
         """Give each entrant at most so many nodes, and return how many that was: 0 if there is nothing left to try."""
-        if not self._valued(runner):
+        if not self.value_cuts(runner):
             return 0
         nodes = int(min(ROUNDS[min(next(self._rounds), len(ROUNDS) - 1)], most))
         self._waiting += islice(self._fresh, max(QUEUE * self._entrants - len(self._waiting), 0))
@@ -80,7 +82,7 @@ class Contest:
 
     def try_scripts(self, scripts: Mapping[tuple[Card, ...], int], runner: Runner) -> None:
         """Spend so many nodes on a line after each script, beginning with the layouts that the best line wins."""
-        if not (self._valued(runner) and (cuts := self.cuts)):
+        if not (self.value_cuts(runner) and (cuts := self.cuts)):
             return
         self.release()
         model, manner = (self._best.proof, self._best.manner) if self._best else (None, Manner(self._room))
@@ -104,7 +106,9 @@ class Contest:
     def _room(self) -> int:
         return min(MOST_WORDS, ALL_WORDS // (self._entrants + 1))
 
-    def _valued(self, runner: Runner) -> bool:
+    def value_cuts(self, runner: Runner) -> bool:
+        """Whether that is done. Work that is cut short is lost."""
+
         def work(_: None, stop: StopFlag) -> Cuts | None:
             deals = chain.from_iterable(takewhile(lambda _: not stop, self._deals))
             with search_state(self._view.layout.play.trump, stop) as state:

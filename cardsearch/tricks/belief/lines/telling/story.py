@@ -147,7 +147,9 @@ def _preparations(
         aims += [step for step in steps if step.suit == suit and step.act not in (*WINNERS, Act.RUFF, Act.RISE)]
         aims = aims or [each.step for each in usual if suit == trump != each.step.suit]
         records = next((sample for sample in samples if any(doing(sample, aim) for aim in aims)), None)
-        if records and (cashed := winners(records, suit, aims, Often.ALWAYS)):
+        # A safety play must be told, though on some layouts the cards make it needless.
+        levels = (Often.ALWAYS, Often.USUALLY)[: 1 + any(aim.suit == suit for aim in aims)]
+        if records and (cashed := next(filter(None, (winners(records, suit, aims, each) for each in levels)), None)):
             yield cashed
 
 
