@@ -111,7 +111,8 @@ def interface(folder):
 
 def test_the_interface_is_what_was_promised(tmp_path):
     promised, found = set(PROMISES.read_text(encoding="utf-8").splitlines()), set(interface(tmp_path))
-    assert sorted(promised - found) == [], "programs may depend on these"
+    optional = {line.replace("=None)", ")") for line in found}  # An argument may stop being required.
+    assert sorted(promised - found - optional) == [], "programs may depend on these"
     assert sorted(found - promised) == [], "add these to promises.txt if they are meant to be public"
 
 

@@ -122,3 +122,37 @@ def test_a_saved_position_gives_the_same_advice_and_is_never_overwritten(run):
 )
 def test_what_states_no_position_is_refused_with_the_cure(run, command, cause):
     assert cause in run(command, 2)
+
+
+def test_repeated_evidence_all_holds(run):
+    Path("north.toml").write_text('[constraints.N]\nspades = "4+"', encoding="utf-8")
+    more = '--where "hcp(south) >= 15" --where "hearts(east) == 5" --evidence heard.toml --evidence north.toml'
+    evidence = " ".join(json.loads(run(f"odds --west K83.QJ72.T94.A65 {more} --format json"))["evidence"])
+    assert all(each in evidence for each in ("hcp(south) >= 15", "hearts(east) == 5", "10+ points", "4+ spades"))
+
+
+def test_an_option_that_is_overruled_and_a_doubtful_condition_are_warned_of(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", shlex.split('cardsearch deal --deals 1 --deals 2 --where "hcp(south) >= 15-17"'))
+    with pytest.raises(SystemExit):
+        main()
+    out, err = capsys.readouterr()
+    assert out.count("[Deal ") == 2
+    assert [line.split()[:2] for line in err.splitlines()] == [["warning:", "--deals"], ["warning:", "'hcp(south)"]]
+
+
+def test_a_missing_argument_is_named_though_typer_lets_it_through(run, monkeypatch):
+    monkeypatch.setattr("typer.core.TyperArgument.value_is_missing", lambda *_: False)
+    assert "Missing argument" in run("boards", 2)
+
+
+def test_a_console_without_escape_codes_gets_none(run, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    assert "\x1b" in run("boards match.lin")
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: True)
+    assert "\x1b" not in run("boards match.lin")
+
+
+def test_solve_has_the_options_that_its_message_advises(run):
+    assert "--contract and --declarer" in run("solve match.lin --board 2", 2)
+    assert "West" in run("solve match.lin --board 2 --contract 4S --declarer S --time 60")

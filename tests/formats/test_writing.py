@@ -42,3 +42,17 @@ def test_a_full_disk_changes_no_file_and_leaves_no_part(tmp_path, monkeypatch):
         write_files({tmp_path / "small": "new", tmp_path / "large": "new" * 10})
     assert str(refusal.value).startswith(f"{tmp_path / 'large'}: cannot be written (No space left on device).")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"small": "old"}
+
+
+def test_a_file_that_cannot_be_replaced_leaves_all_of_them_old(tmp_path, monkeypatch):
+    def replace(source, target, usual=os.replace):
+        if target.name == "open":
+            raise PermissionError(errno.EACCES, "Access is denied")
+        usual(source, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+    for name in ("first", "open"):
+        (tmp_path / name).write_text("old")
+    with pytest.raises(CardsearchError, match=r"open: cannot be written \(Access is denied\).*has the file open"):
+        write_files({tmp_path / name: "new" for name in ("first", "fresh", "open", "last")})
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"first": "old", "open": "old"}

@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 from math import comb, sqrt
 
 import numpy as np
@@ -164,3 +165,19 @@ def test_a_factor_of_zero_takes_its_deals_out_of_the_count():
 def test_enumerated_weights_are_whole_numbers_where_they_can_be(factor, weights):
     dealer = Dealer(weighted(cardsearch.load("spade-or-diamond").layout(), ("hascard(west, AS)", factor)))
     assert np.unique(dealer.weigh(dealer.every_deal())) == pytest.approx(sorted(weights), abs=0, rel=1e-9)
+
+
+def test_a_dealer_whose_set_up_is_cut_short_still_deals_in_proportion():
+    weights = [{"when": "hcp(west) >= 11", "factor": 3}, {"when": "spades(west) >= 2", "factor": 0.5}]
+    hands = {"N": "K742.A62.952.K63", "S": "AQJ85.K4.A73.Q92"}
+    layout = cardsearch.scenario(contract="4S", play="HQ", hands=hands, weights=weights).layout()
+    blocks = (np.concatenate(list(islice(Dealer(layout, due).sample(0), 12))) for due in (False, True))
+    usual, hurried = (layout.evidence.weights[0].when.holds(deals).mean() for deals in blocks)
+    assert hurried == pytest.approx(usual, abs=0.04)
+
+
+def test_a_time_limit_reaches_the_dealers_set_up(monkeypatch):
+    monkeypatch.setattr("cardsearch.tricks.dealing.strata.Strata._cut", lambda *_: pytest.fail("it cut past the limit"))
+    weights = [{"when": f"hcp(west) >= {points} and clubs(west) > 2", "factor": 3} for points in range(5, 15)]
+    lead = cardsearch.scenario(contract="4S", hands={"E": "K742.A62.952.K63"}, declarer="N", weights=weights)
+    assert cardsearch.analyze(lead, time=1e-6).to_dict()["cut_short"]

@@ -3,6 +3,8 @@
 import itertools
 import shutil
 import sqlite3
+import subprocess
+import sys
 import threading
 import time
 from contextlib import closing
@@ -169,3 +171,10 @@ def test_a_copy_taken_during_a_run_has_what_was_saved(path):
         copy = Path(shutil.copy(path, path.with_name("copy")))
     with closing(opened(copy, SUBJECT)) as checkpoint:
         assert checkpoint.recall("first") == [1]
+
+
+def test_a_second_open_in_one_process_leaves_the_lock_in_place(path):
+    probe = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('SELECT * FROM run')"
+    with closing(opened(path, SUBJECT)):
+        assert "another run is using" in refusal(path)
+        assert b"locked" in subprocess.run([sys.executable, "-c", probe, path], capture_output=True).stderr

@@ -189,3 +189,9 @@ def test_a_port_with_no_scheduler_is_refused(monkeypatch, listening):
 def test_what_is_not_an_address_is_refused(address):
     with pytest.raises(CardsearchError, match="Give a Dask scheduler's address"):
         cardsearch.analyze("spade-or-diamond", cluster=address)
+
+
+def test_a_cluster_that_adapts_from_no_workers_is_given_time_to_start_one():
+    with local_cluster(0) as client:
+        client.cluster.adapt(minimum=0, maximum=1, interval="100ms")
+        assert_same(cardsearch.analyze("kuhn-call", cluster=client), cardsearch.analyze("kuhn-call"))

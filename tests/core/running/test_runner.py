@@ -152,3 +152,9 @@ def test_a_run_that_ends_early_does_not_kill_the_processes_under_another(eager):
     first.close()
     assert list(itertools.islice(second, 30)) == list(range(2, 32))
     second.close()
+
+
+def test_processes_are_used_whatever_backend_joblib_is_set_to(monkeypatch):
+    monkeypatch.setattr("cardsearch.core.running.runner.SECONDS_BEFORE_PROCESSES", 0)
+    with pytest.importorskip("joblib").parallel_config("multiprocessing"):
+        assert list(Runner(2).map_python(lambda task, stop: -task, range(4))) == [0, -1, -2, -3]

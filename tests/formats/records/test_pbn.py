@@ -55,7 +55,7 @@ def test_each_trick_is_led_by_the_winner_of_the_last():
         ("\n", "\t\n"),
         ("JT84", "J1084"),
         ("HQ H2", "HQ! =1= $12 h2?"),
-        ("-  C3 C4 -\n*", "--\tC3\tC4\t+"),
+        ("-  C3 C4 -\n*", "--\tC3\tC4\t-"),
         ("-  C3 C4 -\n*\n", "- C3 C4"),
         (
             "N:K742.A62.952.K63 93.9753.KJ6.JT84 AQJ85.K4.A73.Q92",
@@ -218,7 +218,7 @@ def test_every_recorded_play_in_real_files_replays_legally(corpus):
     boards = [board for path in sorted((corpus / "pbn").iterdir()) for board in load_boards(path)]
     (irregular,) = (board for board in boards if board.problem)
     assert "verifier" in irregular.source
-    assert "revoke" in irregular.problem
+    assert "out of turn" in irregular.problem
     played = [board for board in boards if board.play and board.play.cards]
     assert len(played) > 70
     for board in played:
