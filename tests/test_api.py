@@ -229,7 +229,11 @@ def test_the_library_prints_nothing(capfd, boards):
 def test_the_manual_runs_and_names_every_export():
     manual = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
     exec(manual.split("```python")[1].split("```")[0], {})
-    assert [name for name in cardsearch.__all__ if f"`{name}(" not in manual] == ["CHANCE", "CardsearchError"]
+    assert [name for name in cardsearch.__all__ if f"`{name}(" not in manual] == [
+        "CHANCE",
+        "CardsearchError",
+        "CardsearchWarning",
+    ]
 
 
 def test_an_analysis_with_a_plan_can_be_sent_to_another_process():

@@ -98,18 +98,17 @@ def judge(findings: Findings, played: int) -> Judgement:
         choice = Choice.WITHIN_MARGIN
     else:
         choice = Choice.MISTAKE if _beyond_chance(position, cost, findings.used) else Choice.WITHIN_ERROR
-    floor = max(each.least for each in findings.bounds)
-    if choice is Choice.MISTAKE and not in_belief and _holds_its_own(findings.bounds[played], floor, findings):
+    if choice is Choice.MISTAKE and not in_belief and _holds_its_own(findings, played, cost.best):
         choice = Choice.DISPUTED
     means, belief = tuple(map(Figure.measured, averages.mean, averages.stderr)), findings.bounds[played]
     return Judgement(choice, findings.used, solved.enumerated, means, belief, on_average, in_belief)
 
 
-def _holds_its_own(played: Bounds, floor: float, findings: Findings) -> bool:
+def _holds_its_own(findings: Findings, played: int, rival: int) -> bool:
     """Whether a belief search that did not finish has proved about as much for the played action as for any."""
-    scale = findings.position.scale
-    telling = played.most - played.least <= TELLING_MARGINS * scale.margin
-    return telling and floor - played.least <= scale.margin + scale.tolerance
+    scale, bounds = findings.position.scale, findings.bounds
+    telling = all(bounds[each].most - bounds[each].least <= TELLING_MARGINS * scale.margin for each in (played, rival))
+    return telling and findings.floor - bounds[played].least <= scale.margin + scale.tolerance
 
 
 def judge_by_lines(position: Position, played: int, judgement: Judgement, brackets: Brackets) -> Judgement:

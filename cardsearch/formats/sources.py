@@ -19,7 +19,7 @@ from cardsearch.formats.games.efg import is_efg, read_efg
 from cardsearch.formats.games.game_scenario import build_game_scenario, game_named, is_game_scenario
 from cardsearch.formats.games.named_games import BUILT_IN, is_game_name
 from cardsearch.formats.nested import is_toml, read_toml
-from cardsearch.formats.records import is_record, read_boards
+from cardsearch.formats.records import is_record, mentions_deals, read_boards
 from cardsearch.formats.records.boards import Board, select_board
 from cardsearch.formats.records.links import has_links
 from cardsearch.formats.request import AddedEvidence, InlinePosition, PositionRequest, Source, each_of, given
@@ -216,7 +216,7 @@ def _is_example(path: str) -> bool:
 
 def _is_hand_record(text: str) -> bool:
     """A scenario's title may quote a link, or a line of a record."""
-    return (is_record(text) or (has_links(text) and not _is_script(text))) and not is_toml(text)
+    return (is_record(text) or (mentions_deals(text) and not _is_script(text))) and not is_toml(text)
 
 
 def _is_script(text: str) -> bool:
@@ -247,7 +247,7 @@ def _open(source: object, decisions: bool = False) -> _Content:
     with located(name):
         if path.lower().endswith(".py"):
             raise CardsearchError(f"name the game's class too, as in {name}:MyGame.")
-        if _is_script(text):
+        if _is_script(text) and not path.lower().endswith(".toml"):
             return _Content(path, name, _Kind.SCRIPT, text)
         keys = _keys(path, text)
         if game_named(keys) != "decision":

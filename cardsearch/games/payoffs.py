@@ -16,15 +16,15 @@ from cardsearch.games.trick_taking import TrickTaking
 from cardsearch.search.zero_sum import first_ends, random_ends
 
 MARGIN = 0.02
-"""Of a small difference between two payoffs: the lower quartile of those that random play shows."""
+"""Of a small difference between two payoffs: the lowest decile of those that random play shows."""
 
 
-def scale_of(scenario: GameScenario, states: Sequence[Any], player: int, utility: Utility | None, whole: bool) -> Scale:
-    """`states` fit the player's view. Unless they are the `whole` of those, the rest may hold a surprise."""
+def scale_of(scenario: GameScenario, states: Sequence[Any], player: int, utility: Utility | None) -> Scale:
+    """`states` fit the player's view, and are played out at random."""
     game = scenario.game
     seen = [float(end[player]) for end in random_ends(game, states)]
     ends = (min(seen, default=0.0), max(seen, default=0.0))
-    bounds = ends if whole else _bounds(scenario, player)
+    bounds = _bounds(scenario, player)
     if utility is not None:
         utility = utility.discerning(*ends)
         seen, payoffs, bounds = list(map(utility, seen)), bounds, None
@@ -32,9 +32,9 @@ def scale_of(scenario: GameScenario, states: Sequence[Any], player: int, utility
             bounds = payoffs and (utility(payoffs[0]), utility(payoffs[1]))
     gaps = np.abs(np.subtract.outer(seen, seen))
     step = max(gaps.max(initial=0), bounds[1] - bounds[0] if bounds else 0) or max(map(abs, seen), default=0) or 1.0
-    gaps = gaps[gaps > 1e-12 * np.abs(seen).max(initial=0)]
-    unit = float(np.quantile(gaps, 0.25, method="lower")) if len(gaps) else step / (1 if whole else 100)
-    return Scale("utility", float(step), MARGIN * unit, utility=utility, bounded=bounds is not None, unit=unit)
+    gaps = gaps[gaps > 1e-12 * np.add.outer(np.abs(seen), np.abs(seen))]
+    unit, small = np.quantile(gaps if len(gaps) else [step / 100], [0, 0.1], method="lower").tolist()
+    return Scale("utility", float(step), MARGIN * small, utility=utility, bounded=bounds is not None, unit=unit)
 
 
 def _bounds(scenario: GameScenario, player: int) -> tuple[float, float] | None:

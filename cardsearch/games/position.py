@@ -70,7 +70,7 @@ class GamePosition:
             with _advising():
                 check_size(game, self._some_states()[0])
         self.algorithm = "values" if self.zero_sum or game.players == 1 else "max-n"
-        self.scale = scale_of(scenario, list(self._some_states()), self.mover, utility, self.small)
+        self.scale = scale_of(scenario, list(self._some_states()), self.mover, utility)
         utility = self.scale.utility
         self.game: WholeGame[Any, Any] = _WithUtility(game, self.mover, utility, self.zero_sum) if utility else game
 

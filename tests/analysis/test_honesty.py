@@ -131,3 +131,16 @@ def test_a_tree_may_be_exactly_as_deep_as_the_limit():
     assert cardsearch.search_game(cardsearch.scenario(game="tree", tree=tree)).value == [1, -1]
     with pytest.raises(CardsearchError, match="more than 100 moves deep"):
         cardsearch.scenario(game="tree", tree=[tree])
+
+
+def test_a_small_game_that_is_only_sampled_allows_for_its_worst_payoff():
+    nodes = [{"information": "blind", "risky": -2000 if not number else 1, "safe": 0} for number in range(1000)]
+    result = cardsearch.analyze(
+        cardsearch.scenario(game="tree", tree={"mover": "chance", "moves": nodes}, history=["2"]), deals=100
+    )
+    assert not result.to_dict()["settled"]
+
+
+def test_one_huge_payoff_does_not_make_the_others_tie():
+    result = cardsearch.analyze(cardsearch.scenario(game="tree", tree={"x": 1, "y": 1.5, "z": -1e12}))
+    assert result.to_dict()["best"]["clairvoyant"] == ["y"]

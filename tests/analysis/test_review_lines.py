@@ -71,7 +71,7 @@ def test_the_upper_bound_after_a_card_is_not_below_its_true_value(play):
     position = TrickPosition(ending.view())
     truth = cardsearch.analyze(ending).actions.set_index("action").loc[card]
     high = bracketing._upper_bound(position, position.actions.index(card), 100, Runner(1), 0)
-    assert bool(high) == (play in ("SJ",))
+    assert bool(high) == (play != "S3 S6 SK")
     assert not high or truth.belief_low - 3 * (high.stderr or 1e-9) <= high.value < truth.clairvoyant
 
 

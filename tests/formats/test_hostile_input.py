@@ -89,7 +89,7 @@ EXCESSES = [
     (f"[hands.{LONG}]", "must be text"),
     (f'game = "{LONG}.efg"', "cannot be read|no such file"),
     (f'game = "{LONG}.py:Game"', "--allow-code"),
-    ("a" + "\u0301\u0316" * DEEP, "not valid TOML"),
+    ("a" + "\u0301\u0316" * DEEP, "in no format"),
     (ENDING + '[[weights]]\nwhen = "1"\nfactor = 1\n' * 1001, "1,001 weights"),
     ('EFG 2 R "" {' + ' "a"' * 101 + "}", "101 players"),
 ]

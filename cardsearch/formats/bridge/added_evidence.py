@@ -62,7 +62,9 @@ def _with_script(scenario: Scenario, where: object) -> Scenario:
         raise CardsearchError(f'where is {where!r}. Give a condition as text: "hcp(south) >= 15".')
     with located("--where"):
         evidence, printing = parse_script(where, scenario.size)
-    if (own := scenario.stakes.vulnerable if scenario.stakes else scenario.printing.vulnerable) is not None:
+    if (own := scenario.printing.vulnerable) is not None:
         printing = printing.under(own)
+    elif scenario.stakes and printing.vulnerable:
+        scenario = replace(scenario, stakes=replace(scenario.stakes, vulnerable=printing.vulnerable))
     stated = {name: value for name, value in printing._asdict().items() if value is not None}
     return replace(scenario.given(evidence), printing=scenario.printing._replace(**stated))

@@ -25,6 +25,7 @@ _MOST_TERMS = 5_000
 _LARGEST = 2**31 - 1
 """No value may be able to pass this, so that 32-bit arithmetic is exact."""
 _WORDS = {"&&": "and", "||": "or", "!": "not"}
+_SPAN = re.compile(r"(\d+)-(\d+)")
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _RANGE = (
     "Write a range as hcp(south) >= 15 and hcp(south) <= 17, and a choice as hearts(east) == 5 or hearts(east) == 6."
@@ -61,6 +62,8 @@ class _Phrase(NamedTuple):
     """A bound on its size, either side of 0."""
     bare: str = ""
     """Its outermost operator or, for a number, its digits; where no brackets or name stand around that."""
+    signed: bool = False
+    """Whether it may be below 0."""
 
 
 @v_args(inline=True)
@@ -131,7 +134,7 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
         return self._add(Shape(_read(hand, functions.seat_named), patterns), function, 1)
 
     def bracket(self, opening: Token, inside: _Phrase) -> _Phrase:
-        return inside._replace(start=opening, bare="")
+        return inside._replace(start=opening, bare=inside.bare if _SPAN.fullmatch(inside.bare) else "")
 
     def unary(self, sign: Token, operand: _Phrase) -> _Phrase:
         if sign in ("+", "-"):
@@ -150,11 +153,14 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
         largest = {"+": total, "-": total, "*": product, "/": quotient, "%": remainder}.get(symbol, 1)
         phrase = self._add(Operation(symbol, (left.term, right.term)), sign, largest)
         ranged = symbol == "-" and left.bare.isdecimal() and right.bare.isdecimal()
-        return phrase._replace(start=left.start, bare=f"{left.bare}-{right.bare}" if ranged else symbol)
+        signed = symbol == "-" or (symbol in "+*/%" and (left.signed or right.signed))
+        return phrase._replace(start=left.start, bare=f"{left.bare}-{right.bare}" if ranged else symbol, signed=signed)
 
     def choice(self, test: _Phrase, sign: Token, this: _Phrase, that: _Phrase) -> _Phrase:
         term = Operation("?", (test.term, this.term, that.term))
-        return self._add(term, sign, max(this.largest, that.largest))._replace(start=test.start)
+        return self._add(term, sign, max(this.largest, that.largest))._replace(
+            start=test.start, signed=this.signed or that.signed
+        )
 
     def _add(self, term: Term, token: Token, largest: int) -> _Phrase:
         if largest > _LARGEST:
@@ -176,19 +182,17 @@ def _largest(function: str, suit: Suit | None) -> int:
 
 def _doubt(left: _Phrase, symbol: str, right: _Phrase) -> str:
     """What a player's way to write a range or a choice comes to, if this is one."""
-    if symbol in _COMPARISONS and (ends := re.fullmatch(r"(\d+)-(\d+)", right.bare)):
-        difference = int(ends[1]) - int(ends[2])
-        if difference < 0 and left.bare != "-":
-            always = "true of every deal" if OPERATIONS[symbol](0, difference) else "true of no deal"
-            return f"{right.bare} is a subtraction, as in Dealer, so the comparison with it is {always}."
-    if (
-        symbol in ("or", "and")
-        and left.bare in (*_COMPARISONS, "or", "and")
-        and right.bare.isdecimal()
-        and right.largest
-    ):
-        always = "that `or` is" if symbol == "or" else "it is"
-        return f"a bare {right.bare} counts as true, as in Dealer, so {always} true of every deal."
+    for span, other in ((right, left), (left, right)) if symbol in _COMPARISONS else ():
+        if (ends := _SPAN.fullmatch(span.bare)) and int(ends[1]) < int(ends[2]) and not other.signed:
+            holds = OPERATIONS[symbol](*((0, -1) if span is right else (-1, 0)))
+            always = f"true of {'every' if holds else 'no'} deal"
+            return f"{span.bare} is a subtraction, as in Dealer, so the comparison with it is {always}."
+    if symbol in ("or", "and") and right.bare.isdecimal() and right.largest:
+        if left.bare in (*_COMPARISONS, "or", "and"):
+            always = "that `or` is" if symbol == "or" else "it is"
+            return f"a bare {right.bare} counts as true, as in Dealer, so {always} true of every deal."
+        if left.bare.isdecimal():
+            return f"{left.bare} {symbol} {right.bare} is just true, or 1, as in Dealer."
     return ""
 
 

@@ -22,6 +22,7 @@ _LABELLED = ("average", "frequency")
 _ACTION = re.compile(rf"print\w*|evalcontract|{'|'.join(_LABELLED)}")
 _LEADING = {"and", "or", "not", "condition", "printes", *_LABELLED}
 """These words need something after them, as an operator does."""
+_OPERATOR = re.compile(r"\s*+(?:[-+*/%<>=&|?]|!=|and\b|or\b)", re.IGNORECASE)
 _SEAT = "north|east|south|west"
 _PREDEALT = re.compile(
     rf"[\s,]*(?:(?P<seat>{_SEAT})\b|(?P<suit>spade|heart|diamond|club)s?\s*\(\s*(?P<holder>{_SEAT})\s*\)\s*==\s*"
@@ -68,21 +69,25 @@ def parse_script(text: str, size: int | None = None) -> Script:
             printing = _with_command(printing, name, value)
     if ignored := [f"`{name}`" for name in _IGNORED if any(each.words[0] == name for each in commands)]:
         caution(f"the script's {listed(ignored)} {'is' if len(ignored) == 1 else 'are'} ignored.")
-    if kept := _needed(rest):
+    # Definitions that nothing at all uses were meant as a condition, and get the usual message.
+    idle = [each for each in rest if each.defines and not any(each.defines in other.words for other in commands)]
+    if kept := _needed(rest) or idle * (len(idle) == sum(bool(each.defines) for each in rest)):
         evidence &= Evidence(where=parse_condition(_only(code, kept), size))
     return Script(evidence, printing)
 
 
 def _commands_and_rest(code: str) -> tuple[list[_Statement], list[_Statement]]:
     commands, rest, listing = list[_Statement](), list[_Statement](), False
-    for statement in _statements(code):
+    statements = list(_statements(code))
+    names = set(_COMMANDS) - {each.defines for each in statements}
+    for statement in statements:
         first = statement.words[0]
-        if statement.defines or not (first in _COMMANDS or (listing and _ACTION.fullmatch(first))):
+        if statement.defines or not (first in names or (listing and _ACTION.fullmatch(first))):
             rest.append(statement)
             listing = False
-        elif first in _COMMANDS:
+        else:
             commands.append(statement)
-            listing = first == "action"
+            listing = first == "action" or first not in names
     return commands, rest
 
 
@@ -98,9 +103,12 @@ def _statements(code: str) -> Iterator[_Statement]:
         value = word[0].isalnum() or word[0] in '_"♠♥♦♣'
         opens = word == "(" and ("\n" in gap or not before[0].isalpha()) and not _ACTION.fullmatch(before)
         begins = complete and (opens or word == "!" or (value and word not in ("and", "or")))
+        if before == "," and not depth and "\n" in gap and words[start] == "action" and value:  # a comma too many
+            begins = not (_ACTION.fullmatch(word) or "printes" in words[start:index] or word[0] == '"')
         if words[start] in commands & {"predeal", *_SCALES}:  # These take a list, and need no commas in it.
             listing = word.isdecimal() or (words[start] == "predeal" and _PREDEALT.match(code, token.start()))
-            begins &= not listing or words[index + 1 : index + 2] == ["="]
+            item = _PREDEALT.match(code, token.start())
+            begins &= not listing or bool(item and _OPERATOR.match(code, item.end()))
         if index > start and (word in commands or word == "condition" or before == ";" or (begins and not depth)):
             yield _Statement(tokens[start].start(), tokens[index - 1].end(), words[start:index])
             start, depth = index, 0

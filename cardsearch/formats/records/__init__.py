@@ -7,15 +7,20 @@ from cardsearch.core.errors import CardsearchError, caution, located
 from cardsearch.formats.records.boards import Board, abridged, check_count, tell_apart
 from cardsearch.formats.records.lin import read_lin
 from cardsearch.formats.records.lin_fields import Field, decoded, is_lin, read_tables
-from cardsearch.formats.records.links import has_links, read_links
+from cardsearch.formats.records.links import has_linked_deals, has_links, read_links
 from cardsearch.formats.records.pbn import read_pbn
 from cardsearch.formats.records.pbn_tags import has_bare_deals, is_pbn, with_deal_tags
 from cardsearch.formats.records.rbn import is_rbn, read_rbn
 
 
 def is_record(text: str) -> bool:
-    """Whether it is a record of its own. Text with links in it may also be something else."""
-    return is_pbn(text) or is_lin(text) or is_rbn(text) or has_bare_deals(text) or is_lin(decoded(text))
+    """Whether it is in one of the formats of a file."""
+    return is_pbn(text) or is_lin(text) or is_rbn(text) or is_lin(decoded(text))
+
+
+def mentions_deals(text: str) -> bool:
+    """Whether it has links or bare deals, as other text may have too."""
+    return has_links(text) or has_bare_deals(text)
 
 
 def read_boards(text: str, source: str = "the record") -> Iterator[Board]:
@@ -36,7 +41,7 @@ def _boards(text: str, source: str) -> tuple[Iterator[Board], str]:
         return read_lin(read_tables(decoded(text)), source), "md|1SAK2HQ...|"
     if is_rbn(text):
         return read_rbn(text, source), "H W:AK2.Q..."
-    if has_bare_deals(text):
+    if has_bare_deals(text) and not has_linked_deals(text):
         tagged, left_out = with_deal_tags(text)
         check_count(tagged.count("[Deal "), source)
         if left_out:

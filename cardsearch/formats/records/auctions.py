@@ -32,8 +32,8 @@ def read_auction(calls: Iterable[tuple[str, str]], first: Seat) -> Auction:
     for turn, (place, call) in enumerate(calls):
         seat, (finished, contract, declarer, illegal) = first.after(turn), auction
         if call == "AP":
-            return auction._replace(finished=True)
-        if call == "P":
+            passes = 4
+        elif call == "P":
             passes += 1
         elif call in ("X", "XX") and contract and declarer is not None:
             legal = contract.doubles == len(call) - 1 and (seat.side == declarer.side) == (call == "XX")
@@ -43,7 +43,7 @@ def read_auction(calls: Iterable[tuple[str, str]], first: Seat) -> Auction:
                 bid = parse_contract(call)
             legal, contract, passes = contract is None or _height(bid) > _height(contract), bid, 0
             declarer = first_to_name.setdefault((seat.side, bid.trump), seat)
-        if call not in ("P", "-") and not illegal and (finished or not legal):
+        if call not in ("P", "AP", "-") and not illegal and (finished or not legal):
             before = "the end of the auction" if finished else auction.contract
             illegal = f"{place}: {seat.word} cannot call {call} after {before}. Check the auction."
         auction = Auction(passes >= (3 if contract else 4), contract, declarer, illegal)

@@ -11,7 +11,7 @@ from cardsearch.formats.text import brief, quoted
 from cardsearch.tricks.cards import PACK, Hand, Seat
 from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.rules import FULL_HAND, Play
-from cardsearch.tricks.scenario import NO_TARGET, Scenario, hand_size, whole_deal
+from cardsearch.tricks.scenario import NO_TARGET, Printing, Scenario, hand_size, whole_deal
 from cardsearch.tricks.scoring import Contract
 from cardsearch.tricks.view import Objective, Stakes
 
@@ -113,7 +113,17 @@ class Board:
         stakes = Stakes(self.declarer, need, self.contract, self.vulnerable or frozenset())
         objective = Objective.TRICKS if need == NO_TARGET else Objective.CONTRACT
         title = f"Board {self.label}"
-        return Scenario(title, self.hands, self.unseen, play, stakes, objective, Evidence(), self.place)
+        return Scenario(
+            title,
+            self.hands,
+            self.unseen,
+            play,
+            stakes,
+            objective,
+            Evidence(),
+            self.place,
+            Printing(vulnerable=self.vulnerable),
+        )
 
 
 def check_count(boards: int, source: str) -> None:

@@ -12,6 +12,8 @@ _KEYS = ("an", "mb", "mc", "md", "nt", "pc", "pg", "pn", "qx", "rs", "sv", "ub",
 
 _UNCLOSED_LINE = re.compile(rf"(?<=[^|\s])(?=[^\S\n]*\n\s*(?:{'|'.join(_KEYS)})\|)", re.IGNORECASE)
 _AT_THE_TABLE = ("md", "mb", "an", "pc", "mc", "ub", "up")
+_FREE_TEXT = re.compile(r"(?<=\bnt\|)([^|]*+)(?=\|)", re.IGNORECASE)
+"""Chat, which may quote a link."""
 _ENCODED = re.compile("%(?:7C|2C|20)", re.IGNORECASE)
 
 
@@ -32,7 +34,10 @@ def is_lin(text: str) -> bool:
 
 def decoded(text: str) -> str:
     """A saved file may be percent-encoded, as it was in a link, wholly or in part."""
-    return unquote(text) if _ENCODED.search(text) else text
+    if not _ENCODED.search(text):
+        return text
+    parts = _FREE_TEXT.split(text)
+    return "".join(unquote(part).replace("|", " ") if odd % 2 else unquote(part) for odd, part in enumerate(parts))
 
 
 def read_tables(text: str) -> Iterator[list[Field]]:

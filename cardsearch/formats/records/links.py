@@ -41,6 +41,10 @@ def has_links(text: str) -> bool:
     return bool(_links(text))
 
 
+def has_linked_deals(text: str) -> bool:
+    return any(map(_parameters, _links(text)))
+
+
 def read_links(text: str) -> Iterator[list[Field]]:
     """The fields of each board, from text with one link a line."""
     links = filter(None, map(_parameters, _links(text)))
@@ -100,7 +104,9 @@ def _parameters(link: str) -> dict[str, str]:
     query = _BARE_AMPERSAND.sub("%26", query)
     if re.search(" |%20", query):  # Some programs write a space as +. The others leave the + of `5+ !H` as it is.
         query = query.replace("+", "%2B")
-    elif not _FORM_ENCODED.search(query):  # So do people, who also leave out the space.
+    elif "%2B" not in query.upper() and (
+        "!" in query or not _FORM_ENCODED.search(query)
+    ):  # So do people, who also leave out the space.
         query = _OR_MORE.sub(r"\1%2B", query)
     pairs = ((key.lower(), value) for key, value in parse_qsl(query, keep_blank_values=True))
     found = {_SOLVER_NAMES.get(key, key): value for key, value in pairs}
@@ -115,7 +121,7 @@ def _fields(link: Mapping[str, str]) -> list[Field]:
     with located("d="):
         dealer = SEAT_ORDER.index(parse_seat(named)) + 1 if named else 0
     hands = ",".join(link.get(seat.name.lower(), "") for seat in SEAT_ORDER)
-    fields = [Field("md", f"{dealer}{hands}", "the hands")]
+    fields = [Field("md", f"{dealer} {hands}", "the hands")]
     for calls, explanation in re.findall(r"([^(]+)(?:\(([^)]*)\)?)?", _REMARK.sub("", link.get("a", ""))):
         fields += [Field("mb", calls, "a="), Field("an", explanation, "a=")]
     for name, key in {

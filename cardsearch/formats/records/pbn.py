@@ -124,6 +124,8 @@ def _doubts(board: Board, game: Game) -> Iterator[str]:
             auction = auction._replace(illegal=None)
         swapped = (_text(game, "declarer") or "").startswith("^")
         yield from differences(replace(board, declarer=None) if swapped else board, auction)
+    if board.passed_out and "play" in game and any(entry not in _NOT_MADE for _, entry in _entries(game["play"])):
+        yield f"line {game['play'].line}, Play: there is a play, but the board was passed out. Correct one of the two."
     confirmed = auction.finished and auction.declarer == board.declarer
     if (
         board.contract

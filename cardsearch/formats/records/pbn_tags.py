@@ -1,7 +1,7 @@
 """The syntax of PBN: text to games, each a set of tags. What the tags mean is read in `pbn`."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from cardsearch.formats.text import plain
@@ -57,12 +57,10 @@ def has_bare_deals(text: str) -> bool:
 
 
 def with_deal_tags(text: str) -> tuple[str, list[int]]:
-    """Text with a bare deal a line, as PBN with the same lines; and the numbers of later lines that are left out."""
-    lines, left_out, begun = [], [], False
+    """Text with a bare deal a line, as PBN with the same lines; and the numbers of the other lines."""
+    lines, left_out = [], []
     for number, line in enumerate(plain(text).split("\n"), 1):
-        if deal := _BARE_DEAL.match(line):
-            begun = True
-        elif begun and line.strip():
+        if not (deal := _BARE_DEAL.match(line)) and line.strip():
             left_out.append(number)
         lines.append(f'[Board "{deal[1] or ""}"][Deal "{deal[2]}"]' if deal else "")
     return "\n".join(lines), left_out
@@ -72,7 +70,7 @@ def read_games(text: str, names: Container[str]) -> Iterator[Game]:
     """Each game's tags of these names, with `#` and `##` replaced by the values that they stand for."""
     previous: dict[str, str | None] = {}
     standing: Game = {}
-    for game in (game for paragraph in _paragraphs(plain(text)) for game in _games(paragraph)):
+    for game in _rejoined(game for paragraph in _paragraphs(plain(text)) for game in _games(paragraph)):
         game = {name: tag for name, tag in game.items() if name in names}
         for name, tag in game.items():
             if tag.value == "#":
@@ -83,13 +81,25 @@ def read_games(text: str, names: Container[str]) -> Iterator[Game]:
         yield standing | game
 
 
+def _rejoined(games: Iterable[Game]) -> Iterator[Game]:
+    """A blank line ends no game if the tags after it are all new, as in a file with one after every line."""
+    held: Game = {}
+    for game in games:
+        if (held.keys() & game.keys()) - {"note"} or ("board" in game and "deal" in held):
+            yield held
+            held = {}
+        held |= game
+    yield from [held] * bool(held)
+
+
 def _games(paragraph: list[Tag]) -> Iterator[Game]:
-    """Of two equal tags the first counts, unless the second begins another deal without a blank line."""
+    """Of two equal tags the first counts, unless the second begins another deal or table without a blank line."""
     last_deal = max((index for index, tag in enumerate(paragraph) if tag.name == "deal"), default=-1)
     game: Game = {}
     for index, tag in enumerate(paragraph):
         repeats = tag.name in game and tag.name != "note" and not (tag.name == "deal" and _numbered(game))
-        if repeats and "deal" in game and index <= last_deal:
+        another_table = tag.name == "board" and len(game) > 2
+        if repeats and (another_table or ("deal" in game and index <= last_deal)):
             yield game
             game = {}
         game.setdefault(tag.name, tag)

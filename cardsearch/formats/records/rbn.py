@@ -20,7 +20,8 @@ _Record = dict[str, tuple[str, str]]
 """By label: the line's place in the file, and its value in capitals."""
 
 _SIGN = re.compile(r"^[ \t]*(?:% *RBN\b|H[ \t]+[NESW][:;])", re.MULTILINE | re.IGNORECASE)
-_LINE = re.compile(r"([NBHACPR])\s+(.*)")
+_ORDER = "NBHACPR"
+_LINE = re.compile(rf"([{_ORDER}])\s+(.*)")
 _ANNOTATION = re.compile(r"\^\d|[!?*\s]")
 _CALL = re.compile(r"([1-7](?:NT|[SHDCN])|XX|[PXRA])|[^:]")
 _CONTRACT = re.compile(r"(?:([1-7](?:NT|[SHDCN])(?:XX|[XR])?)|(NT|[SHDCN]))(?:\d\d?|M)?(?::([NESW]?)(?::([NESW]))?)?")
@@ -34,36 +35,41 @@ def is_rbn(text: str) -> bool:
 
 
 def read_rbn(text: str, source: str) -> Iterator[Board]:
-    """Every record, in order. One without hands of its own is another table of the last deal."""
+    """Every record, in order. One without hands or a number of its own is another table of the last deal."""
     table: _Record = {}
-    deals = 0
+    deals, last = 0, Board(source, "")
     for record in _records(text):
-        if "H" in record:
-            table, deals = {}, deals + (record["H"][1] != table.get("H", ("", ""))[1] or "B" in record)
+        if new := any(label in record and record[label][1] != table.get(label, ("", ""))[1] for label in "BH"):
+            table, deals = {}, deals + 1
         table |= {label: record[label] for label in "BH" if label in record}
         record |= table
         room = "".join((_read(record, "N", str) or "").split(":")[2:3]).strip().lower()
         number = (_read(record, "B", str) or "").partition(":")[0].strip()
         board = Board(source, number or str(deals), room=room * (room in ("o", "c")))
-        yield board_parts.as_far_as_right(board, _readings(board, record))
+        board = board if new else replace(board, dealer=last.dealer, vulnerable=last.vulnerable)
+        yield (last := board_parts.as_far_as_right(board, _readings(board, record)))
 
 
 def _records(text: str) -> Iterator[_Record]:
-    """A record ends at a blank line, unless that parts it from its hands' own auction, contract, play or result."""
+    """A record ends at a blank line, unless the next part follows on, as in a file with a blank line after each."""
     record: _Record = {}
     remark = ended = False
     for number, line in enumerate(map(str.strip, plain(text).upper().split("\n")), 1):
         if line and (remark or line.startswith("{")):
-            remark = not line.endswith("}")
+            remark = "}" not in line
         elif match := _LINE.fullmatch(line):
             label = match[1]
-            if label in record or (ended and label in "NBH" and record.keys() - set("NB")):
+            if label in record or (ended and _goes_back(record, label)):
                 yield from [record] * bool(record.keys() - set("NB"))
                 record = {}
             record[label], ended = (f"line {number}, {label}", match[2]), False
         elif not line:
             remark, ended = False, True
     yield from [record] * bool(record.keys() - set("NB"))
+
+
+def _goes_back(record: _Record, label: str) -> bool:
+    return bool(record.keys() - set("NB")) and _ORDER.index(label) < max(map(_ORDER.index, record))
 
 
 def _readings(board: Board, record: _Record) -> Iterator[Board]:

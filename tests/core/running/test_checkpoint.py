@@ -176,5 +176,6 @@ def test_a_copy_taken_during_a_run_has_what_was_saved(path):
 def test_a_second_open_in_one_process_leaves_the_lock_in_place(path):
     probe = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('SELECT * FROM run')"
     with closing(opened(path, SUBJECT)):
-        assert "another run is using" in refusal(path)
+        with pytest.raises(CardsearchError, match="another run is using"):
+            opened(path, SUBJECT)
         assert b"locked" in subprocess.run([sys.executable, "-c", probe, path], capture_output=True).stderr

@@ -192,6 +192,6 @@ def test_what_is_not_an_address_is_refused(address):
 
 
 def test_a_cluster_that_adapts_from_no_workers_is_given_time_to_start_one():
-    with local_cluster(0) as client:
-        client.cluster.adapt(minimum=0, maximum=1, interval="100ms")
+    with local_cluster(0) as cluster, cluster.get_client() as client:
+        cluster.adapt(minimum=0, maximum=1, interval="100ms")
         assert_same(cardsearch.analyze("kuhn-call", cluster=client), cardsearch.analyze("kuhn-call"))

@@ -34,6 +34,9 @@ def test_a_script_is_dealt_from_a_file_or_as_a_condition():
     [
         "generate 100 produce 5 condition hcp(west) > 9 action printall",
         "action printall\nhcp(west) > 9",
+        "action printall,\nhcp(west) > 9",
+        "title = hcp(west)\ntitle > 9 produce 3",
+        "s = hcp(west) predeal north SAK\ns > 9",
         "action printall hcp(west) > 9",
         'Produce 5;\nhcp(west) > 9\nAction print(north, south), printew,\naverage "# of // x"\n 100 * hcp(west),',
         't = tricks(south, notrumps)\nu = t > 8\nhcp(west) > 9\naction frequency "t" (t, 0, 13), average u\nproduce 1',
@@ -67,6 +70,7 @@ def test_predealt_cards_are_held_and_a_whole_hand_is_in_view():
         ("produce 5\ntricks(south, spades) > 9", "line 2, column 1: Dealer's `tricks`"),
         ("produce 5\nhcp(west) > 9\nhcp(east) > 9", "a second condition"),
         ("predeal north SA south SA", "no deal"),
+        ("produce 3\nfit = spades(north) + spades(south) >= 8", "there is no condition"),
         ("produce 0", "produce is 0"),
     ],
 )
@@ -79,6 +83,8 @@ def test_a_faulty_script_is_refused_with_the_place(script, cause):
     ("arguments", "warning"),
     [
         ({"where": "hcp(south) >= 15-17"}, "true of every deal. Write a range"),
+        ({"where": "(15-17) <= hcp(south)"}, "true of every deal"),
+        ({"where": "hearts(east) == (5 or 6)"}, "just true"),
         ({"where": "hearts(east) == 5 or 6"}, "true of every deal. Write a range"),
         ({"where": "spades(east) > 3 and (hearts(east) == 4 or 5)"}, "true of every deal"),
         ({"where": "hcp(south) >= 15 or hcp(south) <= 17"}, "true of every deal"),
@@ -94,7 +100,12 @@ def test_what_cannot_count_or_cannot_be_meant_is_named(arguments, warning):
 
 @pytest.mark.parametrize(
     "where",
-    ["balanced(south)", "hcp(west) % 2 * 1000000000 > 5", "hcp(west) / 10 * 500000000 > 5", "hcp(south) >= 17-2"],
+    [
+        "balanced(south)",
+        "hcp(west) % 2 * 1000000000 > 5",
+        "hcp(west) / 10 * 500000000 > 5",
+        "hcp(s) - hcp(n) + 0 >= 1-3",
+    ],
 )
 def test_an_ordinary_condition_is_taken_without_a_word(where):
     with warnings.catch_warnings(action="error"):
@@ -107,3 +118,8 @@ def test_balanced_is_the_three_usual_shapes():
 
 def test_the_vulnerability_is_printed_without_a_contract():
     assert '[Vulnerable "NS"]' in cardsearch.deal(where="hcp(south) >= 15", vulnerable="ns", deals=1).to_pbn()
+
+
+def test_a_script_says_who_is_vulnerable_where_the_position_does_not():
+    lead = cardsearch.scenario(contract="3NT", hands={"W": WEST})
+    assert cardsearch.load(lead, where="vulnerable ns").stakes.vulnerable == {0}

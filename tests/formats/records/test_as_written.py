@@ -49,6 +49,7 @@ READ = [
     (ENDING + '[Result "EW 1"]', {"result": 3}),
     (ENDING + '[Result "EW 1 NS 3"]', {"result": 3}),
     (pbn('[Contract "4S"][Declarer "S"][Result "-1"]'), {"result": 9}),
+    (case("redoubled-r.pbn").replace("\n", "\n\n"), {"board": "1", "contract": "3NTXX", "result": 10}),
     (case("redoubled-r.pbn"), {"contract": "3NTXX", "declarer": "S"}),
     (case("extra-dot.pbn"), {"deal": "N:KQ743.A83.J6542. T92.QJT5.A9.8752 AJ86.K72.KQ3.A64 5.964.T87.KQJT93"}),
     (case("link-no-dealer.txt"), {"dealer": "N", **BY_SOUTH, "play": "CQ"}),
@@ -56,6 +57,9 @@ READ = [
     (f"See [this]({case('link-no-dealer.txt').strip()}).", {"play": "CQ"}),
     (f"{VIEWER}lin={quote(MD + FOUR_SPADES)}#top", BY_SOUTH),
     (case("bridgewebs-link.txt"), {**BOARD_11, "play": "CQ"}),
+    (case("bridgewebs-link.txt").replace("=AJ86", "=9862").replace("=T92", "=AJT"), BY_SOUTH),
+    (f"{MD}{FOUR_SPADES}nt|see ?lin=md%7C1%7Cmc%7C13%7C|pc|CQ|", {"play": "CQ", "result": None}),
+    (f"{case('bridgewebs-link.txt')}\n\n{DEAL}", BOARD_11),
     (case("myhands.html"), {**BOARD_11, "play": "CQ C5 C2 CA"}),
     (f"<p>Try <a href='{case('bridgewebs-link.txt').strip().replace('&', '&amp;')}'>this</a> <a href='/'>", BOARD_11),
     (case("other-format.rbn"), {**BOARD_11, "contract": "3NT", "result": 10}),
@@ -63,7 +67,7 @@ READ = [
     (RBN + "A SB:1S!PP1N^1:XRPP:P\n1 a note\n{R 3\nremark}", {"contract": "1NTXX", "declarer": "E", "result": None}),
     (RBN + "C 4S:S\nP CQ52A:SA342:S6-\nR 10+420", {"play": "CQ C5 C2 CA SA S3 S4 S2 S6", "result": 10}),
     (DEAL, {"board": "1", "deal": DEAL}),
-    (f'Tuesday\n\n7. "{DEAL.lower()}"\n', {"board": "7", "deal": DEAL}),
+    (f'\n7. "{DEAL.lower()}"\n', {"board": "7", "deal": DEAL}),
 ]
 
 
@@ -81,6 +85,7 @@ DOUBTS = [
     (pbn('[Contract "4S"][Declarer "S"][Auction "S"] AP'), "against a passed-out board"),
     (pbn('[Dealer "N"][Auction "S"] 4S AP'), "South calls first"),
     (pbn('[Contract "1S"][Declarer "S"][Auction "S"] 1S Pass +'), "only the contract so far"),
+    (pbn('[Auction "S"] 3NT AP 4S AP'), "after the end of the auction"),
     (pbn('[Auction "S"] 4S 2H AP'), "West cannot call 2H after 4S"),
     (pbn('[Contract "4S"][Declarer "S"][Auction "S"] 4Z AP'), "The auction is left out"),
     (pbn('[Contract "4S"][Declarer "S"][Play "E"] C2 CA CQ C5'), "Check the Declarer tag"),
@@ -119,11 +124,18 @@ def test_a_second_table_needs_neither_deal_nor_number(read):
     assert len(second["play"]) == 4
     first, second = read(f"N a+b:c+d:O\nB 3\n{RBN}C 4S:S\n\nN e+f:g+h:C\nC 3N:N")
     assert (second["board"], second["deal"], second["declarer"]) == ("3.2", DEAL, "N")
+    first, second, third = read(f"B 1\n{RBN}A SB:3NA\nR 9\n\nC 4S:N\n\nB 2\nC 4S:N")
+    assert [(each["contract"], each["vulnerable"]) for each in (first, second)] == [("3NT", "all"), ("4S", "all")]
+    assert third["deal"] is None
+    run_on = (
+        f'[Board "1"][Deal "{DEAL}"][Contract "3N"]\n[Board "1"][Room "Closed"][Contract "4S"]\n[Board "2"]{pbn("")}'
+    )
+    assert [(each["board"], each["contract"]) for each in read(run_on)] == [("1", "3NT"), ("1.2", "4S"), ("2", None)]
 
 
 def test_lines_between_bare_deals_are_named(read):
-    with pytest.warns(CardsearchWarning, match="not line 2"):
-        assert len(read(f"{DEAL}\n4S by South\n{DEAL}")) == 2
+    with pytest.warns(CardsearchWarning, match="not line 1, 3"):
+        assert len(read(f"Tuesday\n{DEAL}\n4S by South\n{DEAL}")) == 2
 
 
 def test_an_unfinished_play_has_no_result_in_a_review():
@@ -135,7 +147,7 @@ def test_a_link_may_give_an_ending_its_trumps_and_leader():
     assert (play.trump.name, play.mover.name) == ("S", "S")
 
 
-@pytest.mark.parametrize("said", ["5+!S;12+HCP", "5%2B+%21S%3B+12%2B+HCP", "5+%20!S;%2012+%20HCP"])
+@pytest.mark.parametrize("said", ["5+!S;12+HCP", "5+!S%3B12+HCP", "5%2B+%21S%3B+12%2B+HCP", "5+%20!S;%2012+%20HCP"])
 def test_a_plus_in_a_typed_explanation_means_or_more(said):
     link = f"{VIEWER}w=sk83hqj72dt94ca65&d=s&a=1s({said})p4sppp"
     assert "5+ spades, 12+ HCP" in " ".join(cardsearch.odds(link, explanations=True).to_dict()["evidence"])

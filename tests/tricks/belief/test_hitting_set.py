@@ -27,7 +27,7 @@ def test_the_least_loss_is_never_overstated_however_unequal_the_weights_or_short
         sacrifice.solve(second, seconds)
         sacrifice.insist()
         finished = sacrifice.solve(second, seconds)
-        assert sacrifice.least <= least + 1e-12 * weights.sum()
+        assert sacrifice.surely <= least + 1e-12 * weights.sum()
         assert sacrifice.proves(least) or not finished
 
 

@@ -55,7 +55,7 @@ class Bracket:
     @property
     def least_loss(self) -> float:
         """The weight that every strategy is proved to lose."""
-        return self._hitting_set.least
+        return self._hitting_set.surely
 
     def steps(self, deadline: float | None = None) -> Iterator[None]:
         """`deadline` is on the monotonic clock. Without one, a given number of steps always ends alike."""

@@ -59,6 +59,11 @@ class HittingSet:
             self._tolerance = max(SLACK * self._unit, 1e-10 * float(weights.sum()))
         self._highs.changeColsCost(len(weights), np.arange(len(weights)), weights / self._unit)
 
+    @property
+    def surely(self) -> float:
+        """`least`, without what the solver's tolerance may have added."""
+        return max(self.least - self._tolerance, 0.0)
+
     def proves(self, loss: float) -> bool:
         """Whether no strategy loses less than `loss`."""
         return loss <= self.least + self._tolerance

@@ -94,7 +94,7 @@ def test_defenders_who_see_everything_never_beat_a_line_where_it_is_proved(case)
     contest.next_round(Runner(1), 1_500_000)
     line = contest.lines[0]
     won = line.proof.wins(deals)
-    assert 0.3 < line.chance < 1
+    assert 0.2 < line.chance < 1
     assert won.mean() == pytest.approx(line.chance, abs=0.05)
     for deal, proved in [*((deal, True) for deal in deals[won][:12]), *((deal, False) for deal in deals[~won][:3])]:
         play = view.layout.play

@@ -65,7 +65,7 @@ def test_the_reader_notices_a_story_of_another_line():
         replace(story, others=(Milestone(Step(Act.LEAVE, Suit.S), Often.ALWAYS),)),
         replace(story, tricks=Tricks(((Suit.D, 3),), tuple(Suit), Often.USUALLY)),
     ]
-    assert all(untrue(line, each, number=5) for each in wrong)
+    assert [bool(untrue(line, each, number=5)) for each in wrong] == [True] * len(wrong)
 
 
 def test_a_defender_who_shows_out_marks_the_finesse():
