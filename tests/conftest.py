@@ -20,6 +20,7 @@ def _short_hunts(monkeypatch, request):
         return
     monkeypatch.setattr("cardsearch.tricks.belief.full.bracket.DEFAULT_NODES", 300_000)
     monkeypatch.setattr("cardsearch.tricks.belief.full.bracket.SCRIPTS_NODES", 150_000)
+    monkeypatch.setattr("cardsearch.tricks.belief.full.upper_bound.DEFAULT_NODES", 500_000)
     monkeypatch.setattr("cardsearch.analysis.replay.LINE_NODES", 1)
     monkeypatch.setattr("cardsearch.analysis.replay.LINE_NODES_A_BOARD", 0)
     for name in ("SURE_NODES", "ROUND_NODES", "SCRIPT_NODES"):

@@ -114,14 +114,11 @@ class Findings:
 
     @property
     def line_action(self) -> int | None:
-        """The action whose line achieves the highest lower bound, if one does; of several, the best on average.
-
-        Of those it is the last, which in a suit is the lowest card.
-        """
+        """The action whose line achieves the highest lower bound, if one does; of several, the best on average."""
         averages, floor = self.averages, self.near_floor
         if self.belief is None or averages is None:
             return None
-        tied = [action for action in sorted(self.belief.lines, reverse=True) if self.bounds[action].least >= floor]
+        tied = [action for action in self.belief.lines if self.bounds[action].least >= floor]
         return min(tied, key=lambda action: averages.behind[action] * (action not in averages.best), default=None)
 
     @property

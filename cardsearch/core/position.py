@@ -118,7 +118,9 @@ class Belief:
     """Those that achieve an exact value, by the number of the action that they begin with."""
     reason: Reason | None = None
     lines: Mapping[int, Plan] = field(default_factory=dict)
-    """Likewise those that achieve a lower bound, exact or not, in a position that has lines of play."""
+    """Likewise those that achieve a lower bound, exact or not, where there are lines of play. Of equals the
+    earlier is advised.
+    """
     own_line: Plan | None = None
     """The best found of those that begin as the user asked."""
 

@@ -36,6 +36,7 @@ _FOUR_HANDS = " ".join(["%s.%s.%s.%s"] * 4)
 def read_pbn(text: str, source: str) -> Iterator[Board]:
     """Every game of a file, in order. A game that is wrong has a `problem`, and hides no other."""
     first_tables: dict[str | None, Game] = {}
+    follows_deal = False
     deals, numbers = 0, cache(lambda: board_numbers(text))
     for game in read_games(text, _TAGS):
         number = _text(game, "board")
@@ -43,9 +44,9 @@ def read_pbn(text: str, source: str) -> Iterator[Board]:
         if _text(game, "deal"):
             deals += 1
             first_tables[number] = first_tables[None] = {key: game[key] for key in _SAME_AT_BOTH_TABLES if key in game}
-        elif number or room == "c" or any(_text(game, key) for key in _OF_ONE_TABLE):
+        elif number or room == "c" or (follows_deal and any(_text(game, key) for key in _OF_ONE_TABLE)):
             game |= {key: tag for key, tag in first_tables.get(number, {}).items() if _is_blank(game, key)}
-        label = _text(game, "board")
+        label, follows_deal = _text(game, "board"), bool(_text(game, "deal"))
         # A deal with no number goes by its place in the file, unless another board has that number.
         if not label and _text(game, "deal") and str(deals) not in numbers():
             label = str(deals)

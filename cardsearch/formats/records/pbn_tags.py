@@ -19,6 +19,7 @@ _TOKEN = re.compile(
 )
 _BRACE = re.compile(rf"{_TAG}|^%.*|[{{}}]", re.MULTILINE)
 _TAG_LINE = r'^[ \t]*\[\s*\w+\s*"'
+_TAG_UNDER_TAG = re.compile(r"\][ \t]*+\n[ \t]*+\[")
 _GOES_ON = re.compile(r'\s*(?:\[\s*\w+\s*"|\n;)')
 _BARE_DEAL = re.compile(
     r"""^[ \t]*+(?:(?:board *)?(\d{1,9})[.):,;]?[ \t]*+)?["']?([NESW]:[- \t]*+(?:[-\dAKQJTX]*+\.){3}[^"'\n]*)""",
@@ -70,7 +71,9 @@ def read_games(text: str, names: Container[str]) -> Iterator[Game]:
     """Each game's tags of these names, with `#` and `##` replaced by the values that they stand for."""
     previous: dict[str, str | None] = {}
     standing: Game = {}
-    for game in _rejoined(game for paragraph in _paragraphs(plain(text)) for game in _games(paragraph)):
+    text = plain(text)
+    games = (game for paragraph in _paragraphs(text) for game in _games(paragraph))
+    for game in _rejoined(games, spaced=not _TAG_UNDER_TAG.search(text)):
         game = {name: tag for name, tag in game.items() if name in names}
         for name, tag in game.items():
             if tag.value == "#":
@@ -81,12 +84,13 @@ def read_games(text: str, names: Container[str]) -> Iterator[Game]:
         yield standing | game
 
 
-def _rejoined(games: Iterable[Game]) -> Iterator[Game]:
-    """A blank line ends no game if the tags after it are all new, as in a file with one after every line."""
+def _rejoined(games: Iterable[Game], spaced: bool) -> Iterator[Game]:
+    """A stray blank line ends no board, if the tags after it are all new. A `spaced` file has one after every tag."""
     held: Game = {}
     for game in games:
-        if (held.keys() & game.keys()) - {"note"} or ("board" in game and "deal" in held):
-            yield held
+        stray = spaced or (held.keys() & {"board", "deal"} and not game.keys() & {"event", "board"})
+        if not stray or (held.keys() & game.keys()) - {"note"} or ("board" in game and "deal" in held):
+            yield from [held] * bool(held)
             held = {}
         held |= game
     yield from [held] * bool(held)

@@ -11,7 +11,7 @@ from cardsearch.core.figures import Bounds, Note
 from cardsearch.core.position import Belief, Caveat, Position, Solved
 from cardsearch.core.running.runner import Cause, Runner
 from cardsearch.tricks.belief.endings.items import Ending
-from cardsearch.tricks.belief.lines.account import Account
+from cardsearch.tricks.belief.lines.account import Account, lowest_first
 from cardsearch.tricks.belief.lines.line import EndingProof, Line
 from cardsearch.tricks.belief.plan import CardPlan
 from cardsearch.tricks.cards import Card
@@ -107,7 +107,7 @@ def _in_ending(view: View, position: Position, solved: Solved, runner: Runner) -
         for action, plan in plans.items()
         if has_lines(view)
     }
-    return Belief(bounds, tuple(notes), plans, reason, lines)
+    return Belief(bounds, tuple(notes), plans, reason, lowest_first(lines))
 
 
 def _bounds(found: "Mapping[Card, CardBelief]") -> tuple[Bounds, ...]:

@@ -10,7 +10,7 @@ from cardsearch.core.position import Belief, Caveat, Plan, Position, Solved
 from cardsearch.core.running.runner import Runner
 from cardsearch.core.statistics import CLOSE, average
 from cardsearch.tricks.belief.full.upper_bound import Sample, bounded, sampled_belief
-from cardsearch.tricks.belief.lines.account import Account
+from cardsearch.tricks.belief.lines.account import Account, lowest_first
 from cardsearch.tricks.belief.lines.contest import Contest
 from cardsearch.tricks.belief.lines.line import Line
 from cardsearch.tricks.cards import Card, cards_in
@@ -73,7 +73,8 @@ class _Hunt:
 
     def so_far(self, known: Belief) -> Belief:
         """`known`, with each line that betters its lower bounds."""
-        bounds, lines, own = list(known.bounds), dict(known.lines), self._exact_own_line
+        bounds, own = list(known.bounds), self._exact_own_line
+        lines = {action: each for action, each in known.lines.items() if isinstance(each, Account)}
         self._accounts = {line: self._accounts.get(line) or Account(line) for line in self.contest.lines}
         for line, account in self._accounts.items():
             action = self._cards.index(line.first)
@@ -83,7 +84,7 @@ class _Hunt:
                     bounds[each] = _raised(bounds[each], line.chance)
                     lines.pop(each, None)
                 lines[action] = account
-        return replace(known, bounds=tuple(bounds), lines=lines, own_line=own)
+        return replace(known, bounds=tuple(bounds), lines=lowest_first(lines), own_line=own)
 
     def result(self) -> Belief:
         self.contest.release()

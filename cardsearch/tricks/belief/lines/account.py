@@ -1,13 +1,13 @@
 """A line of play, with what there is to say about it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from cardsearch.tricks.belief.lines.line import Line
 from cardsearch.tricks.belief.lines.telling.kinds import Kinds, kinds_won
 from cardsearch.tricks.belief.lines.telling.story import Story, tell
-from cardsearch.tricks.cards import Card
+from cardsearch.tricks.cards import Card, suit_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,3 +35,8 @@ class Account:
 
     def prepare(self) -> None:
         _ = self.story, self.kinds
+
+
+def lowest_first(lines: Mapping[int, Account]) -> dict[int, Account]:
+    """Suit by suit. Of cards that do equally well, a player would take a high one for a deliberate unblock."""
+    return dict(sorted(lines.items(), key=lambda each: (suit_of(each[1].line.first), -each[1].line.first)))
