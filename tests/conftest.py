@@ -21,6 +21,8 @@ def _short_hunts(monkeypatch, request):
     monkeypatch.setattr("cardsearch.tricks.belief.full.bracket.DEFAULT_NODES", 300_000)
     monkeypatch.setattr("cardsearch.tricks.belief.full.bracket.SCRIPTS_NODES", 150_000)
     monkeypatch.setattr("cardsearch.tricks.belief.full.upper_bound.DEFAULT_NODES", 500_000)
+    if not any(word in request.path.stem for word in ("line", "story", "kinds", "manual")):
+        monkeypatch.setattr("cardsearch.tricks.belief.lines.telling.playouts.FAIR_DEALS", 4)
     monkeypatch.setattr("cardsearch.analysis.replay.LINE_NODES", 1)
     monkeypatch.setattr("cardsearch.analysis.replay.LINE_NODES_A_BOARD", 0)
     for name in ("SURE_NODES", "ROUND_NODES", "SCRIPT_NODES"):

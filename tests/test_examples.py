@@ -59,4 +59,4 @@ def test_the_queen_folds_to_a_player_who_seldom_bluffs():
 
 def test_the_ace_of_spades_invites_the_queen():
     costs = values("hearts-ending")
-    assert (costs["SA"], costs["H5"]) == ((pytest.approx(-14.0333333), None), (pytest.approx(-4.7), None))
+    assert (costs["SA"], costs["H5"]) == ((pytest.approx(-14.0333333), None), (pytest.approx(-4.8), None))

@@ -8,6 +8,8 @@ from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.bridge.conditions import parse_condition
 from tests.reading import parse_hand
 
+pytestmark = pytest.mark.filterwarnings("ignore::cardsearch.CardsearchWarning")  # Odd conditions are the point.
+
 HANDS = ("K742.A62.952.K63", "93.9753.KJ6.JT84", "AQJ85.K4.A73.Q92", "T6.QJT8.QT84.A75")
 DEAL = np.array([[parse_hand(hand) for hand in HANDS]])
 

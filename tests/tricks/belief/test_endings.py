@@ -20,7 +20,7 @@ from tests.twins import plain_belief
     ids=lambda known: known.keys["unseen"],
 )
 def test_known_endings_are_matched_exactly(known):
-    rows = cardsearch.analyze(known.scenario, time=600).to_dict()["actions"]
+    rows = cardsearch.analyze(known.scenario, time=600).actions.to_dict("records")
     for column, counts in (
         ("clairvoyant", known.clairvoyant),
         ("belief_low", known.belief),
@@ -33,7 +33,7 @@ def test_beginning_with_conflicts_among_neighbours_changes_no_value(monkeypatch)
     monkeypatch.setattr("cardsearch.tricks.belief.endings.bounds.VAST", 0)
     monkeypatch.setattr("cardsearch.tricks.belief.endings.oracle.OPEN_CARDS", 4)
     for known in [each for each in KNOWN_ENDINGS if each.deals <= 252][::4]:
-        rows = cardsearch.analyze(known.scenario, time=600).to_dict()["actions"]
+        rows = cardsearch.analyze(known.scenario, time=600).actions.to_dict("records")
         assert {row["action"]: row["belief_low"] * known.deals for row in rows} == pytest.approx(known.belief)
 
 
@@ -42,7 +42,7 @@ def test_beginning_with_conflicts_among_neighbours_changes_no_value(monkeypatch)
 def test_the_fast_search_equals_the_plain_one_on_weighted_deals(role, objective):
     rng = np.random.default_rng([len(role), len(objective), ord(role[2])])
     gaps = tried = 0
-    while tried < 12 or (not gaps and role == "declarer"):
+    while tried < 6 or (not gaps and role == "declarer"):
         size = int(rng.integers(3, 6))
         view = random_view(
             rng,

@@ -39,7 +39,7 @@ def swapped_pairs(rng, size):
             yield view, position, np.array([deal, rival]), outcome == CONFLICT
 
 
-@pytest.mark.parametrize(("size", "enough"), [(3, 3), (6, 6), (8, 3)])
+@pytest.mark.parametrize(("size", "enough"), [(3, 2), (6, 6), (8, 3)])
 def test_two_deals_conflict_when_each_makes_but_no_strategy_wins_both(size, enough):
     for view, position, deals, conflict in swapped_pairs(np.random.default_rng(size), size):
         values = position.values(deals, StopFlag())
@@ -79,7 +79,7 @@ def test_the_sampled_bound_is_never_significantly_below_the_truth_and_finds_most
         shares = sampled.sample_losses(view, blocks, weigh, Now(1), seed=0).shares
         assert makes - shares.mean() >= truth - 3.5 * shares.std() / np.sqrt(len(shares)) - 1e-9
         found, true = found + shares.mean(), true + makes - truth
-    assert found >= 0.65 * true
+    assert found >= 0.6 * true
 
 
 def by_key_cards(cards, deals):

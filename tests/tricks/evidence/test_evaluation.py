@@ -9,6 +9,8 @@ from cardsearch.tricks.cards import Seat
 from tests.reading import parse_hand
 from tests.tricks.evidence import twin
 
+pytestmark = pytest.mark.filterwarnings("ignore::cardsearch.CardsearchWarning")  # Odd conditions are the point.
+
 DEALS = twin.random_deals(60)
 SPELT = twin.spelt(DEALS)
 

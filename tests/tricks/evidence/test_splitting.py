@@ -9,6 +9,8 @@ from cardsearch.tricks.evidence import ANY_LENGTH, Constraint
 from tests.reading import parse_hand
 from tests.tricks.evidence import twin
 
+pytestmark = pytest.mark.filterwarnings("ignore::cardsearch.CardsearchWarning")  # Odd conditions are the point.
+
 REST = "hcp(north) >= 18 and clubs(east) >= 6"
 
 

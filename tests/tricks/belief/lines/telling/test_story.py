@@ -59,7 +59,7 @@ def test_the_reader_notices_a_story_of_another_line():
     line = line_of("elimination")
     story = tell(line)
     wrong = [
-        replace(story, ordered=(Milestone(Step(Act.RUN, Suit.H), Often.USUALLY),)),
+        replace(story, ordered=(Milestone(Step(Act.THROW_IN, Suit.H), Often.USUALLY),)),
         replace(story, ordered=story.ordered[::-1]),
         replace(story, ordered=()),
         replace(story, others=(Milestone(Step(Act.LEAVE, Suit.S), Often.ALWAYS),)),
