@@ -61,7 +61,7 @@ def test_the_reader_notices_a_story_of_another_line():
     wrong = [
         replace(story, ordered=(Milestone(Step(Act.THROW_IN, Suit.H), Often.USUALLY),)),
         replace(story, ordered=story.ordered[::-1]),
-        replace(story, ordered=()),
+        replace(story, ordered=(), claim=True),
         replace(story, others=(Milestone(Step(Act.LEAVE, Suit.S), Often.ALWAYS),)),
         replace(story, tricks=Tricks(((Suit.D, 3),), tuple(Suit), Often.USUALLY)),
     ]
