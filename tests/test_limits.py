@@ -7,7 +7,7 @@ from pathlib import Path
 from cardsearch.analysis import games as played, replay
 from cardsearch.api import request, search
 from cardsearch.formats import nested as nesting, nested as toml, text as files
-from cardsearch.formats.bridge import conditions, conditions_syntax, scenario_keys
+from cardsearch.formats.bridge import auction_text, conditions, conditions_syntax, scenario_keys, shown
 from cardsearch.formats.decisions import amounts, decision_file as decision, lotteries, utility_text as utility
 from cardsearch.formats.games import efg, efg_writer, numbers, tree_text as tree
 from cardsearch.formats.records import boards
@@ -33,6 +33,7 @@ LIMITS = {
     "A whole number": [nesting._LONGEST_NUMBER],
     "A condition": [conditions_syntax.LONGEST_TEXT, conditions._MOST_TERMS, conditions._LARGEST],
     "`[[weights]]`": [scenario_keys.MOST_WEIGHTS],
+    "A typed auction": [auction_text.LONGEST, shown.LONGEST],
     "A tree in": [tree.DEEPEST],
     "An EFG file": [efg.MOST_NODES, efg_writer.MOST_NODES],
     "A tree or": [numbers.MOST_PLAYERS, 0, numbers.SMALLEST, numbers.LARGEST],

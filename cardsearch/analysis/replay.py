@@ -17,7 +17,7 @@ from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.figures import Note
 from cardsearch.core.position import Solved
 from cardsearch.core.running.runner import Cause, Runner, StopFlag
-from cardsearch.formats.bridge.added_evidence import with_inferred
+from cardsearch.formats.bridge.added_evidence import with_explained
 from cardsearch.formats.records.boards import Board
 from cardsearch.formats.request import AddedEvidence
 from cardsearch.tricks import solver
@@ -73,7 +73,7 @@ class Record:
 
     def view(self, turn: int) -> View:
         """All that the mover knew."""
-        return with_inferred(replace(self.start, play=self.play.first(turn)), self.added, self.board).view()
+        return with_explained(replace(self.start, play=self.play.first(turn)), self.added, self.board).view()
 
     def player(self, turn: int) -> Seat:
         seat = self.play.seats[turn]

@@ -7,10 +7,12 @@ from pathlib import Path
 from time import monotonic
 
 from cardsearch.analysis.pipeline import analyze_position
+from cardsearch.analysis.without_auction import SHARE, infers, without_auction
 from cardsearch.api.request import Solving, of_tricks, takes, with_objective
 from cardsearch.api.running import READING_SHARE, TimeLimit
 from cardsearch.core.errors import CardsearchError, located
-from cardsearch.core.position import Position
+from cardsearch.core.figures import Note
+from cardsearch.core.position import Caveat, Position
 from cardsearch.core.running.runner import Update
 from cardsearch.formats.bridge.notation import parse_cards
 from cardsearch.formats.decisions.utility_text import parse_utility
@@ -75,25 +77,37 @@ def analyze_one(request: AnalyzeRequest) -> Analysis:
             request.watch(update)
 
     limit = TimeLimit(request.time)
-    title, position = load_position(request, limit.due(SET_UP_SHARE, request.cancel))
-    subject = {"command": "analyze", **position.subject, "seed": request.seed}
-    load = partial(position.without_dealing().prepare, request.belief)
-    with replace(request, watch=watch if request.on_averages else request.watch).running(subject, load) as runner:
+    due, doubts = limit.due(SET_UP_SHARE, request.cancel), list[Note]()
+    title, position = load_position(request, due)
+    if request.infer is None and request.began_without_inference(_subject(position, request)):
+        assert isinstance(position, TrickPosition)
+        position = position.as_stated(due)
+        doubts.append(Note(Caveat.BEGAN_UNINFERRED))
+    load, kept = partial(position.without_dealing().prepare, request.belief), SHARE * infers(position)
+    running = replace(request, watch=watch if request.on_averages else request.watch).running
+    with running(_subject(position, request), load) as runner:
+        seconds = limit.left()
         findings = analyze_position(
             position,
             runner.reporting(partial(Analysis, title)),
             deals=request.deals,
             seed=request.seed,
-            seconds=limit.left(),
+            seconds=seconds and seconds * (1 - kept),
             belief=request.belief,
             equilibrium=request.equilibrium,
         )
+        doubts += without_auction(findings, runner.within(seconds and seconds * kept)) if kept else ()
+    findings = replace(findings, doubts=(*findings.doubts, *doubts))
     if not findings.cancelled:
         for plan in filter(
             None, (findings.plan or findings.line, findings.belief.own_line if findings.belief else None)
         ):
             plan.prepare()
     return Analysis(title, findings, request.command)
+
+
+def _subject(position: Position, request: AnalyzeRequest) -> dict[str, object]:
+    return {"command": "analyze", **position.subject, "seed": request.seed}
 
 
 def load_position(request: AnalyzeRequest, due: object = None) -> tuple[str, Position]:

@@ -53,14 +53,15 @@ class _SolveRequest(InlinePosition, Place):
     cancel: Event | None = None
 
 
-_OF_ONE_CONTRACT = ("contract", "declarer", "vulnerable", "play", "trump", "need", "leader")
+_OF_ONE_CONTRACT = ("auction", "dealer", "contract", "declarer", "vulnerable", "play", "trump", "need", "leader")
 
 
 @takes(_LoadRequest)
 def load(request: _LoadRequest) -> Scenario | GameScenario:
     """One position: a scenario, `after` cards of a hand record's `board`, or with no source the keys in `case`.
 
-    `evidence` (a TOML file, or a dict), `where` and the `explanations` of the calls add to what the source says.
+    `evidence` (a TOML file, or a dict), `where`, `shown` and the `explanations` of the calls add to what the source
+    says. `infer` says whether the auction and the opening lead are evidence.
     """
     return sources.load_scenario(request, request.allow_code)
 

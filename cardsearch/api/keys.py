@@ -10,11 +10,13 @@ from cardsearch.analysis.sampling import Batch
 from cardsearch.core import utility
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.running.fingerprint import Form, Forms, fingerprint
+from cardsearch.formats.bridge.added_evidence import Unread
 from cardsearch.formats.games import game_scenario
 from cardsearch.games import guarded, kuhn, leduc, openspiel, tree, trick_taking
 from cardsearch.players import referee, roster
 from cardsearch.results.bridge.evidence_text import origins_text
-from cardsearch.tricks.evidence import Constraint, Evidence, Weight
+from cardsearch.tricks.auction import Auction
+from cardsearch.tricks.evidence import Constraint, Evidence, Inference, Weight
 from cardsearch.tricks.evidence.formula import Formula
 from cardsearch.tricks.rules import Play
 from cardsearch.tricks.scenario import Scenario
@@ -47,10 +49,12 @@ _SEATED = "players size _known _unseen _leader _trump"
 FORMS: Forms = {
     Batch: Form("Batch", "deals weights wanted"),
     # Bridge and whist. A formula counts by its text, and the notes on where evidence came from do not count.
+    Auction: Form("Auction", "dealer calls"),
     Constraint: Form("Constraint", "points lengths shapes has lacks"),
     Contract: Form("Contract", "level trump doubles"),
     Evidence: Form("Evidence", "constraints where weights restricted_choice origins", fixed={"origins": ()}),
     Formula: Form("Formula", "text"),
+    Inference: Form("Inference", "auction contract vulnerable overruled model"),
     Layout: Form("Layout", "hands unseen play evidence"),
     Play: Form("Play", "trump first_leader cards"),
     Scenario: Form("Scenario", "title hands unseen play stakes objective evidence source"),
@@ -88,6 +92,9 @@ FORMS: Forms = {
     roster.Policy: Form("Policy", "name kind draws"),
 }
 
+UNINFERRED: Forms = {**FORMS, Evidence: FORMS[Evidence]._replace(fixed={"origins": (), "inference": None})}
+"""These spell a run as it would be with --no-infer, and so as release 0.1.0 began it."""
+
 
 def names_of(key: object) -> list[str]:
     """The name under which to keep some work, and then any other that a file may have it under.
@@ -104,6 +111,7 @@ def names_of(key: object) -> list[str]:
     match key:
         case ("losses", View(layout=Layout(evidence=evidence)), _) if evidence.origins:
             # Release 0.1.0 kept these under a name in which the sentences on the evidence's origins counted.
-            form = FORMS[Evidence]._replace(fixed={"origins": tuple(origins_text(evidence.origins))})
+            sentences = origins_text(note for note in evidence.origins if not isinstance(note.kind, Unread))
+            form = FORMS[Evidence]._replace(fixed={"origins": tuple(sentences)})
             names.append(fingerprint(key, {**FORMS, Evidence: form}))
     return names

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 from threading import Event
@@ -12,9 +13,10 @@ from cardsearch.api.games import GameSource, game_of
 from cardsearch.api.request import MOST_DEALS, with_objective
 from cardsearch.api.running import ClusterSource, Progress, Running, cancellable
 from cardsearch.core.errors import CardsearchError, located, whole_number
+from cardsearch.core.figures import Note
 from cardsearch.core.running.runner import Watch
 from cardsearch.games.scenario import GameScenario
-from cardsearch.players.arena import Arena
+from cardsearch.players.arena import Arena, Remark
 from cardsearch.players.game_arena import GameArena
 from cardsearch.players.referee import FEWEST_DEALS, play, referee_for
 from cardsearch.players.roster import Function, Policy, policy_of
@@ -36,6 +38,7 @@ def match(
     board: str | int | None = None,
     after: int | None = None,
     objective: str | None = None,
+    infer: bool | None = None,
     jobs: int | None = None,
     cluster: ClusterSource = None,
     checkpoint: str | os.PathLike[str] | None = None,
@@ -49,6 +52,7 @@ def match(
     A policy is "random", "averaging", "averaging:N", "voting", "voting:N", "belief", "equilibrium", "peeking", or a
     function from the mover's view and actions to an action or a dict of chances. A dict of policies names them.
     In bridge and whist they take the side that is to move, and `against` is "peeking" unless it is given.
+    The deals allow for the auction, where there is one, unless `infer` is False.
     Averaging and voting are PIMC. `watch` hears of the deals played so far, and the event `cancel` ends the run.
     """
     deals, seed = whole_number("deals", deals, FEWEST_DEALS, MOST_DEALS), whole_number("seed", seed, 0)
@@ -56,18 +60,22 @@ def match(
     entrants = _entrants(policies)
     opponent = None if against is None else _opponent(against, entrants)
     named = isinstance(source, str | os.PathLike | Scenario | GameScenario)
-    loaded = load(source if named else game_of(source), board=board, after=after, allow_code=allow_code)  # type: ignore[arg-type]
+    loaded = load(source if named else game_of(source), board=board, after=after, infer=infer, allow_code=allow_code)  # type: ignore[arg-type]
     arena = _arena(with_objective(loaded, objective))
     prepare = solver.prepare if isinstance(arena, TrickArena) else lambda: None
     with located(loaded.source):
         opponent = _fitted(opponent, entrants, arena)
+        subject = {"command": "match", **arena.subject, "policies": (entrants, opponent), "seed": seed}
+        if infer is None and isinstance(loaded, Scenario) and how.began_without_inference(subject):
+            arena = _arena(with_objective(replace(loaded, infer=False), objective))
+            arena.notes.append(Note(Remark.BEGAN_UNINFERRED))
+            subject |= arena.subject
         dealt = list(takewhile(lambda _: not (cancel and cancel.is_set()), arena.deals(seed, deals)))
-    position = {"board": board, "after": after, "objective": objective, "allow_code": allow_code}
+    position = {"board": board, "after": after, "objective": objective, "infer": infer, "allow_code": allow_code}
     typed = [policy.typed for policy in entrants]
     command = command_of("match", source, *typed, against=against, deals=deals, seed=seed, **position)
     title, name = loaded.title or loaded.source, opponent.name if opponent else None
     result = partial(Match, title, seed, name, arena.seats, dealt, arena.notes, command)
-    subject = {"command": "match", **arena.subject, "policies": (entrants, opponent), "seed": seed}
     with how.running(subject, prepare) as runner:
         runner.prepare(prepare)
         with cancellable(runner, "two deals had been played"), located(loaded.source):

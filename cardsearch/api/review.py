@@ -8,7 +8,7 @@ from cardsearch.api.request import Solving, objective_named, of_tricks, takes
 from cardsearch.api.running import TimeLimit
 from cardsearch.core.errors import CardsearchError, located, suggest
 from cardsearch.core.running.stop import Cause
-from cardsearch.formats.bridge.added_evidence import with_inferred, with_stated
+from cardsearch.formats.bridge.added_evidence import with_explained, with_stated
 from cardsearch.formats.bridge.notation import parse_seat
 from cardsearch.formats.records.boards import Board
 from cardsearch.formats.request import AddedEvidence, PositionRequest, Source, given
@@ -64,12 +64,14 @@ def review(request: ReviewRequest) -> Review:
             refusals.append(str(error))
             skipped[label] = str(error).removeprefix(f"{found.place}: " if isinstance(found, Board) else "")
         else:
-            chosen.append(replace(record, start=with_stated(record.start, request)))
+            chosen.append(replace(record, start=with_stated(record.start, request, record.board)))
     if not chosen:
         raise CardsearchError(refusals[0] + " No other board can be reviewed either." * (len(refusals) > 1))
 
-    effort, subject = Effort(request.deals, request.seed, request.belief), _subject(chosen, request)
-    with request.running(subject, solver.prepare) as runner:
+    if resumed := request.infer is None and request.began_without_inference(_subject(chosen, request)):
+        chosen = [replace(record, start=replace(record.start, infer=False)) for record in chosen]
+    effort = Effort(request.deals, request.seed, request.belief)
+    with request.running(_subject(chosen, request), solver.prepare) as runner:
         watched = runner.reporting(lambda so_far: Review(so_far, skipped, effort.seed))
         replays = replay_all(chosen, effort, watched, limit.left())
     clashes = [clash for replay in replays for clash in replay.clashes]
@@ -79,7 +81,7 @@ def review(request: ReviewRequest) -> Review:
     stated = {**which, **given(request, AddedEvidence), "objective": request.objective}
     late = {record.label: runner.stopped or Cause.TIME for record in chosen[len(replays) :]}
     command = command_of("review", source, **stated, **request.effort)
-    return Review(replays, skipped, effort.seed, late, command, unread=limit.unread)
+    return Review(replays, skipped, effort.seed, late, command, unread=limit.unread, began_uninferred=resumed)
 
 
 def _subject(chosen: Sequence[Record], request: ReviewRequest) -> dict[str, object]:
@@ -87,7 +89,7 @@ def _subject(chosen: Sequence[Record], request: ReviewRequest) -> dict[str, obje
     return {
         "command": "review",
         "record": [(record.start.deal(), record.stakes, record.play) for record in chosen],
-        "evidence": ([replace(record.start.evidence, origins=()) for record in chosen], request.explanations),
+        "evidence": ([replace(record.start.evidence_on(Seat), origins=()) for record in chosen], request.explanations),
         "objective": [record.start.objective for record in chosen],
         "seed": request.seed,
     }
@@ -104,7 +106,7 @@ def _record(
         board, start, result, problem = found, found.scenario(0), found.result, found.problem
     else:
         board, result, problem = None, None, None
-        start = with_inferred(replace(found, play=found.play.first(0)), added, None)
+        start = with_explained(replace(found, play=found.play.first(0)), added, None)
     play = found.play or start.play
     start = replace(start, objective=objective or start.objective)
     with located(start.source):

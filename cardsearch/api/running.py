@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event, RLock
@@ -107,6 +107,21 @@ class Running:
                 runner.progress("Preparing the cluster", 0, None)
                 runner.cluster.prepare(load)
             yield runner
+
+    def began_without_inference(self, subject: Mapping[str, object]) -> bool:
+        """Whether the checkpoint is of this same run, but for what this one would infer from the auction."""
+        if self.checkpoint is None or not _is_name(self.checkpoint):
+            return False
+        from cardsearch.api.keys import FORMS, UNINFERRED, names_of
+        from cardsearch.core.running.checkpoint import Checkpoint
+        from cardsearch.core.running.fingerprint import fingerprint
+
+        path = Path(self.checkpoint)
+        with suppress(CardsearchError, OSError):  # `running` will say what is wrong.
+            if path.stat().st_size and fingerprint(subject, FORMS) != fingerprint(subject, UNINFERRED):
+                Checkpoint(path, subject, UNINFERRED, names_of).close()
+                return True
+        return False
 
 
 def _is_name(path: object) -> bool:

@@ -35,18 +35,18 @@ def argument(name: str, metavar: str, meaning: str, kind: Any = str) -> Paramete
 def option(
     name: str, kind: Any, metavar: str | None, meaning: str, default: Any = None, heading: str = ""
 ) -> Parameter:
-    """A `bool` is a flag. One that is on by default has a `--no-` form."""
-    spellings = () if default is True else ("--" + name.replace("_", "-"),)
+    """A `bool` is a flag. One that is on by default, or that may be None, has a `--no-` form."""
+    spellings = () if default is True or kind == bool | None else ("--" + name.replace("_", "-"),)
     shown = Option(*spellings, metavar=metavar, help=meaning, rich_help_panel=heading)
     default = bool(default) if kind is bool else default
     return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, shown])
 
 
 def _group(heading: str, group: type) -> list[Parameter]:
-    def shown(name: str, metavar: str | None, help: str, repeatable: bool) -> Parameter:
-        return option(name, list[str] if repeatable else str if metavar else bool, metavar, help, heading=heading)
+    def shown(name: str, flag: Any, metavar: str | None, help: str, repeatable: bool) -> Parameter:
+        return option(name, list[str] if repeatable else str if metavar else flag, metavar, help, heading=heading)
 
-    return [shown(each.name, **each.metadata) for each in fields(group)]
+    return [shown(each.name, each.type, **each.metadata) for each in fields(group)]
 
 
 _SOURCE = (

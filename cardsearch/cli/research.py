@@ -20,7 +20,11 @@ _POLICIES = "random, averaging, averaging:N, voting, voting:N, belief, equilibri
     option("against", str, "POLICY", "Everyone's opponent. By default each other, or in bridge peeking."),
     option("deals", int, "N", "How many deals each policy plays from each seat.", 1000),
     *(common.SEED, common.BOARD, common.AFTER),
-    *(option("objective", str, "O", "In bridge: contract, tricks or score."), common.ALLOW_CODE, *RUNNING),
+    *(option("objective", str, "O", "In bridge: contract, tricks or score."), common.ALLOW_CODE),
+    *(
+        option("infer", bool | None, None, "In bridge: allow for the auction, as by default where there is one."),
+        *RUNNING,
+    ),
 )
 def match(report: Report = None, form: Form = Format.TABLE, **options: Any) -> None:
     """Play policies on the same deals, and compare their results."""

@@ -81,6 +81,8 @@ class Caveat(Enum):
     """The kinds of note on an analysis."""
 
     CUT_SHORT, CANCELLED, UNSETTLED, UTILITY, UNBOUNDED, TIE_RULE = range(6)
+    # The auction
+    BEGAN_UNINFERRED, OTHER_ADVICE, OTHER_AVERAGE = range(50, 53)
     # Belief in trick play
     PARTNER_PLAYS_LOW, COMPARATIVE, TOO_LARGE, BOUNDS_FOR_TIME, BOUNDS_FOR_MEMORY = range(10, 15)
     NO_DEAL_IN_TIME, NO_GAP_FOUND, GAP_FOUND, NO_LINE, NO_OWN_LINE = range(20, 25)

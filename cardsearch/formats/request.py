@@ -44,6 +44,12 @@ class AddedEvidence:
         None, "TEXT", 'Add a condition, such as "hcp(south) >= 15". Repeat it to add more.', repeatable=True
     )
     explanations: bool = option(False, None, "Add the lengths and HCP that a LIN record's calls promise.")
+    infer: bool | None = option(
+        None, None, "Take the auction and the opening lead as evidence. That is the default where there is an auction."
+    )
+    shown: str | list[str] | None = option(
+        None, "TEXT", 'Say what hands have shown: "S: 15-17 balanced; E: 5+ spades".', repeatable=True
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +60,13 @@ class InlinePosition:
     east: str | None = option(None, "HAND", "East's hand.")
     south: str | None = option(None, "HAND", "South's hand.")
     west: str | None = option(None, "HAND", "West's hand.")
-    contract: str | None = option(None, "C", "Such as 3NT or 4SX. This and the next three also replace a board's.")
+    auction: str | list[str] | None = option(
+        None,
+        "CALLS",
+        "\"1NT P 3NT P P P\", or one side's calls: 1NT-3NT. This and the next five also replace a board's.",
+    )
+    dealer: str | None = option(None, "SEAT", "Who calls first. South by default.")
+    contract: str | None = option(None, "C", "Such as 3NT or 4SX.")
     declarer: str | None = option(None, "SEAT", "South by default.")
     vulnerable: str | None = option(None, "V", "none, ns, ew or all.")
     play: str | None = option(None, "CARDS", 'The cards played so far, in order: "HQ H2 H5 HK".')

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsearch.core.errors import CardsearchError, caution, located, suggest, whole_number
-from cardsearch.formats.bridge.added_evidence import with_inferred, with_stated
-from cardsearch.formats.bridge.inline_position import inline_scenario, position_on, restated
+from cardsearch.formats.bridge.added_evidence import with_explained, with_stated
+from cardsearch.formats.bridge.inline_position import inline_scenario, position_on, restated, with_auction
 from cardsearch.formats.bridge.placing import first_cards
 from cardsearch.formats.games.efg import is_efg, read_efg
 from cardsearch.formats.games.game_scenario import build_game_scenario, game_named, is_game_scenario
@@ -27,11 +27,13 @@ from cardsearch.formats.text import brief, examples_folder, plain, quoted, read_
 from cardsearch.formats.unread import refuse_unread
 from cardsearch.games.conformance import check_repeatable
 from cardsearch.games.scenario import GameScenario
-from cardsearch.tricks.scenario import Printing, Scenario
+from cardsearch.tricks.scenario import Scenario
 
 _LINK = r"(?:https?://|www\.)"
 _CUT_BY_SHELL = re.compile(rf"{_LINK}\S*handviewer\.html\?(bbo=y|lin=\w{{0,2}})", re.IGNORECASE)
 """What a shell leaves of a link without quotes: the part before its first & or |."""
+
+_BIDDING = ("auction", "dealer")
 
 _OTHER_GAME = "this is not bridge or whist. Use `cardsearch search` or `cardsearch analyze`."
 _NO_BOARDS = "this is a scenario, which has no boards."
@@ -72,8 +74,13 @@ def load_scenario(
 ) -> Scenario | GameScenario:
     """The position, with all the evidence that the request adds. `to_print` is for the command that prints deals."""
     found = _load_scenario(request, allow_code)
-    if isinstance(found, Scenario) and not to_print and found.printing._replace(vulnerable=None) != Printing():
-        caution("a script's `produce` and `dealer` count only for `cardsearch deal`, and are ignored here.")
+    if isinstance(found, Scenario):
+        dealer, _, boards = found.printing
+        if not to_print and (boards is not None or (dealer is not None and not found.auction)):
+            caution("`produce`, and `dealer` with no auction, count only for `cardsearch deal`, and are ignored here.")
+        for each in found.shown:
+            if (hand := found.layout().hands[each.seat]) and not each.constraint.allows(hand):
+                caution(f"{each.seat.word}'s hand is in view, and is not {quoted(each.words)}. The cards count.")
     return found
 
 
@@ -82,7 +89,7 @@ def _load_scenario(request: PositionRequest, allow_code: bool) -> Scenario | Gam
     found: Scenario | GameScenario
     board = None
     if source is None:
-        if request.board is not None or not (inline or request.where or request.evidence is not None):
+        if request.board is not None or not (inline or request.where or request.shown or request.evidence is not None):
             raise CardsearchError(
                 "there is no position. Name a file, a link or an example, or give a hand and a contract: "
                 "--west K83.QJ72.T94.A65 --contract 3NT."
@@ -102,10 +109,15 @@ def _load_scenario(request: PositionRequest, allow_code: bool) -> Scenario | Gam
             found, inline = inline_scenario(inline, content.text, after, content.name), {}
         else:
             found = _game(content, allow_code, after) if content.kind is _Kind.GAME else _bridge(content, after)
+    if isinstance(found, Scenario) and "auction" in inline:
+        found, inline = (
+            with_auction(found, inline),
+            {name: each for name, each in inline.items() if name not in _BIDDING},
+        )
     _refuse_options(found.source, inline)
     if isinstance(found, Scenario):
-        return with_inferred(with_stated(found, request), request, board)
-    if given(request, AddedEvidence):
+        return with_explained(with_stated(found, request, board), request, board)
+    if given(replace(request, infer=request.infer or None), AddedEvidence):
         *others, last = (f"--{each.name}" for each in fields(AddedEvidence))
         raise CardsearchError(
             f"{found.source}: {', '.join(others)} and {last} are for bridge and whist. Leave them out."

@@ -37,7 +37,7 @@ class Observation:
 class Remark(Enum):
     """The kinds of note on a match."""
 
-    FROM_START, NEAR_EQUILIBRIUM, OBJECTIVE, PARTNER_PLAYS_LOW, BELIEF_VALUE = range(5)
+    FROM_START, NEAR_EQUILIBRIUM, OBJECTIVE, PARTNER_PLAYS_LOW, BELIEF_VALUE, INFERRED, BEGAN_UNINFERRED = range(7)
 
 
 Plan: TypeAlias = Callable[[Observation], Chances | None]

@@ -73,6 +73,7 @@ class TrickArena:
         self.subject = position.subject
         self.notes = [Note(Remark.OBJECTIVE, {"objective": view.objective, "seat": view.mover})]
         self.notes += [Note(Remark.PARTNER_PLAYS_LOW)] * (len(view.controlled) == 1)
+        self.notes += [Note(Remark.INFERRED)] * (view.layout.evidence.inference is not None)
 
     def deals(self, seed: int, count: int) -> Iterator[tuple[Hand, ...]]:
         position = _position(self._view)

@@ -8,6 +8,7 @@ from typing import Any
 from cardsearch.core.figures import Figure, Note
 from cardsearch.players.arena import Remark
 from cardsearch.players.referee import Game, Scores
+from cardsearch.results.bridge.inference_text import BEGAN_UNINFERRED
 from cardsearch.results.charts import CHOICES, label, measured
 from cardsearch.results.page import REPORT, Axes, Cell, Frame, Frames, Only, Page, Plot, Section, Strong, Table
 from cardsearch.results.result import SCHEMA, Columns, Command, MainFrame, Result, cancelled_mark, frame, records
@@ -22,6 +23,8 @@ _NOTES: dict[Enum, str] = {
     Remark.NEAR_EQUILIBRIUM: "The equilibrium is approximate: its exploitability is {exploitability:.2g}.",
     Remark.OBJECTIVE: "The payoff is the objective {objective}, for {seat.word}'s side.",
     Remark.PARTNER_PLAYS_LOW: "Partner plays the lowest card that takes the most tricks double dummy.",
+    Remark.INFERRED: "The deals and the policies allow for the auction and the opening lead.",
+    Remark.BEGAN_UNINFERRED: BEGAN_UNINFERRED,
     Remark.BELIEF_VALUE: "The belief value is {value:.4g}: the least that belief expects from any defence.",
 }
 

@@ -84,6 +84,8 @@ Command: TypeAlias = tuple[str, ...]
 
 def command_of(name: str, *sources: object, **options: object) -> Command:
     """An option that is None or False is left out, one that is True is a flag, and a list is repeated."""
+    if options.get("infer") is False:  # Its default is None.
+        options = {**options, "no_infer": True}
     words = ["cardsearch", name, *(source for source in sources if source is not None)]
     for option, given in options.items():
         for value in given if isinstance(given, list) else [given] * (given is not None and given is not False):

@@ -84,6 +84,10 @@ class TrickPosition(TrickDeals):
             "utility": view.utility,
         }
 
+    def as_stated(self, due: object = None) -> "TrickPosition":
+        """The same choice, with nothing inferred from the auction or the lead."""
+        return TrickPosition(replace(self.view, layout=self.view.layout.as_stated), self.start, due)
+
     def without_dealing(self) -> Self:
         light = copy(self)
         del light.dealer

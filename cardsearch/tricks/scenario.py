@@ -1,14 +1,15 @@
 """All that a source says about a position, checked once, and the part of it that the mover can see."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, product
 from statistics import multimode
 from typing import NamedTuple
 
 from cardsearch.core.errors import CardsearchError, caution, located
+from cardsearch.tricks.auction import Auction
 from cardsearch.tricks.cards import PACK, Hand, Seat, card_name, cards_in, hand_name, points_of, suit_of
-from cardsearch.tricks.evidence import Evidence
+from cardsearch.tricks.evidence import Constraint, Evidence, Inference, Shown
 from cardsearch.tricks.rules import FULL_HAND, Play
 from cardsearch.tricks.view import Layout, Objective, Stakes, View
 
@@ -51,6 +52,10 @@ class Scenario:
     source: str
     """Where this came from, for messages."""
     printing: Printing = Printing()  # noqa: RUF009 (a tuple)
+    auction: Auction | None = None
+    infer: bool | None = None
+    """Whether the auction and the opening lead are evidence. By default they are, where there is an auction."""
+    shown: tuple[Shown, ...] = ()
 
     def __post_init__(self) -> None:
         with located(self.source):
@@ -69,10 +74,32 @@ class Scenario:
     def given(self, more: Evidence) -> "Scenario":
         return replace(self, evidence=self.evidence & more)
 
+    @property
+    def inference(self) -> Inference | None:
+        """The model knows only whole deals of bridge."""
+        stakes, wanted = self.stakes, self.auction is not None if self.infer is None else self.infer
+        contract = stakes.contract if stakes and not stakes.whist else None
+        if not (wanted and self.size == FULL_HAND and (self.auction or contract)):
+            return None
+        vulnerable = stakes.vulnerable if stakes else self.printing.vulnerable or frozenset()
+        return Inference(self.auction, contract, vulnerable, frozenset(each.seat for each in self.shown))
+
+    def evidence_on(self, seats: Iterable[Seat]) -> Evidence:
+        """All the evidence, where these hands are hidden. What another hand has shown gives way to its cards."""
+        constraints = [Constraint()] * len(Seat)
+        for seat, each in product(seats, self.shown):
+            constraints[seat] &= each.constraint if each.seat is seat else Constraint()
+        return self.evidence & Evidence(tuple(constraints), inference=self.inference)
+
     def view(self) -> View:
         """The mover's decision, with only the hands that the mover can see."""
         self._check_unfinished()
         with located(self.source):
+            if self.stakes is None and self.auction:
+                fault = "was passed out" if self.auction.finished else "is not over"
+                raise CardsearchError(
+                    f"the auction {fault}, so there is no contract. Give one that reaches a contract."
+                )
             if self.stakes is None:
                 raise CardsearchError('there is no contract. Add one, such as contract = "4S", or a `trump`.')
             for seat in self._table.in_view(self.play.mover, self.stakes.dummy):
@@ -93,7 +120,7 @@ class Scenario:
                     f"{self.source}: constraints.{seat.name} contradicts {seat.word}'s hand, which is in "
                     f"view: {hand_name(hand)}, with {points_of(hand)} points. Remove or correct it."
                 )
-        return layout
+        return replace(layout, evidence=self.evidence_on(layout.hidden))
 
     def deal(self) -> tuple[Hand, ...]:
         """All four hands before `play`, North first."""

@@ -1,6 +1,6 @@
 """What the player to move can see. Analysis receives only this, so hidden cards cannot leak into advice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from cardsearch.core.utility import Utility
@@ -42,6 +42,11 @@ class Layout(CardTable):
     """A game in progress, with the evidence on its hidden hands: all that dealing needs."""
 
     evidence: Evidence
+
+    @property
+    def as_stated(self) -> "Layout":
+        """The same with nothing inferred from the auction or the lead."""
+        return replace(self, evidence=replace(self.evidence, inference=None))
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,15 @@ from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
-from cardsearch.core.errors import CardsearchError, located
+from cardsearch.core.errors import CardsearchError, caution, located
 from cardsearch.core.figures import Note
+from cardsearch.formats.bridge.shown import parse_shown
 from cardsearch.formats.nested import read_toml
 from cardsearch.formats.records.boards import Board
 from cardsearch.formats.records.explanations import explained_evidence
 from cardsearch.formats.request import AddedEvidence, each_of
 from cardsearch.formats.text import read_text
+from cardsearch.tricks.rules import FULL_HAND
 from cardsearch.tricks.scenario import Scenario
 
 
@@ -22,21 +24,61 @@ class Origin(Enum):
     FILE = auto()
 
 
-def with_stated(scenario: Scenario, added: AddedEvidence) -> Scenario:
-    """Add what the user states, which is the same at every card."""
+class Unread(Enum):
+    """The kinds of note on why an auction is not evidence, where the user has not asked for that."""
+
+    STATED, ILLEGAL, OTHER_CONTRACT, ENDING = range(4)
+
+
+def with_stated(scenario: Scenario, added: AddedEvidence, board: Board | None) -> Scenario:
+    """Add what the user states, and the board's auction. Those are the same at every card."""
     for evidence in each_of(added.evidence):
         scenario = _with_keys(scenario, evidence)
     for where in filter(None, each_of(added.where)):
         scenario = _with_script(scenario, where)
+    with located("--shown"):
+        shown = [each for text in each_of(added.shown) for each in parse_shown(text)]
+    scenario = replace(scenario, shown=(*scenario.shown, *shown))
+    if scenario.shown and scenario.size < FULL_HAND:
+        raise CardsearchError(
+            f"{scenario.source}: `shown` describes hands of 13 cards, and this is an ending. Use [constraints] instead."
+        )
+    return _with_auction(scenario, added, board)
+
+
+def _with_auction(scenario: Scenario, added: AddedEvidence, board: Board | None) -> Scenario:
+    """Settle whether to infer. Evidence that is added to a record is taken to say what its auction showed."""
+    if not isinstance(added.infer, bool | None):
+        raise CardsearchError(f"infer is {added.infer!r}. Use True or False, or leave it out.")
+    infer, unread = scenario.infer if added.infer is None else added.infer, None
+    if board and board.auction:
+        if any(board.auction.faults()):
+            unread = Unread.ILLEGAL
+        elif (auction := board.auction_to_contract) is None:
+            unread = Unread.OTHER_CONTRACT
+        else:
+            scenario = replace(scenario, auction=auction)
+            if infer is None and (each_of(added.evidence) or added.where or added.explanations):
+                unread = Unread.STATED
+    if scenario.auction and scenario.size < FULL_HAND:
+        unread = Unread.ENDING
+    origins = scenario.evidence.origins
+    if unread or added.infer is not None:
+        origins = tuple(note for note in origins if not isinstance(note.kind, Unread))
+    origins += (Note(unread),) if unread and infer is not False and (infer or not added.explanations) else ()
+    infer = False if unread is Unread.STATED else infer
+    scenario = replace(scenario, infer=infer, evidence=replace(scenario.evidence, origins=origins))
+    if infer and not unread and scenario.inference is None:
+        caution(f"{scenario.source}: nothing is inferred, since that needs a whole deal with an auction or a contract.")
     return scenario
 
 
-def with_inferred(scenario: Scenario, added: AddedEvidence, board: Board | None) -> Scenario:
-    """Add what the board tells the player to move. It gives way to what is stated, and to the cards seen."""
+def with_explained(scenario: Scenario, added: AddedEvidence, board: Board | None) -> Scenario:
+    """Add what the explanations tell the player to move. It gives way to what is stated, and to the cards seen."""
     if not added.explanations:
         return scenario
     if board is None:
-        raise CardsearchError(f"{scenario.source}: a scenario has no auction. Leave out --explanations.")
+        raise CardsearchError(f"{scenario.source}: a scenario has no explanations of calls. Leave out --explanations.")
     return scenario.given(explained_evidence(board.explanations, scenario.layout()))
 
 

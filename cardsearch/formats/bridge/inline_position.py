@@ -6,7 +6,9 @@ from typing import Any, TypeVar
 
 from cardsearch.core.errors import CardsearchError, caution, located
 from cardsearch.formats.bridge import notation
+from cardsearch.formats.bridge.auction_text import agreed, parse_auction
 from cardsearch.formats.records.boards import Board
+from cardsearch.tricks.auction import Auction
 from cardsearch.tricks.cards import Seat
 from cardsearch.tricks.rules import Play
 from cardsearch.tricks.scenario import Scenario
@@ -14,7 +16,7 @@ from cardsearch.tricks.scenario import Scenario
 Value = TypeVar("Value")
 
 _HANDS = {seat.word.lower(): seat.name for seat in Seat}
-_OF_A_BOARD = ("contract", "declarer", "vulnerable", "play")
+_OF_A_BOARD = ("auction", "dealer", "contract", "declarer", "vulnerable", "play")
 
 
 def inline_scenario(case: Mapping[str, Any], where: object, after: int | None, name: str) -> Scenario:
@@ -26,7 +28,7 @@ def inline_scenario(case: Mapping[str, Any], where: object, after: int | None, n
 
 
 def restated(board: Board, case: Mapping[str, Any]) -> Board:
-    """The same deal with another contract, declarer, vulnerability or play."""
+    """The same deal with another auction, contract, declarer, vulnerability or play."""
 
     def read(name: str, parse: Callable[[str], Value], recorded: Value) -> Value:
         with located(f"--{name}"):
@@ -38,9 +40,19 @@ def restated(board: Board, case: Mapping[str, Any]) -> Board:
             "scenario with `cardsearch position` and edit that."
         )
     board = replace(board, vulnerable=read("vulnerable", notation.parse_vulnerable, board.vulnerable))
-    contract = read("contract", notation.parse_contract, board.contract)
-    declarer = read("declarer", notation.parse_seat, board.declarer)
-    play = board.play
+    board = replace(board, dealer=read("dealer", notation.parse_seat, board.dealer))
+    contract = read("contract", notation.parse_contract, None if "auction" in case else board.contract)
+    declarer = read("declarer", notation.parse_seat, None if "auction" in case else board.declarer)
+    if "auction" in case:
+        board = replace(board, auction=(auction := _auction(case, board.dealer)), explanations=(), doubts=())
+        with located(board.place):
+            contract, declarer = agreed(auction, contract, declarer)
+        board = replace(board, passed_out=auction.finished)
+    elif "dealer" in case and board.auction and board.auction.dealer is not board.dealer:
+        raise CardsearchError(
+            f"{board.place}: {board.auction.dealer.word} called first. Add --auction, or drop --dealer."
+        )
+    play = board.play if contract or "auction" not in case else None
     if contract and declarer is not None and not (play and (play.trump, board.declarer) == (contract.trump, declarer)):
         play = Play(contract.trump, declarer.after())  # the recorded cards were played in another contract
     if play and "play" in case:
@@ -49,6 +61,27 @@ def restated(board: Board, case: Mapping[str, Any]) -> Board:
     passed_out = board.passed_out and contract is None
     board = replace(board, doubts=()) if "contract" in case or "declarer" in case else board
     return replace(board, contract=contract, declarer=declarer, passed_out=passed_out, play=play, problem=problem)
+
+
+def with_auction(scenario: Scenario, case: Mapping[str, Any]) -> Scenario:
+    """A scenario with the auction that led to its contract."""
+    with located(scenario.source):
+        with located("--dealer"):
+            own = scenario.auction.dealer if scenario.auction else scenario.printing.dealer
+            dealer = notation.parse_seat(str(case["dealer"])) if "dealer" in case else own
+        auction, stakes = _auction(case, dealer), scenario.stakes
+        if stakes and (stakes.whist or not stakes.contract):
+            raise CardsearchError("--auction is for a scenario with a contract. Leave it out, or edit the file.")
+        if stakes:
+            agreed(auction, stakes.contract, stakes.declarer)
+    return replace(scenario, auction=auction, infer=None)
+
+
+def _auction(case: Mapping[str, Any], dealer: Seat | None) -> Auction:
+    calls = case["auction"]
+    with located("--auction"):
+        text = " ".join(map(str, calls)) if isinstance(calls, list | tuple) else str(calls)
+        return parse_auction(text, Seat.S if dealer is None else dealer)
 
 
 def position_on(board: Board, case: Mapping[str, Any], after: int | None) -> Scenario:

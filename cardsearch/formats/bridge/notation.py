@@ -131,7 +131,7 @@ def sketch_cards(text: str) -> list[Card]:
     if text.upper() in _CARDS:  # as nearly every card of a hand record is
         return [_CARDS[text.upper()]]
     cards = []
-    for word in re.findall(r"[^\s.,;|/-]+", _capitals(text)):
+    for word in re.findall(r"[^\s.,;|/-]+", capitals(text)):
         if re.fullmatch(f"(?:{_RANK}[SHDC])+", word):
             word = re.sub("(.)(.)", r"\2\1", word)
         if not re.fullmatch(f"(?:[SHDC]{_RANK}+)+", word):
@@ -142,7 +142,7 @@ def sketch_cards(text: str) -> list[Card]:
 
 def sketch_hand(text: str) -> list[Card]:
     """Four holdings, spades first (`AQ.K4.-.92`), holdings after their suits (`S AQ H K4`), or cards."""
-    written = _capitals(text).replace("VOID", "-")
+    written = capitals(text).replace("VOID", "-")
     if stray := re.search(rf"[^{RANKS}XSHDC\s.,;:|/-]", written):
         raise CardsearchError(f"{quoted(text)} is not a hand: {stray[0]!r} is no rank. Use {RANKS} or x.")
     if written.startswith(tuple("SHDC")):
@@ -197,12 +197,12 @@ def lowest(suit: Suit, free: Hand) -> Card:
     return (free & suit.cards).bit_length() - 1
 
 
-def _capitals(text: str) -> str:
+def capitals(text: str) -> str:
     return plain(text).upper().translate(_SYMBOLS).replace("10", "T").strip()
 
 
 def _word(text: str) -> str:
-    return re.sub(r"[\s/-]", "", _capitals(text))
+    return re.sub(r"[\s/-]", "", capitals(text))
 
 
 def _holding(suit: Suit, ranks: str) -> list[Card]:

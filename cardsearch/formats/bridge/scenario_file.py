@@ -6,10 +6,13 @@ from typing import Any, TypeVar
 
 from cardsearch.core.errors import CardsearchError, caution, located, suggest
 from cardsearch.formats.bridge import notation, scenario_keys
+from cardsearch.formats.bridge.auction_text import agreed, parse_auction
 from cardsearch.formats.bridge.constraints import parse_range, parse_shapes, write_constraint
 from cardsearch.formats.bridge.placing import first_cards, place_cards
 from cardsearch.formats.bridge.scenario_keys import ConstraintKeys, EvidenceKeys, ScenarioKeys
+from cardsearch.formats.bridge.shown import parse_shown
 from cardsearch.formats.text import quoted
+from cardsearch.tricks.auction import Auction
 from cardsearch.tricks.cards import PACK, Card, Hand, Seat, Suit, card_name, cards_in, hand_of
 from cardsearch.tricks.evidence import MOST_POINTS, Condition, Constraint, Evidence, Weight, listed
 from cardsearch.tricks.rules import FULL_HAND, Play
@@ -24,14 +27,15 @@ def build_scenario(mapping: Mapping[str, Any], source: str = "scenario", after: 
     """A scenario from the keys and values that a file would hold."""
     with located(source):
         keys = scenario_keys.read_keys(mapping)
-        contract = None if keys.contract is None else _read("contract", notation.parse_contract, keys.contract)
-        declarer = _read("declarer", notation.parse_seat, keys.declarer)
+        stated, printing = _script(keys.where, None)
+        if keys.dealer is not None:
+            printing = printing._replace(dealer=_read("dealer", notation.parse_seat, keys.dealer))
+        auction, contract, declarer = _bidding(keys, Seat.S if printing.dealer is None else printing.dealer)
         sketches = {
             seat: _read(f"hands.{seat.name}", notation.sketch_hand, text)
             for seat, text in _by_seat("hands", keys.hands).items()
         }
         shared = None if keys.unseen is None else _read("unseen", notation.sketch_hand, keys.unseen)
-        stated, printing = _script(keys.where, None)
         for seat, predealt in zip(Seat, stated.constraints, strict=True):
             if predealt.has.bit_count() == FULL_HAND:
                 sketches.setdefault(seat, list(cards_in(predealt.has)))
@@ -47,8 +51,11 @@ def build_scenario(mapping: Mapping[str, Any], source: str = "scenario", after: 
         stakes = stakes and replace(stakes, vulnerable=printing.vulnerable or frozenset())
         objective = _objective(keys, stakes)
         evidence = _evidence(keys, _script(keys.where, size)[0], size, pack=unseen | sum(filter(None, hands)))
+        shown = _read("shown", parse_shown, keys.shown)
         play = play if after is None else first_cards(play, after)
-    return Scenario(keys.title, hands, unseen, play, stakes, objective, evidence, source, printing)
+    return Scenario(
+        keys.title, hands, unseen, play, stakes, objective, evidence, source, printing, auction, keys.infer, shown
+    )
 
 
 def build_evidence(
@@ -88,6 +95,20 @@ def _by_seat(name: str, table: Mapping[str, Value]) -> dict[Seat, Value]:
             raise CardsearchError(f"{name}: {seat.word} is given twice. Remove one.")
         by_seat[seat] = value
     return by_seat
+
+
+def _bidding(keys: ScenarioKeys, dealer: Seat) -> tuple[Auction | None, Contract | None, Seat]:
+    """The auction, the contract and the declarer."""
+    contract = None if keys.contract is None else _read("contract", notation.parse_contract, keys.contract)
+    declarer = _read("declarer", notation.parse_seat, keys.declarer)
+    if keys.auction is None:
+        return None, contract, declarer
+    with located("auction"):
+        if keys.game.strip().lower() == "whist":
+            raise CardsearchError("whist has none. Remove it.")
+        auction = parse_auction(keys.auction, dealer)
+    contract, bidder = agreed(auction, contract, declarer if "declarer" in keys.model_fields_set else None)
+    return auction, contract, declarer if bidder is None else bidder
 
 
 def _play(keys: ScenarioKeys, contract: Contract | None, declarer: Seat) -> Play:

@@ -81,6 +81,10 @@ class EvidenceKeys(_Table):
 
 class ScenarioKeys(EvidenceKeys):
     game: str = "bridge"
+    auction: Items | None = None
+    dealer: str | None = None
+    infer: bool | None = None
+    shown: Items = ""
     contract: str | None = None
     declarer: str = "S"
     vulnerable: str = "none"

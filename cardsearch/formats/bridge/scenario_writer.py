@@ -6,7 +6,9 @@ from collections.abc import Iterator, Mapping
 from textwrap import wrap
 from typing import Any
 
+from cardsearch.formats.bridge.auction_text import write_auction
 from cardsearch.formats.bridge.scenario_file import evidence_keys
+from cardsearch.formats.bridge.shown import write_shown
 from cardsearch.formats.records.boards import VULNERABILITIES
 from cardsearch.tricks.cards import Seat, card_name, hand_name
 from cardsearch.tricks.rules import FULL_HAND, Play
@@ -25,13 +27,24 @@ def write_scenario(scenario: Scenario, all_hands: bool = False, comment: str = "
     hands = {seat.name: hand_name(hand) for seat, hand in zip(Seat, shown.hands, strict=True) if hand is not None}
     paragraphs = [
         [f"# {line}" for line in wrap(_UNWRITABLE.sub(" ", comment), _WIDTH)],
-        _lines({"title": scenario.title or None, **_stakes(scenario), "unseen": unseen, **evidence}),
+        _lines(
+            {"title": scenario.title or None, **_bidding(scenario), **_stakes(scenario), "unseen": unseen, **evidence}
+        ),
         list(_play(scenario.play)),
         ["[hands]  # as they were before the play", *_lines(hands)] if hands else [],
         *([f"[constraints.{seat}]", *_lines(table)] for seat, table in constraints.items()),
         *(["[[weights]]", *_lines(table)] for table in weights),
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
+
+
+def _bidding(scenario: Scenario) -> dict[str, Any]:
+    auction = scenario.auction
+    return {
+        **({"dealer": auction.dealer.name, "auction": write_auction(auction)} if auction else {}),
+        "infer": scenario.inference is not None if auction or scenario.infer else None,
+        "shown": write_shown(scenario.shown) or None,
+    }
 
 
 def _stakes(scenario: Scenario) -> dict[str, Any]:

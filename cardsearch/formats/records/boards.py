@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge.placing import first_cards
 from cardsearch.formats.text import brief, quoted
+from cardsearch.tricks.auction import Auction
 from cardsearch.tricks.cards import PACK, Hand, Seat
 from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.rules import FULL_HAND, Play
@@ -57,6 +58,10 @@ class Board:
     explanations: tuple[Explanation, ...] = ()
     doubts: tuple[str, ...] = ()
     """Where the record's parts disagree, and which was followed. These stop nothing."""
+    auction: Auction | None = None
+    """As recorded, legal or not."""
+    players: tuple[str, ...] = ("",) * 4
+    """Their names, North's first."""
 
     def doubting(self, *doubts: str) -> "Board":
         return replace(self, doubts=(*self.doubts, *doubts)) if doubts else self
@@ -64,6 +69,12 @@ class Board:
     @property
     def faults(self) -> tuple[str, ...]:
         return (*self.doubts, self.problem) if self.problem else self.doubts
+
+    @property
+    def auction_to_contract(self) -> Auction | None:
+        """The auction with any closing passes that were left out, if that reaches the board's contract."""
+        auction = self.auction and self.auction.closed()
+        return auction if auction and (auction.contract, auction.declarer) == (self.contract, self.declarer) else None
 
     @property
     def place(self) -> str:

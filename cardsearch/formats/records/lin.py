@@ -9,8 +9,9 @@ from typing import TypeVar
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge import notation
+from cardsearch.formats.bridge.auction_text import contract_text
 from cardsearch.formats.records import board_parts
-from cardsearch.formats.records.auctions import CALLS, contract_text, read_auction
+from cardsearch.formats.records.auctions import SPELLINGS, read_auction
 from cardsearch.formats.records.boards import Board, Explanation
 from cardsearch.formats.records.lin_fields import Field
 from cardsearch.formats.text import quoted
@@ -23,7 +24,7 @@ SEAT_ORDER = (Seat.S, Seat.W, Seat.N, Seat.E)
 """Of the hands in `md`, and of its dealer digits from 1."""
 
 _VULNERABLE = {"o": "none", "0": "none", "n": "ns", "e": "ew", "b": "all"}
-_CALL = re.compile(rf"([1-7](?:NT|[SHDCN])|{'|'.join(CALLS)}|AP|P|XX?)|[^\s!?-]")
+_CALL = re.compile(rf"([1-7](?:NT|[SHDCN])|{'|'.join(SPELLINGS)}|AP|P|XX?)|[^\s!?-]")
 _SUMMARY = re.compile(r"-?([1-7](?:NT|[SHDCN]))(X{0,2}|[DR])([NESW])(X{0,2})(=|[+-]\d\d?)?")
 """A contract with its declarer, and perhaps its result: `4SWx-4` in `rs`, and `-4SW` in place of an auction."""
 _TRUMPS = re.compile(r"-(NT|[SHDCN])([NESW])")
@@ -34,11 +35,14 @@ _BARE_SUIT = re.compile(r"([SHDC])(?![\dTJQKAX])")
 def read_lin(tables: Iterable[Sequence[Field]], source: str) -> Iterator[Board]:
     """Every board, in order. One that is wrong has a `problem`, and hides no other."""
     summaries: dict[tuple[str, str], str] = {}
+    teams: list[str] = []
     for place, table in enumerate(tables, 1):
         if _first(table, "rs") or _first(table, "vg"):
-            summaries = _summaries(table)
+            summaries, teams = _summaries(table), []
+        named = [field.value.split(",") for field in table if field.key == "pn"]
+        teams = next((names for names in named if len(names) >= 2 * len(Seat)), teams)
         room, number = _name(table)
-        board = Board(source, number or str(place), room=room)
+        board = Board(source, number or str(place), room=room, players=_players(named[-1] if named else teams, room))
         yield board_parts.as_far_as_right(board, _readings(board, table, summaries.get((room, number), "")))
 
 
@@ -89,6 +93,12 @@ def _name(table: Sequence[Field]) -> tuple[str, str]:
     return "", str(int(match[1])) if match else ""
 
 
+def _players(names: Sequence[str], room: str) -> tuple[str, ...]:
+    """North's first. A match names the open room's four players and then the closed room's, once for all boards."""
+    by_seat = dict(zip(SEAT_ORDER, names[len(Seat) * (room == "c" and len(names) > len(Seat)) :], strict=False))
+    return tuple(by_seat.get(seat, "").strip() for seat in Seat)
+
+
 def _summaries(table: Sequence[Field]) -> dict[tuple[str, str], str]:
     """A match's results, by room and number. `rs` lists both rooms of each board, by `bn` or else `vg`."""
     span = re.search(r",\s*(\d{1,6})\s*,\s*\d+\s*(?:,[^,]*){0,4}$", _read(table, "vg", str) or "")
@@ -134,7 +144,7 @@ def _with_auction(board: Board, table: Sequence[Field]) -> Board:
             found = _CALL.findall(value.upper())
             if not all(found):
                 raise CardsearchError(f"{place}: {quoted(value)} is not a call. Write a bid such as 1N, or p, d or r.")
-            calls += [(place, CALLS.get(call, call)) for call in found]
+            calls += [(place, SPELLINGS.get(call, call)) for call in found]
             explained += [""] * len(found)
         elif key == "an" and value and calls:
             explained[-1] = value
@@ -145,11 +155,15 @@ def _with_auction(board: Board, table: Sequence[Field]) -> Board:
         return board
     if (dealer := board.dealer) is None:
         raise CardsearchError(f"{calls[0][0]}: there is an auction but no dealer. Begin md with 1 to 4.")
-    said = tuple(Explanation(dealer.after(turn), calls[turn][1], text) for turn, text in enumerate(explained) if text)
-    finished, contract, declarer, illegal = read_auction(calls, dealer)
-    board = replace(board, explanations=said, doubts=(illegal,) if illegal else ())
-    if finished or _first(table, "pc"):  # the closing passes are often left out
-        return replace(board, contract=contract, declarer=declarer, passed_out=finished and contract is None)
+    auction, illegal = read_auction(calls, dealer)
+    turns = zip(auction.turns(), explained, strict=False)
+    said = tuple(Explanation(seat, call, text) for (seat, call, _), text in turns if text)
+    board = replace(board, auction=auction, explanations=said, doubts=(illegal,) if illegal else ())
+    if auction.finished or _first(table, "pc"):  # the closing passes are often left out
+        contract = auction.contract
+        return replace(
+            board, contract=contract, declarer=auction.declarer, passed_out=auction.finished and not contract
+        )
     return board
 
 

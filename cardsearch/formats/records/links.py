@@ -122,6 +122,8 @@ def _fields(link: Mapping[str, str]) -> list[Field]:
         dealer = SEAT_ORDER.index(parse_seat(named)) + 1 if named else 0
     hands = ",".join(link.get(seat.name.lower(), "") for seat in SEAT_ORDER)
     fields = [Field("md", f"{dealer} {hands}", "the hands")]
+    names = (link.get(f"{seat.name.lower()}n", "").replace(",", " ") for seat in SEAT_ORDER)
+    fields.append(Field("pn", ",".join(names), "the names"))
     for calls, explanation in re.findall(r"([^(]+)(?:\(([^)]*)\)?)?", _REMARK.sub("", link.get("a", ""))):
         fields += [Field("mb", calls, "a="), Field("an", explanation, "a=")]
     for name, key in {

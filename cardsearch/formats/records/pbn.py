@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import takewhile
 from typing import TypeVar
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge import notation
 from cardsearch.formats.records import board_parts
-from cardsearch.formats.records.auctions import CALLS, Auction, differences, read_auction
+from cardsearch.formats.records.auctions import NO_CALL, SPELLINGS, Recorded, differences, read_auction
 from cardsearch.formats.records.boards import Board
 from cardsearch.formats.records.pbn_tags import Game, Tag, board_numbers, read_games
 from cardsearch.formats.text import quoted
+from cardsearch.tricks.auction import PASS, Auction
 from cardsearch.tricks.cards import RANKS, SUIT_BITS, WHOLE_SUIT, Card, Hand, Seat, Suit
 from cardsearch.tricks.rules import FULL_HAND, TRICK, Play
 from cardsearch.tricks.scenario import Printing
@@ -24,12 +24,13 @@ Value = TypeVar("Value")
 
 _SAME_AT_BOTH_TABLES = ("board", "deal", "dealer", "vulnerable")
 _OF_ONE_TABLE = ("contract", "trump", "declarer", "leader", "auction", "play", "result")
-_TAGS = {*_SAME_AT_BOTH_TABLES, *_OF_ONE_TABLE, "room"}
+_PLAYERS = tuple(seat.word.lower() for seat in Seat)
+_TAGS = {*_SAME_AT_BOTH_TABLES, *_OF_ONE_TABLE, *_PLAYERS, "room"}
 _ROOMS = {"open": "o", "closed": "c"}
 _ANNOTATION = re.compile(r"=\d+=|\$\d+|[!?]|\^[RI]")
 _OUT_OF_TURN = "^L"
 _NOT_MADE = ("-", "--", "+")
-_CALLS = {**CALLS, **dict.fromkeys((*_NOT_MADE, "^S"), "-")}  # ^S is a turn that was skipped
+_CALLS = {**SPELLINGS, **dict.fromkeys((*_NOT_MADE, "^S"), NO_CALL)}  # ^S is a turn that was skipped
 _FOUR_HANDS = " ".join(["%s.%s.%s.%s"] * 4)
 
 
@@ -50,18 +51,24 @@ def read_pbn(text: str, source: str) -> Iterator[Board]:
         # A deal with no number goes by its place in the file, unless another board has that number.
         if not label and _text(game, "deal") and str(deals) not in numbers():
             label = str(deals)
-        board = Board(source, label or "?", room=room)
+        board = Board(source, label or "?", room=room, players=tuple(_text(game, seat) or "" for seat in _PLAYERS))
         yield board_parts.as_far_as_right(board, _readings(board, game))
 
 
 def write_deals(
-    deals: Iterable[Sequence[Hand]], stakes: Stakes | None, play: Play, printing: Printing | None = None
+    deals: Iterable[Sequence[Hand]],
+    stakes: Stakes | None,
+    play: Play,
+    printing: Printing | None = None,
+    auction: Auction | None = None,
 ) -> Iterator[str]:
     """PBN text in pieces: a header, then one board a deal, numbered from 1. Hands are North first."""
     dealer, sides, _ = printing or Printing()
+    dealer = auction.dealer if auction else dealer
     vulnerable = ("None", "NS", "EW", "All")[sum(1 << side for side in (stakes.vulnerable if stakes else sides or ()))]
     before = f'[Dealer "{"N" if dealer is None else dealer.name}"]\n[Vulnerable "{vulnerable}"]\n'
     after = _terms(stakes, play) if stakes else ""
+    after += _auction_section(auction) if auction else ""
     holdings = _holdings()
     shifts = [SUIT_BITS * suit for suit in Suit]
     yield "% PBN 2.1\n"
@@ -79,6 +86,12 @@ def _terms(stakes: Stakes, play: Play) -> str:
     return f'{declarer}[Contract "{stakes.contract}"]\n{lead}'
 
 
+def _auction_section(auction: Auction) -> str:
+    words = ["Pass" if call == PASS else call for call in auction.calls] + ["+"] * (not auction.finished)
+    rows = (" ".join(words[start : start + len(Seat)]) + "\n" for start in range(0, len(words), len(Seat)))
+    return f'[Auction "{auction.dealer.name}"]\n{"".join(rows)}'
+
+
 @cache
 def _holdings() -> list[str]:
     """The name of every holding, by its bits."""
@@ -93,7 +106,7 @@ def _readings(board: Board, game: Game) -> Iterator[Board]:
     yield (board := replace(board, vulnerable=_read(game, "vulnerable", notation.parse_vulnerable)))
     yield (board := replace(board, dealer=_read(game, "dealer", _seat)))
     yield (board := _with_contract(board, game))
-    yield (board := board.doubting(*_doubts(board, game)))
+    yield (board := _with_auction(board, game))
     if board.play is not None and (column := _read(game, "play", _seat)) is not None:
         for played in board_parts.legal_play(board, board.play, _cards(game["play"], column, board.play)):
             yield (board := played)
@@ -105,26 +118,29 @@ def _goes_on(game: Game, name: str) -> bool:
     return name in game and any(entry == "+" for _, entry in _entries(game[name]))
 
 
-def _doubts(board: Board, game: Game) -> Iterator[str]:
-    """Hold the tags against the auction, and against the seat that the play begins with."""
-    auction = Auction(False, None, None)
+def _with_auction(board: Board, game: Game) -> Board:
     try:
-        if (opener := _read(game, "auction", _seat)) is not None:
-            auction = read_auction(_calls(game["auction"]), opener)
+        opener = _read(game, "auction", _seat)
+        recorded = Recorded() if opener is None else read_auction(_calls(game["auction"]), opener)
     except CardsearchError as error:
-        yield f"{error} The auction is left out."
-        return
-    if opener is not None:
+        return board.doubting(f"{error} The auction is left out.")
+    board = replace(board, auction=recorded.auction if recorded.auction.calls else None)
+    return board.doubting(*_doubts(board, game, recorded))
+
+
+def _doubts(board: Board, game: Game, recorded: Recorded) -> Iterator[str]:
+    """Hold the tags against the auction, and against the seat that the play begins with."""
+    auction, opener = recorded.auction, recorded.auction.dealer
+    if auction.calls:
         place, words = f"line {game['auction'].line}, Auction", [word.upper() for _, word in game["auction"].words]
-        opener = opener.after(sum(1 for _ in takewhile(("-", "--").__contains__, words)))
         if board.dealer not in (None, opener) and auction.contract:
             yield f"{place}: {opener.word} calls first, but the Dealer tag names another seat. Correct one of the two."
         if board.contract and not auction.finished and _goes_on(game, "auction"):
             yield f"{place}: the auction is not over, so {board.contract} is only the contract so far."
         if any("^I" in word or "^S" in word for word in words):  # The record itself marks the irregular calls.
-            auction = auction._replace(illegal=None)
+            recorded = Recorded(auction)
         swapped = (_text(game, "declarer") or "").startswith("^")
-        yield from differences(replace(board, declarer=None) if swapped else board, auction)
+        yield from differences(replace(board, declarer=None) if swapped else board, recorded)
     if board.passed_out and "play" in game and any(entry not in _NOT_MADE for _, entry in _entries(game["play"])):
         yield f"line {game['play'].line}, Play: there is a play, but the board was passed out. Correct one of the two."
     confirmed = auction.finished and auction.declarer == board.declarer
@@ -184,11 +200,11 @@ def _with_contract(board: Board, game: Game) -> Board:
     contract = None if trumps_only else _read(game, "contract", notation.parse_contract)
     declarer = _read(game, "declarer", _seat)
     if (not written or declarer is None) and (opener := _read(game, "auction", _seat)) is not None:
-        finished, bid, bidder, _ = read_auction(_calls(game["auction"]), opener)
-        if finished and not written:
-            board, contract = replace(board, passed_out=bid is None), bid
-        if finished and declarer is None and bid == contract:
-            declarer = bidder
+        auction = read_auction(_calls(game["auction"]), opener).auction
+        if auction.finished and not written:
+            board, contract = replace(board, passed_out=auction.contract is None), auction.contract
+        if auction.finished and declarer is None and auction.contract == contract:
+            declarer = auction.declarer
     column = _read(game, "play" if "play" in game else "leader", _seat)
     if declarer is None and column is not None:
         declarer = column.after(-1)

@@ -9,19 +9,20 @@ from typing import TypeVar
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge import notation
 from cardsearch.formats.records import board_parts
-from cardsearch.formats.records.auctions import CALLS, Auction, differences, read_auction
+from cardsearch.formats.records.auctions import SPELLINGS, Recorded, differences, read_auction
 from cardsearch.formats.records.boards import Board
 from cardsearch.formats.text import plain, quoted
+from cardsearch.tricks.auction import Auction
 from cardsearch.tricks.cards import Card, Hand, Seat
 from cardsearch.tricks.rules import FULL_HAND, TRICK, Play
 
 Value = TypeVar("Value")
 _Record = dict[str, tuple[str, str]]
-"""By label: the line's place in the file, and its value in capitals."""
+"""By label: the line's place in the file, and its value. That is in capitals, but for the players' names."""
 
 _SIGN = re.compile(r"^[ \t]*(?:% *RBN\b|H[ \t]+[NESW][:;])", re.MULTILINE | re.IGNORECASE)
 _ORDER = "NBHACPR"
-_LINE = re.compile(rf"([{_ORDER}])\s+(.*)")
+_LINE = re.compile(rf"([{_ORDER}])\s+(.*)", re.IGNORECASE)
 _ANNOTATION = re.compile(r"\^\d|[!?*\s]")
 _CALL = re.compile(r"([1-7](?:NT|[SHDCN])|XX|[PXRA])|[^:]")
 _CONTRACT = re.compile(r"(?:([1-7](?:NT|[SHDCN])(?:XX|[XR])?)|(NT|[SHDCN]))(?:\d\d?|M)?(?::([NESW]?)(?::([NESW]))?)?")
@@ -43,9 +44,11 @@ def read_rbn(text: str, source: str) -> Iterator[Board]:
             table, deals = {}, deals + 1
         table |= {label: record[label] for label in "BH" if label in record}
         record |= table
-        room = "".join((_read(record, "N", str) or "").split(":")[2:3]).strip().lower()
+        north_south, west_east, room, *_ = f"{_read(record, 'N', str) or ''}::".split(":")
+        (north, _, south), (west, _, east) = north_south.partition("+"), west_east.partition("+")
+        room, players = room.strip().lower(), tuple(map(str.strip, (north, east, south, west)))
         number = (_read(record, "B", str) or "").partition(":")[0].strip()
-        board = Board(source, number or str(deals), room=room * (room in ("o", "c")))
+        board = Board(source, number or str(deals), room=room * (room in ("o", "c")), players=players)
         board = board if new else replace(board, dealer=last.dealer, vulnerable=last.vulnerable)
         yield (last := board_parts.as_far_as_right(board, _readings(board, record)))
 
@@ -54,15 +57,15 @@ def _records(text: str) -> Iterator[_Record]:
     """A record ends at a blank line, unless the next part follows on, as in a file with a blank line after each."""
     record: _Record = {}
     remark = ended = False
-    for number, line in enumerate(map(str.strip, plain(text).upper().split("\n")), 1):
+    for number, line in enumerate(map(str.strip, plain(text).split("\n")), 1):
         if line and (remark or line.startswith("{")):
             remark = "}" not in line
         elif match := _LINE.fullmatch(line):
-            label = match[1]
+            label = match[1].upper()
             if label in record or (ended and _goes_back(record, label)):
                 yield from [record] * bool(record.keys() - set("NB"))
                 record = {}
-            record[label], ended = (f"line {number}, {label}", match[2]), False
+            record[label], ended = (f"line {number}, {label}", match[2] if label == "N" else match[2].upper()), False
         elif not line:
             remark, ended = False, True
     yield from [record] * bool(record.keys() - set("NB"))
@@ -74,18 +77,20 @@ def _goes_back(record: _Record, label: str) -> bool:
 
 def _readings(board: Board, record: _Record) -> Iterator[Board]:
     yield (board := replace(board, hands=_read(record, "H", _hands) or board.hands))
-    auction = Auction(False, None, None)
+    recorded = Recorded()
     if "A" in record:
         dealer, vulnerable, calls = _read(record, "A", _auction) or (None, None, [])
         yield (board := replace(board, dealer=dealer, vulnerable=vulnerable))
-        auction = read_auction(((record["A"][0], call) for call in calls), Seat.W if dealer is None else dealer)
+        recorded = read_auction(((record["A"][0], call) for call in calls), Seat.W if dealer is None else dealer)
+        yield (board := replace(board, auction=recorded.auction if calls and dealer is not None else None))
+    auction = recorded.auction
     if stated := _read(record, "C", partial(_with_contract, board, auction)):
         board = stated
     elif auction.finished:
         board = replace(board, contract=auction.contract, declarer=auction.declarer, passed_out=not auction.contract)
     if board.play is None and board.contract and board.declarer is not None:
         board = replace(board, play=Play(board.contract.trump, board.declarer.after()))
-    yield (board := board.doubting(*differences(board, auction)))
+    yield (board := board.doubting(*differences(board, recorded)))
     if board.play and "P" in record:
         for played in board_parts.legal_play(board, board.play, _cards(*record["P"])):
             yield (board := played)
@@ -123,7 +128,7 @@ def _auction(text: str) -> tuple[Seat | None, frozenset[int] | None, list[str]]:
     return (
         Seat.__members__.get(start[1]),
         None if sides is None else notation.parse_vulnerable(sides),
-        [{**CALLS, "A": "AP"}.get(call, call) for call in calls],
+        [{**SPELLINGS, "A": "AP"}.get(call, call) for call in calls],
     )
 
 

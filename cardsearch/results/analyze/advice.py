@@ -8,6 +8,7 @@ import numpy as np
 from cardsearch.analysis.findings import Case, Findings
 from cardsearch.core.figures import Bounds, Figure, Note
 from cardsearch.core.position import Caveat, Scale
+from cardsearch.results.bridge.inference_text import BEGAN_UNINFERRED
 from cardsearch.results.numbers import UNKNOWN, bounds_text, counted, figure_text, margin_text, rounded
 from cardsearch.results.page import Cell
 from cardsearch.tricks.evidence import listed
@@ -24,6 +25,11 @@ _NOTES: dict[Enum, str] = {
     Caveat.TIE_RULE: (
         "The advice depends on max-n's tie rule. A player whose moves tie is taken to choose among them at random; "
         "if ties are broken otherwise, {rivals} may be better."
+    ),
+    Caveat.BEGAN_UNINFERRED: BEGAN_UNINFERRED,
+    Caveat.OTHER_ADVICE: "The advice rests on what was inferred. Without the auction, it would be {cards}.",
+    Caveat.OTHER_AVERAGE: (
+        "The choice rests on what was inferred. Without the auction, {cards} would be better on average than {own}."
     ),
     Caveat.UTILITY: "The values are expected utilities: {utility}.",
     Caveat.PARTNER_PLAYS_LOW: (

@@ -23,7 +23,7 @@ class BoardsResult(Result):
         return {"schema": SCHEMA, "boards": list(map(_fields, self.records))}
 
     def columns(self) -> Columns:
-        rows = [fields | {"play": " ".join(fields["play"] or ()) or None} for fields in map(_fields, self.records)]
+        rows = list(map(_flat, self.records))
         return {name: [row[name] for row in rows] for name in rows[0]}
 
     def page(self) -> Page:
@@ -52,7 +52,17 @@ def _fields(board: Board) -> dict[str, Any]:
         "play": list(map(card_name, board.play.cards)) if board.play and board.play.cards else None,
         "playable": board.obstacle is None,
         "problem": " ".join(dict.fromkeys(filter(None, (board.obstacle, *board.faults)))) or None,
+        "auction": list(board.auction.calls) if board.auction else None,
+        "players": {seat.name: board.players[seat] or None for seat in Seat} if any(board.players) else None,
     }
+
+
+def _flat(board: Board) -> dict[str, Any]:
+    """The fields as a table's cells, with a column for each player."""
+    fields = _fields(board)
+    del fields["players"]
+    joined = {name: " ".join(fields[name] or ()) or None for name in ("play", "auction")}
+    return fields | joined | {seat.word.lower(): board.players[seat] or None for seat in Seat}
 
 
 def _row(board: Board) -> Row:

@@ -7,10 +7,12 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from cardsearch.core.figures import Note
-from cardsearch.formats.bridge.added_evidence import Origin
+from cardsearch.formats.bridge.added_evidence import Origin, Unread
 from cardsearch.formats.records.explanations import Explained, Promise
+from cardsearch.results.bridge.inference_text import inference_text
 from cardsearch.results.page import Block, Points
-from cardsearch.tricks.cards import Seat, Suit
+from cardsearch.tricks.auction import call_symbol
+from cardsearch.tricks.cards import Seat
 from cardsearch.tricks.dealing.weighing import restricted_choice
 from cardsearch.tricks.evidence import MOST_POINTS, Evidence, listed, quote
 from cardsearch.tricks.rules import FULL_HAND
@@ -18,6 +20,10 @@ from cardsearch.tricks.view import Layout
 
 _ORIGINS: dict[Enum, str] = {
     Origin.FILE: "Evidence was added from {name}.",
+    Unread.STATED: "Nothing is inferred from the auction, since evidence was added to the record. --infer uses both.",
+    Unread.ILLEGAL: "Nothing is inferred from the record's auction, since it has an illegal call.",
+    Unread.OTHER_CONTRACT: "Nothing is inferred from the record's auction, since it does not end in this contract.",
+    Unread.ENDING: "Nothing is inferred from the auction, since an ending does not give the hands as they were bid.",
     Explained.NOTHING: "No explanation gives a hidden hand's lengths or HCP, so the auction is not used.",
     Explained.KEPT: "From the explanations of the calls: {promises}.",
     Explained.DROPPED: "Left out, for clashing with the cards seen or with other evidence: {promises}.",
@@ -25,7 +31,6 @@ _ORIGINS: dict[Enum, str] = {
 }
 _NO_AUCTION = "No evidence from the auction was used: only the cards seen and played."
 _RESTRICTED = "By restricted choice, a hand that played an honour is less likely to hold one that touches it."
-_CALLS = {"P": "pass", "X": "double", "XX": "redouble", "AP": "pass"}
 
 
 class EvidenceText(NamedTuple):
@@ -36,14 +41,16 @@ class EvidenceText(NamedTuple):
     @classmethod
     def of(cls, evidence: Evidence, restricted: bool, inferred: Sequence[str] = ()) -> "EvidenceText":
         """`restricted` says whether the play brought in restricted choice."""
-        told = [*origins_text(evidence.origins), *_claims(evidence), *inferred]
+        unread = [note for note in evidence.origins if isinstance(note.kind, Unread)]
+        origins = (note for note in evidence.origins if note not in unread)
+        told = [*origins_text(origins), *_claims(evidence), *inferred, *origins_text(unread)]
         rule = [_RESTRICTED] * restricted if evidence.restricted_choice else ["Restricted choice is not applied."]
         # A reader could otherwise suppose that the bidding was used.
         return cls([*(told or [_NO_AUCTION]), *rule], bool(told))
 
     @classmethod
     def in_view(cls, layout: Layout) -> "EvidenceText":
-        return cls.of(layout.evidence, any(restricted_choice(layout)))
+        return cls.of(layout.evidence, any(restricted_choice(layout)), list(inference_text(layout)))
 
     @property
     def block(self) -> Block:
@@ -75,8 +82,7 @@ def _claims(evidence: Evidence) -> Iterator[str]:
 def _promises(promises: Iterable[Promise]) -> str:
     by_call: dict[str, list[str]] = {}
     for promise in promises:
-        call, low, high = promise.call, promise.allowed[0], promise.allowed[-1]
-        name = _CALLS.get(call) or call[0] + ("NT" if call[1] == "N" else Suit[call[1]].symbol)
+        name, low, high = call_symbol(promise.call), promise.allowed[0], promise.allowed[-1]
         most, measure = (MOST_POINTS, "HCP") if promise.suit is None else (FULL_HAND, promise.suit.word)
         said = f"{low}{'' if low == high else '+' if high == most else f'-{high}'} {measure}"
         by_call.setdefault(f"{promise.seat.word}'s {name}", []).append(said)

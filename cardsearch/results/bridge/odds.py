@@ -184,7 +184,8 @@ class DealResult(Result, eq=False):
     def to_pbn(self) -> str:
         """One board a deal, numbered from 1."""
         scenario = self.scenario
-        return "".join(write_deals(self.deals.tolist(), scenario.stakes, scenario.play, scenario.printing))
+        auction = scenario.auction if scenario.inference else None
+        return "".join(write_deals(self.deals.tolist(), scenario.stakes, scenario.play, scenario.printing, auction))
 
     def to_dict(self) -> dict[str, Any]:
         draw = self.draw

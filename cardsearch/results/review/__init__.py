@@ -9,6 +9,7 @@ from cardsearch.analysis.mistakes import Mistake
 from cardsearch.analysis.replay import PlayedCard, Replay
 from cardsearch.core.running.stop import Cause
 from cardsearch.formats.records.boards import abridged
+from cardsearch.results.bridge.inference_text import BEGAN_UNINFERRED
 from cardsearch.results.numbers import STOPPED, UNREAD, counted
 from cardsearch.results.page import (
     PROMPT,
@@ -53,6 +54,8 @@ class Review(Result, eq=False):
     """Each board's worst, in full. Only a report has them."""
     unread: bool = False
     """Whether time ran out before the end of the file."""
+    began_uninferred: bool = False
+    """Whether the auctions were left out because the checkpoint's run had left them out."""
 
     @property
     def skipped(self) -> dict[str, str]:
@@ -84,20 +87,24 @@ class Review(Result, eq=False):
 
     @property
     def omissions(self) -> list[str]:
-        """The skipped boards, in a sentence for each reason."""
+        """What the whole run left out. The skipped boards have a sentence for each reason."""
         labels: dict[str, list[str]] = {}
         for label, reason in self.skipped.items():
             labels.setdefault(reason, []).append(label)
-        return [
-            f"Not reviewed, board{'s' * (len(alike) > 1)} {abridged(alike)}: {reason}"
-            for reason, alike in labels.items()
-        ] + [UNREAD] * self.unread
+        return (
+            [
+                f"Not reviewed, board{'s' * (len(alike) > 1)} {abridged(alike)}: {reason}"
+                for reason, alike in labels.items()
+            ]
+            + [UNREAD] * self.unread
+            + [BEGAN_UNINFERRED] * self.began_uninferred
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "schema": SCHEMA,
             "seed": self.seed,
-            "boards": [_board(replay) for replay in self.boards],
+            "boards": [_board(replay, [BEGAN_UNINFERRED] * self.began_uninferred) for replay in self.boards],
             "skipped": [{"board": label, "reason": reason} for label, reason in self.skipped.items()],
             "cut_short": self.cut_short,
         }
@@ -153,7 +160,7 @@ class Review(Result, eq=False):
             yield "--objective tricks judges the play for overtricks and undertricks too."
 
 
-def _board(replay: Replay) -> dict[str, Any]:
+def _board(replay: Replay, shared_notes: Sequence[str]) -> dict[str, Any]:
     record = replay.record
     start, stakes = record.start, record.stakes
     return {
@@ -166,7 +173,7 @@ def _board(replay: Replay) -> dict[str, Any]:
         "seats": [seat.name for seat in Seat if seat in record.seats],
         "evidence": commentary.evidence(replay).sentences,
         "summary": commentary.summary(replay),
-        "notes": list(commentary.notes(replay)),
+        "notes": [*commentary.notes(replay), *shared_notes],
         "cards": [_card(card) for card in replay.cards],
     }
 

@@ -6,14 +6,15 @@ from cardsearch.analysis.judgement import Choice, Judgement
 from cardsearch.analysis.replay import Clash, PlayedCard, Record, Replay
 from cardsearch.core.figures import Bounds, Figure, Note
 from cardsearch.results.bridge.evidence_text import EvidenceText, origins_text
+from cardsearch.results.bridge.inference_text import inference_text
 from cardsearch.results.bridge.line_text import LineText
 from cardsearch.results.numbers import STOPPED, UNKNOWN, bounds_text, counted, figure_text
 from cardsearch.results.page import Cell, Row
 from cardsearch.tricks.belief.lines.account import Account
-from cardsearch.tricks.cards import Seat, card_symbol
+from cardsearch.tricks.cards import PACK, Seat, card_symbol
 from cardsearch.tricks.objectives import SCALES
 from cardsearch.tricks.scenario import NO_TARGET
-from cardsearch.tricks.view import Objective
+from cardsearch.tricks.view import Layout, Objective
 
 HEADER = ("Trick", "Card", "Verdict", "On what was known", "In hindsight", "After")
 
@@ -28,6 +29,8 @@ _LINE_CAUTION = (
 _DISPUTE_CAUTION = (
     "A disputed card is blamed on average, but the card with the best average has no clearly better line."
 )
+
+_EACH_PLAYER = "Each player infers from that, the lead and the cards in view. By the auction alone, nine times in ten:"
 
 CHANCES = "Percentages are points of the chance of making the contract, or of beating it."
 
@@ -124,14 +127,19 @@ def line_cautions(cards: Sequence[PlayedCard]) -> Iterator[str]:
 
 def evidence(replay: Replay) -> EvidenceText:
     """What every player was taken to know, and then what the calls told each, whenever that changed."""
-    record, told = replay.record, []
+    record = replay.record
+    # No one player's view would serve for all, so this is what the auction says with no card seen.
+    public = Layout((None,) * len(Seat), PACK, record.play.first(0), record.start.evidence_on(Seat))
+    told = list(inference_text(public, _EACH_PLAYER)) if any(card.judgement for card in replay.cards) else []
+    if (inference := record.start.inference) and not told:
+        told.append(f"The {'auction and the opening lead are' if inference.auction else 'opening lead is'} evidence.")
     latest: dict[Seat, tuple[Note, ...]] = {}
     for card in replay.cards:
         player = record.player(card.after)
         if card.inferred and card.inferred != latest.get(player):
             told.append(" ".join([f"{player.word}, from trick {card.trick}:", *origins_text(card.inferred)]))
             latest[player] = card.inferred
-    return EvidenceText.of(record.start.evidence, any(card.restricted for card in replay.cards), told)
+    return EvidenceText.of(public.evidence, any(card.restricted for card in replay.cards), told)
 
 
 def notes(replay: Replay) -> Iterator[str]:

@@ -26,8 +26,9 @@ from cardsearch.tricks.dealing.demands import (
 from cardsearch.tricks.dealing.pooling import ways_to_deal
 from cardsearch.tricks.dealing.strata import Strata
 from cardsearch.tricks.dealing.tally import Tally
-from cardsearch.tricks.dealing.weighing import log_weights, weights_of, whole_weights
+from cardsearch.tricks.dealing.weighing import log_weights, shares_of_heaviest, weights_of, whole_weights
 from cardsearch.tricks.evidence import Constraint, listed, quote
+from cardsearch.tricks.inference import leaning_of
 from cardsearch.tricks.view import Layout
 
 BLOCK = 1024
@@ -57,7 +58,7 @@ class Dealer:
 
     def __init__(self, layout: Layout, due: object = None) -> None:
         """Once `due` is true it cuts its preparations short. The deals then come more slowly, but as fairly."""
-        self._layout, self._weights = layout, weights_of(layout)
+        self._layout, self._weights, self._leaning = layout, weights_of(layout), leaning_of(layout)
         evidence = layout.evidence
         implied, self._rest = evidence.where.split() if evidence.where else ((Constraint(),) * 4, None)
         self._stated = [*stated_facts(evidence.constraints), *stated_facts(implied, " (by `where`)")]
@@ -76,7 +77,7 @@ class Dealer:
 
         counted = self._rest is None and self._strata.all_fit
         self.count = self._strata.count if counted else None
-        if self._weights or not counted:
+        if self._weights or self._leaning or not counted:
             self._prepare_to_reject(due)
 
     def every_deal(self) -> Ints:
@@ -90,6 +91,8 @@ class Dealer:
 
     def weigh(self, deals: Ints) -> Floats:
         """The weights of deals that fit, scaled together: to whole numbers, where those are not too large."""
+        if self._leaning:
+            return shares_of_heaviest(log_weights(self._weights, deals) + self._leaning.logs(deals))
         return whole_weights(self._weights, deals)
 
     def sample(self, seed: int) -> Iterator[Ints]:
@@ -181,8 +184,12 @@ class Dealer:
             )
         elif self._weights:
             aim, cure = "in proportion to the weights", "Use fewer weights, or factors nearer to 1"
-        else:
+        elif self._stated:
             aim, cure = f"in which {listed(map(str, self._stated))}", "Loosen that, or give one of the hands"
+        else:
+            aim, cure = "that fit the play", "Give another of the hands"
+        if self._leaning:
+            aim, cure = f"{aim}, given the auction", f"{cure}. Or leave the auction out, with --no-infer"
         # With no success in n tries, a chance of 3/n or more is refuted at the 5% level.
         rarity = f"rarer than 1 in {_rounded(tries / 3)}, if there are any"
         rarity = f"about 1 in {_rounded(tries / found)}" if found else rarity
@@ -201,13 +208,13 @@ def likelihood(layout: Layout, deals: Ints) -> Floats:
         fits = fits & (deals[:, seat] & layout.missing & ~layout.may_hold(seat) == 0)
         if (constraint := layout.evidence.constraints[seat]) != Constraint():
             fits &= constraint.allows_each(deals[:, seat])
-    logs = log_weights(weights_of(layout), deals)
+    logs = log_weights(weights_of(layout), deals) + (leaning.logs(deals) if (leaning := leaning_of(layout)) else 0)
     # The limits keep the ratio of any two weights finite.
     return np.where(fits & np.isfinite(logs), np.exp(logs.clip(-350, 350)), 0.0)
 
 
 def telling_cards(layout: Layout) -> Hand:
-    """The cards that the evidence may tell apart. Exchanging two others of one suit changes no deal's weight."""
+    """The cards that the stated evidence may tell apart. To that, two others of one suit are alike."""
     evidence = layout.evidence
     claims = (*filter(None, [evidence.where]), *(each.when for each in weights_of(layout)))
     cards: Hand = reduce(or_, [each.telling for each in evidence.constraints] + [each.telling for each in claims])

@@ -19,8 +19,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsearch.core.position import Floats
 from cardsearch.tricks.cards import SUIT_BITS, WHOLE_SUIT, Card, Hand, Suit, cards_in
-from cardsearch.tricks.dealing.demands import LENGTH, POINTS, Bools, Demand, Ints
+from cardsearch.tricks.dealing.demands import LENGTH, POINTS, Demand, Ints
 
 _HONOURS = 0b1111
 
@@ -31,13 +32,18 @@ _DEAD, _START = 0, 1
 class Census:
     """All the ways to share `pack` among hands with these demands. A way is a row, with a column a hand."""
 
-    def __init__(self, pack: Hand, demands: Sequence[Demand]) -> None:
+    def __init__(self, pack: Hand, demands: Sequence[Demand], totals: bool = False, fine: bool = False) -> None:
+        """Two options serve weights. With `totals`, the chain of honours ends on each hand's points, plus 1.
+
+        With `fine`, a kind says which honours each hand has. That is for two undecided hands at most.
+        """
         self.count = 0
-        owners = {card: _owners(card, demands) for card in cards_in(pack)}
+        owners = {card: owners_of(card, demands) for card in cards_in(pack)}
         if not all(owners.values()) or any(demand.has & ~pack for demand in demands):
             return
-        honours, spots = zip(*(_steps(pack, suit, owners, len(demands)) for suit in Suit), strict=True)
-        self.honours = Chain(honours, [demand.points[_TOTAL_POINTS] for demand in demands])
+        honours, spots = zip(*(_steps(pack, suit, owners, len(demands), fine) for suit in Suit), strict=True)
+        labels = _TOTAL_POINTS + 1 if totals else 1
+        self.honours = Chain(honours, [demand.points[_TOTAL_POINTS] * labels for demand in demands])
         self.spots = Chain(spots, [demand.shapes for demand in demands])
         self.count = int(self.honours.counts.astype(object) @ self.spots.counts.astype(object))
 
@@ -79,27 +85,20 @@ class Step:
 class Chain:
     """Counts, for each kind, the ways through four steps that every hand accepts.
 
-    `accepts[hand]` is indexed by what that hand gets from each of the four splits. A node of the chain holds
-    a state for each hand. The kind of a deal is its four suits' kinds as the digits of one number.
+    The kind of a deal is its four suits' kinds as the digits of one number.
     """
 
-    def __init__(self, steps: Sequence[Step], accepts: Sequence[Bools]) -> None:
+    def __init__(self, steps: Sequence[Step], accepts: Sequence[NDArray[Any]]) -> None:
         self.steps = steps
-        self.next: list[Ints] = []  # for each suit, [node, split]
-        nodes = np.full((1, len(accepts)), _START)
-        automata = (_automaton(each.tobytes(), len(each)) for each in accepts)
-        for step, moves in zip(steps, zip(*automata, strict=True), strict=True):
-            states = [move[nodes[:, [hand]], step.splits[:, hand]] for hand, move in enumerate(moves)]
-            after = np.stack(states, axis=-1)
-            after[(after == _DEAD).any(axis=-1)] = _DEAD
-            nodes, node = distinct(after)
-            self.next.append(node)
-        self._ends = (nodes[:, :1] != _DEAD).astype(np.int64)
+        self.next, self.ends = paths([step.splits for step in steps], accepts)
         self._finishes, self.counts = self.sums([step.ways for step in steps])
 
-    def sums(self, ways: Sequence[NDArray[Any]]) -> tuple[list[NDArray[Any]], NDArray[Any]]:
-        """Add up ways, or their weights: for each suit [node after it, kind of the later suits], and by kind."""
-        finishes = [self._ends]
+    def sums(self, ways: Sequence[NDArray[Any]], ends: Floats | int = 1) -> tuple[list[NDArray[Any]], NDArray[Any]]:
+        """Add up ways, or their weights: for each suit [node after it, kind of the later suits], and by kind.
+
+        `ends` is a weight for each last node.
+        """
+        finishes = [((self.ends[:, 0] != _DEAD) * ends)[:, None]]
         for suits_ways, node in zip(ways[::-1], self.next[::-1], strict=True):
             finishes.insert(0, np.einsum("ks,nsl->nkl", suits_ways, finishes[0][node]).reshape(len(node), -1))
         return finishes[1:], finishes[0][0]
@@ -120,10 +119,29 @@ class Chain:
         return hands
 
 
+def paths(splits: Sequence[Ints], accepts: Sequence[NDArray[Any]]) -> tuple[list[Ints], Ints]:
+    """For each suit, the node that follows each [node, split]; and the labels of the last nodes, [node, hand].
+
+    `accepts[hand]` is indexed by what that hand gets from each of the four splits, and holds a label, or 0 for what
+    the hand refuses. A node holds a state for each hand, and is dead for all of them once one is.
+    """
+    nodes, following = np.full((1, len(accepts)), _START), []
+    automata, labels = zip(*(_automaton(each.astype(np.uint8).tobytes(), len(each)) for each in accepts), strict=True)
+    for suits_splits, moves in zip(splits, zip(*automata, strict=True), strict=True):
+        after = np.stack([move[nodes[:, [hand]], suits_splits[:, hand]] for hand, move in enumerate(moves)], axis=-1)
+        after[(after == _DEAD).any(axis=-1)] = _DEAD
+        nodes, node = distinct(after)
+        following.append(node)
+    return following, np.column_stack([each[nodes[:, hand]] for hand, each in enumerate(labels)])
+
+
 @lru_cache(maxsize=16)  # Most hands of most positions accept the same amounts.
-def _automaton(accepted: bytes, amounts: int) -> list[Ints]:
-    """For each suit, a table [state, amount] of next states. A state is the set of finishes still allowed."""
-    accepts, tables = np.frombuffer(accepted, np.bool_), []
+def _automaton(accepted: bytes, amounts: int) -> tuple[list[Ints], Ints]:
+    """For each suit, a table [state, amount] of next states; and each last state's label.
+
+    A state stands for the labels of all the finishes from it.
+    """
+    accepts, tables = np.frombuffer(accepted, np.uint8), []
     states = np.stack([np.zeros_like(accepts), accepts])
     for _ in Suit:
         rows = states.reshape(len(states) * amounts, -1)
@@ -131,10 +149,10 @@ def _automaton(accepted: bytes, amounts: int) -> list[Ints]:
         moves = np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in rows])
         tables.append(moves.reshape(len(states), -1))
         states = rows[np.unique(moves, return_index=True)[1]]
-    return tables
+    return tables, states[:, 0].astype(np.int64)
 
 
-def _owners(card: Card, demands: Sequence[Demand]) -> list[int]:
+def owners_of(card: Card, demands: Sequence[Demand]) -> list[int]:
     """The hands that could hold `card`."""
     claims = [hand for hand, demand in enumerate(demands) if demand.has >> card & 1]
     if len(claims) > 1:
@@ -142,7 +160,7 @@ def _owners(card: Card, demands: Sequence[Demand]) -> list[int]:
     return [hand for hand in claims or range(len(demands)) if not demands[hand].lacks >> card & 1]
 
 
-def _steps(pack: Hand, suit: Suit, owners: dict[Card, list[int]], hands: int) -> tuple[Step, Step]:
+def _steps(pack: Hand, suit: Suit, owners: dict[Card, list[int]], hands: int, fine: bool) -> tuple[Step, Step]:
     """One suit's step in the chain of honours, and in that of spot cards."""
 
     def placings(ranks: int) -> Ints:
@@ -153,7 +171,7 @@ def _steps(pack: Hand, suit: Suit, owners: dict[Card, list[int]], hands: int) ->
         return holdings
 
     honours = placings(_HONOURS)
-    kinds, kind = distinct(LENGTH[honours])
+    kinds, kind = (LENGTH[honours], np.arange(len(honours))) if fine else distinct(LENGTH[honours])
     splits, split = distinct(POINTS[honours])
     grid = len(kinds), len(splits)
     honours, ways, first = _sorted_by(kind * len(splits) + split, honours, len(kinds) * len(splits))

@@ -4,7 +4,7 @@ Keeping each deal with the chance weight / heaviest weight is exact, but crawls 
 So the deals are cut into strata, by the parts of the weights' conditions that can be counted. A stratum has an
 exact count and a ceiling on its weights. It is drawn on in proportion to their product, and a deal from it is
 kept with the chance weight / ceiling. That is exact wherever the cutting stops. Weights on single cards
-need neither cuts nor rejection: they tilt the counting itself.
+need neither cuts nor rejection: they tilt the counting itself, and so does what is inferred from the auction.
 """
 
 import math
@@ -21,10 +21,12 @@ from cardsearch.tricks.cards import Seat, place_of, suit_of
 from cardsearch.tricks.dealing.counting import Census
 from cardsearch.tricks.dealing.demands import RANKS_HELD, Demand, Ints
 from cardsearch.tricks.dealing.pooling import Pooled, ways_to_deal
+from cardsearch.tricks.dealing.shapes_first import ShapesFirst
 from cardsearch.tricks.dealing.tally import Tally
 from cardsearch.tricks.dealing.tilting import Tilted
 from cardsearch.tricks.dealing.weighing import log_factor, log_weights
 from cardsearch.tricks.evidence import Constraint, Weight
+from cardsearch.tricks.inference import leaning_of
 from cardsearch.tricks.view import Layout
 
 MOST_CUTS = (0, 0, 96, 32, 16)
@@ -35,6 +37,9 @@ GOOD_YIELD = 0.1
 
 MOST_TILT = 300
 """A bound on the logarithm of a tilted deal's weight, so that sums of weights neither overflow nor vanish."""
+
+
+_Source = Census | Pooled | Tilted | ShapesFirst
 
 
 class _Question(NamedTuple):
@@ -56,7 +61,7 @@ class _Term(NamedTuple):
 class _Stratum:
     demands: tuple[Demand, ...]
     ways: Census | Pooled
-    source: Census | Pooled | Tilted
+    source: _Source
     """The ways, as they are drawn."""
     ceiling: float
     """The logarithm of a weight that none of its deals exceeds."""
@@ -65,7 +70,8 @@ class _Stratum:
 
     @property
     def mass(self) -> float:
-        return math.log(self.source.mass if isinstance(self.source, Tilted) else self.source.count) + self.ceiling
+        source = self.source
+        return math.log(source.count if isinstance(source, Census | Pooled) else source.mass) + self.ceiling
 
     @cached_property
     def cut(self) -> _Term | None:
@@ -89,7 +95,9 @@ class Strata:
             if len(layout.hidden) == 4 or not _absorb(logs, term):
                 self._weights.append(weight)
                 terms.append(term)
-        self._tilt = np.exp(logs @ RANKS_HELD.T) if logs.any() else None
+        self._cards, self._leaning = logs, leaning_of(layout)
+        self._logs = logs @ RANKS_HELD.T + (self._leaning.holdings if self._leaning else 0)
+        self._tilt = np.exp(self._logs)
         self._strata = list(self._stratum(demands, 0.0, terms))
 
     @property
@@ -123,11 +131,11 @@ class Strata:
         while self._cut(self._strata):
             pass
         tally = Tally()
-        tilt = np.ones((4, 4, len(RANKS_HELD))) if self._tilt is None else self._tilt
         for stratum, share in zip(self._strata, self._shares(), strict=True):
-            if stratum.doubts or isinstance(stratum.ways, Pooled):
+            source = Tilted(stratum.source, self._tilt) if isinstance(stratum.source, Census) else stratum.source
+            if stratum.doubts or not isinstance(source, Tilted):
                 return None
-            Tilted(stratum.ways, tilt).add_to(tally, share)
+            source.add_to(tally, share)
         return tally
 
     def every(self, block: int) -> Iterator[Ints]:
@@ -182,9 +190,22 @@ class Strata:
                     doubts.append(term._replace(questions=questions))
                 else:
                     settled += term.log
-        if settled > -math.inf and (ways := ways_to_deal(self._layout, demands)).count:
-            source = ways if self._tilt is None or isinstance(ways, Pooled) else Tilted(ways, self._tilt)
-            yield _Stratum(demands, ways, source, settled + sum(max(0.0, term.log) for term in doubts), doubts)
+        if settled > -math.inf and (found := self._source(demands)):
+            yield _Stratum(demands, *found, settled + sum(max(0.0, term.log) for term in doubts), doubts)
+
+    def _source(self, demands: tuple[Demand, ...]) -> tuple[Census | Pooled, _Source] | None:
+        """The deals that meet the demands, to be counted and to be drawn. None where there are none."""
+        layout, leaning = self._layout, self._leaning
+        # A lead weighs honours and length together, which a census of three hands cannot.
+        if leaning and len(layout.hidden) <= (3 if leaning.lead is None else 2):
+            census = Census(layout.pack, demands, totals=True, fine=leaning.lead is not None)
+            return (census, Tilted(census, self._tilt, np.exp(leaning.points))) if census.count else None
+        if not (ways := ways_to_deal(layout, demands)).count:
+            return None
+        if leaning:
+            shaped = ShapesFirst(demands, self._logs, leaning.points, self._cards + leaning.cards)
+            return (ways, shaped) if shaped.mass else None
+        return ways, Tilted(ways, self._tilt) if self._cards.any() and isinstance(ways, Census) else ways
 
 
 def _absorb(logs: Floats, term: _Term) -> bool:

@@ -1,6 +1,8 @@
-"""A census in which a card may favour a hand: sums of weights take the place of counts, suit by suit."""
+"""A census in which a holding, or a total of points, may favour a hand: sums of weights take the place of counts."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,10 +14,17 @@ from cardsearch.tricks.dealing.tally import Tally
 
 
 class Tilted:
-    """The deals of a census that has some. Each weighs the product of `tilt[seat, suit, holding]`."""
+    """The deals of a census that has some. Each weighs the product of `tilt[seat, suit, holding]`.
 
-    def __init__(self, census: Census, tilt: Floats) -> None:
-        self._honours, self._spots = _TiltedChain(census.honours, tilt), _TiltedChain(census.spots, tilt)
+    Unless the census is `fine`, a holding's factor must be the product of one for each card and one for its length.
+    """
+
+    def __init__(self, census: Census, tilt: Floats, points: Floats | None = None) -> None:
+        """`points[seat, points]` is a further factor, for a census with `totals`."""
+        suits = zip(census.honours.steps, census.spots.steps, tilt.swapaxes(0, 1), strict=True)
+        honours, spots = zip(*(_tilted_steps(*each) for each in suits), strict=True)
+        ends = 1 if points is None else _product(points, census.honours.ends - 1)
+        self._honours, self._spots = _TiltedChain(census.honours, honours, ends), _TiltedChain(census.spots, spots)
         self._kinds = self._honours.masses * self._spots.masses
         self.mass = math.fsum(self._kinds)
 
@@ -37,23 +46,41 @@ class Tilted:
             tally.add_cards(suit, spots.holdings, spots.by_way(spot_flows[suit]))
 
 
+def _product(factors: Floats, columns: Ints) -> Floats:
+    """For each row of `columns`, the product of the entries that it picks from each hand's row of `factors`."""
+    return np.asarray(factors[np.arange(len(factors)), columns].prod(axis=-1))
+
+
+def _tilted_steps(honours: Step, spots: Step, tilt: Floats) -> "tuple[_TiltedStep, _TiltedStep]":
+    """Each kind has its own copy of the spot cards' ways, weighed with one placing of that kind's honours.
+
+    Another placing then weighs only what it differs by.
+    """
+    placings = honours.holdings[honours.first[:, 0]]
+    weights = _product(tilt, honours.holdings) / _product(tilt, placings).repeat(honours.ways.sum(axis=1))
+    kinds, ways = len(placings), len(spots.holdings)
+    copies = replace(spots, holdings=np.tile(spots.holdings, (kinds, 1)), first=spots.first + ways * np.c_[:kinds])
+    whole = _product(tilt, placings[:, None] | spots.holdings).ravel()
+    return _TiltedStep(honours, weights), _TiltedStep(copies, whole)
+
+
 class _TiltedStep:
     """A *group* is the ways of one kind and split."""
 
-    def __init__(self, step: Step, tilt: Floats) -> None:
+    def __init__(self, step: Step, weights: Floats) -> None:
         self.splits, self.holdings = step.splits, step.holdings
-        weights = tilt[np.arange(len(tilt)), step.holdings].prod(axis=1)
         self._starts = np.unique(step.first[step.ways > 0])
         self._ends = np.append(self._starts[1:], len(weights))
         self._group = self._starts.searchsorted(step.first, side="right") - 1  # [kind, split]
         sums = np.add.reduceat(weights, self._starts)
         self.masses = np.where(step.ways > 0, sums[self._group], 0.0)
         self._shares = weights / sums.repeat(self._ends - self._starts)  # of each way in its group
+        self._running = self._shares.cumsum()
 
     def draw(self, rng: np.random.Generator, kind: Ints, split: Ints) -> Ints:
         # Each group's shares add up to 1, so in their running total group g reaches from g to g + 1.
         group = self._group[kind, split]
-        way = self._shares.cumsum().searchsorted(group + rng.random(len(group)))
+        way = self._running.searchsorted(group + rng.random(len(group)))
         return np.asarray(self.holdings[way.clip(self._starts[group], self._ends[group] - 1)])
 
     def by_way(self, flows: Floats) -> Floats:
@@ -63,10 +90,9 @@ class _TiltedStep:
 
 
 class _TiltedChain:
-    def __init__(self, chain: Chain, tilt: Floats) -> None:
-        self.steps = [_TiltedStep(step, tilt[:, suit]) for suit, step in enumerate(chain.steps)]
-        self._next = chain.next
-        self._finishes, self.masses = chain.sums([step.masses for step in self.steps])
+    def __init__(self, chain: Chain, steps: Sequence[_TiltedStep], ends: Floats | int = 1) -> None:
+        self.steps, self._next = steps, chain.next
+        self._finishes, self.masses = chain.sums([step.masses for step in steps], ends)
 
     def draw(self, rng: np.random.Generator, kind: Ints) -> Ints:
         node, hands = np.zeros_like(kind), np.zeros((len(kind), 1), np.int64)

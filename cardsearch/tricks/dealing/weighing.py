@@ -84,14 +84,17 @@ def log_weights(weights: Sequence[Weight], deals: Ints) -> Floats:
     return logs
 
 
+def shares_of_heaviest(logs: Floats) -> Floats:
+    return np.asarray(np.exp(logs - logs.max()).clip(np.finfo(np.float64).tiny))
+
+
 def whole_weights(weights: Sequence[Weight], deals: Ints) -> Floats:
     """For deals that fit: the least whole numbers in the right proportions, or else shares of the heaviest."""
     whole = np.ones(len(deals), np.int64)
     for weight in weights:
         ratio = Fraction(weight.factor).limit_denominator(LARGEST_WHOLE // 1000)
         if float(ratio) != weight.factor or int(whole.max()) * max(ratio.as_integer_ratio()) > LARGEST_WHOLE:
-            logs = log_weights(weights, deals)
-            return np.asarray(np.exp(logs - logs.max()).clip(np.finfo(np.float64).tiny))
+            return shares_of_heaviest(log_weights(weights, deals))
         whole *= np.where(weight.when.holds(deals), ratio.numerator, ratio.denominator)
         whole //= np.gcd.reduce(whole)
     return whole.astype(np.float64)

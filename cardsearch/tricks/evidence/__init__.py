@@ -2,20 +2,36 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import permutations, product
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardsearch.core.figures import Note
+from cardsearch.tricks.auction import Auction
 from cardsearch.tricks.cards import Hand, Seat, Suit, card_symbol, cards_in, points_of, shape_of, top_cards
+from cardsearch.tricks.scoring import Contract
 
 MOST_POINTS = 37
 ANY_POINTS = range(MOST_POINTS + 1)
 ANY_LENGTH = range(14)
 
 _SHAPES_NAMED = 6
+
+_SHAPES = frozenset((*three, 13 - sum(three)) for three in product(ANY_LENGTH, repeat=3) if sum(three) <= 13)
+_BALANCED = frozenset(shape for shape in _SHAPES if sorted(shape)[:2] in ([2, 3], [3, 3]))
+KINDS_OF_SHAPE: dict[str, frozenset[tuple[int, ...]]] = {
+    "a balanced hand": _BALANCED,
+    "an unbalanced hand": _SHAPES - _BALANCED,
+    "a semi-balanced hand": frozenset(shape for shape in _SHAPES if min(shape) > 1 and max(shape) < 7),
+    **{
+        f"a {word}-card {name}": frozenset(shape for shape in _SHAPES if max(shape[suits]) >= length)
+        for length, word in enumerate(("four", "five", "six", "seven"), 4)
+        for name, suits in (("major", slice(2)), ("minor", slice(2, 4)), ("suit", slice(4)))
+    },
+}
+"""The shapes of 13 cards that players have a name for."""
 
 
 @dataclass(frozen=True)
@@ -133,6 +149,28 @@ class Weight:
 
 
 @dataclass(frozen=True)
+class Inference:
+    """What the model of calls and leads reads, beside the opening lead. All of it is known to every player."""
+
+    auction: Auction | None
+    contract: Contract | None
+    vulnerable: frozenset[int] = frozenset()
+    overruled: frozenset[Seat] = frozenset()
+    """The seats whose calls are not read, since the user has said what they show."""
+    model: int = 1
+    """The version of the weights, so that a checkpoint can tell them from others."""
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What the user says that a hand has shown."""
+
+    seat: Seat
+    words: str
+    constraint: Constraint
+
+
+@dataclass(frozen=True)
 class Evidence:
     constraints: tuple[Constraint, ...] = (Constraint(),) * 4
     """For each seat, North first."""
@@ -142,6 +180,7 @@ class Evidence:
     """Whether a hidden player who is not leading picks at random among touching honours."""
     origins: tuple[Note, ...] = ()
     """Where the evidence came from, where that is not the scenario itself."""
+    inference: Inference | None = None
 
     def __and__(self, other: "Evidence") -> "Evidence":
         """Both must hold, and their weights multiply. Either can turn restricted choice off."""
@@ -151,6 +190,7 @@ class Evidence:
             self.weights + other.weights,
             self.restricted_choice and other.restricted_choice,
             self.origins + other.origins,
+            self.inference or other.inference,
         )
 
 
@@ -179,9 +219,9 @@ def _shape_words(shapes: frozenset[tuple[int, ...]]) -> str:
             return "any " + "-".join(map(str, sorted(shape, reverse=True)))
         return "=".join(map(str, shape))
 
+    for kind in (kind for kind, each in KINDS_OF_SHAPE.items() if each == shapes):
+        return f"has {kind}"
     names = sorted(set(map(name, shapes)))
-    if names == ["any 4-3-3-3", "any 4-4-3-2", "any 5-3-3-2"]:
-        return "has a balanced hand"
     if not names:
         return "has two different shapes"
     return f"has {listed(names, 'or')} shape" if len(names) <= _SHAPES_NAMED else "has the stated shape"

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import cardsearch
@@ -36,8 +38,8 @@ def test_only_lengths_and_high_card_points_are_promised(text, keys):
     assert evidence(text).constraints[Seat.W] == stating(**keys)
 
 
-def test_the_auction_is_not_evidence_unless_asked_for():
-    assert evidence("4+ !H", explanations=False) == Evidence()
+def test_explanations_are_not_evidence_unless_asked_for():
+    assert replace(evidence("4+ !H", explanations=False), inference=None) == Evidence()
 
 
 def test_a_later_call_narrows_an_earlier():

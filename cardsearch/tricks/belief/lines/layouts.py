@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsearch.core.position import Deals, Floats
-from cardsearch.tricks.cards import Card, Hand, Seat, cards_in, hand_of
+from cardsearch.tricks.cards import SUIT_BITS, WHOLE_SUIT, Card, Hand, Seat, Suit, cards_in, hand_of, points_of
 from cardsearch.tricks.dealing import likelihood, telling_cards
+from cardsearch.tricks.dealing.demands import POINTS
+from cardsearch.tricks.inference import Leaning, leaning_of
 from cardsearch.tricks.view import View
 
 Ints = NDArray[np.int64]
@@ -96,15 +98,17 @@ class Layouts:
 
     @cached_property
     def weights(self) -> Floats:
-        """Exact chances. Each block is cut into the cards that the evidence can tell apart, and the rest."""
+        """Exact chances. Each block is cut into the cards that the stated evidence can tell apart, and the rest."""
         view = self.blocks.view
         layout, seat, telling = view.layout, counted_seat(view), telling_cards(view.layout)
         parts = [part for block in self.blocks.cards for part in _parts(block, telling)]
         hands, ways = _hands(parts, self.blocks.held)
+        if leaning := leaning_of(layout):
+            ways = _inferred_ways(view, leaning, parts, hands)
         weights = np.zeros(len(self.hands))
         for start in range(0, len(hands), _BATCH):
             batch = hands[start : start + _BATCH]
-            each = likelihood(layout, deals_of(view, seat, batch)) * ways[start : start + _BATCH]
+            each = likelihood(layout.as_stated, deals_of(view, seat, batch)) * ways[start : start + _BATCH]
             weights += np.bincount(self.of_hands(batch), each, len(weights))
         return weights / float(weights.sum())
 
@@ -137,3 +141,41 @@ def _hands(parts: Sequence[Hand], held: int) -> tuple[Ints, Floats]:
         hands = np.concatenate([hands[fit] | hand_of(cards[:taken]) for taken, fit in options])
         ways = np.concatenate([ways[fit] * math.comb(len(cards), taken) for taken, fit in options])
     return hands, ways
+
+
+def _inferred_ways(view: View, leaning: Leaning, parts: Sequence[Hand], hands: Ints) -> Floats:
+    """For each of `_hands`, the inferred weight of all the hands that it stands for.
+
+    They are not listed. Each suit's weight is kept by its points, and two suits are joined at a time.
+    """
+    layout, seat = view.layout, counted_seat(view)
+    halves = []
+    for suits in ((Suit.S, Suit.H), (Suit.D, Suit.C)):
+        kinds, kind = np.unique(hands & (suits[0].cards | suits[1].cards), return_inverse=True)
+        first, second = (_by_points(view, leaning, parts, suit, kinds) for suit in suits)
+        both = np.zeros((len(kinds), 2 * first.shape[1] - 1))
+        for points, masses in enumerate(first.T):
+            both[:, points : points + second.shape[1]] += masses[:, None] * second
+        halves.append((both, kind))
+    (majors, major), (minors, minor) = halves
+    own = np.add.outer(*[np.arange(majors.shape[1])] * 2)
+    other = (points_of(layout.unseen) - own).clip(0)
+    minors = minors @ np.exp(leaning.points[seat, own] + leaning.points[seat.partner, other])
+    batches = (slice(start, start + _BATCH) for start in range(0, len(hands), _BATCH))
+    return np.concatenate([np.einsum("hp,hp->h", majors[major[each]], minors[minor[each]]) for each in batches])
+
+
+def _by_points(view: View, leaning: Leaning, parts: Sequence[Hand], suit: Suit, hands: Ints) -> Floats:
+    """[hand, points]: the weight of the counted defender's holdings that take as many from each part as that hand."""
+    layout, seat, shift = view.layout, counted_seat(view), SUIT_BITS * suit
+    every = np.arange(WHOLE_SUIT + 1)
+    held = every[every & ~(layout.missing >> shift) == 0]
+    standing = np.zeros_like(held)
+    for part in (part >> shift for part in parts if part & suit.cards):
+        standing |= np.cumsum([0, *(1 << card for card in cards_in(part))])[np.bitwise_count(held & part)]
+    own = held | layout.play.played_by(seat) >> shift & WHOLE_SUIT
+    other = layout.unseen >> shift & WHOLE_SUIT & ~own
+    masses = np.zeros((len(every), POINTS.max() + 1))
+    logs = leaning.holdings[seat, suit, own] + leaning.holdings[seat.partner, suit, other]
+    np.add.at(masses, (standing, POINTS[own]), np.exp(logs))
+    return masses.take(hands >> shift & WHOLE_SUIT, axis=0)

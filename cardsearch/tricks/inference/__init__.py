@@ -1,0 +1,111 @@
+"""What the auction and the opening lead say of the hidden hands, as a weight for each deal. docs/auction.md has why."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsearch.core.position import Deals, Floats
+from cardsearch.tricks.auction import Call
+from cardsearch.tricks.cards import RANKS, SUIT_BITS, WHOLE_SUIT, Card, Seat, Suit
+from cardsearch.tricks.evidence import Inference
+from cardsearch.tricks.inference.calls import (
+    FACTORS,
+    HONOURS,
+    LONGEST,
+    STRONGEST,
+    Factors,
+    chances_of_calls,
+    factors_of,
+)
+from cardsearch.tricks.inference.leads import context_of, lead_factors
+from cardsearch.tricks.inference.network import network
+from cardsearch.tricks.view import Layout
+
+SOFTEST = 14.0
+"""No length or total of points has a logarithm further than this below the likeliest's, whatever the auction."""
+
+RARE_CALL = 0.001
+"""A call that experts make less often than this, after the calls before it, is unlike those that the model knows."""
+
+_HELD = np.arange(WHOLE_SUIT + 1)[:, None] >> np.arange(len(RANKS)) & 1
+_POINTS = _HELD[:, :4] @ (4, 3, 2, 1)
+_TOTALS = np.arange(4 * _POINTS.max() + 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Leaning:
+    """A deal's weight is the product of a factor for each holding and one for each hand's points.
+
+    These are their logarithms. A hand in view has factors of 1.
+    """
+
+    holdings: Floats
+    """[seat, suit, holding]"""
+    points: Floats
+    """[seat, points]"""
+    cards: Floats
+    """[seat, suit, place]. Without a lead, a holding's factor is those of its cards times one for its length."""
+    seats: tuple[Seat, ...]
+    """The hands that have factors."""
+    lead: Card | None
+    """The opening lead, where it counts."""
+
+    def logs(self, deals: Deals) -> Floats:
+        logs = np.zeros(len(deals))
+        for seat in self.seats:
+            points: NDArray[np.int64] = np.zeros(len(deals), np.int64)
+            for suit in Suit:
+                holdings = deals[:, seat] >> SUIT_BITS * suit & WHOLE_SUIT
+                logs += self.holdings[seat, suit, holdings]
+                points += _POINTS[holdings]
+            logs += self.points[seat, points]
+        return logs
+
+
+class RareCall(NamedTuple):
+    seat: Seat
+    call: Call
+
+
+def leaning_of(layout: Layout) -> Leaning | None:
+    """None where nothing is inferred of any hidden hand."""
+    if (inference := layout.evidence.inference) is None:
+        return None
+    leader, played = layout.play.first_leader, layout.play.cards
+    lead = played[0] if played and inference.contract and leader in layout.hidden else None
+    return _leaning(inference, layout.hidden, leader, lead)
+
+
+@lru_cache(maxsize=8)
+def _leaning(inference: Inference, hidden: tuple[Seat, ...], leader: Seat, lead: Card | None) -> Leaning | None:
+    auction, factors = inference.auction, Factors.of(np.zeros((len(Seat), FACTORS)))
+    callers = {seat for seat, _, _ in auction.turns()} - inference.overruled if auction else set()
+    if not (seats := tuple(seat for seat in hidden if seat in callers or (seat is leader and lead is not None))):
+        return None
+    if auction:
+        factors = factors_of(network("calls"), auction, inference.vulnerable)
+    read = np.array([seat in callers and seat in hidden for seat in Seat])
+    lengths, points = _softened(factors.lengths) * read[:, None, None], _softened(factors.points) * read[:, None]
+    cards = np.zeros((len(Seat), len(Suit), len(RANKS)))
+    cards[read, :, :HONOURS] = factors.honours[read]
+    holdings = cards @ _HELD.T + lengths[:, :, np.minimum(_HELD.sum(axis=1), LONGEST)]
+    if lead is not None and inference.contract:
+        context = context_of(auction, factors, inference.contract, leader)
+        holdings[leader] += lead_factors(network("suits"), network("cards"), context, lengths[leader], lead)
+    return Leaning(holdings, points[:, np.minimum(_TOTALS, STRONGEST)], cards, seats, lead)
+
+
+def _softened(logs: Floats) -> Floats:
+    return np.asarray(np.maximum(logs - logs.max(axis=-1, keepdims=True), -SOFTEST))
+
+
+def rare_calls(inference: Inference) -> list[RareCall]:
+    """The calls that the model has seldom met in their place, of the seats that it reads."""
+    if (auction := inference.auction) is None:
+        return []
+    chances = chances_of_calls(network("calls"), auction, inference.vulnerable)
+    turns = zip(auction.turns(), chances, strict=True)
+    return [RareCall(seat, call) for (seat, call, _), p in turns if p < RARE_CALL and seat not in inference.overruled]
