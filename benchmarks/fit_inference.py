@@ -76,7 +76,8 @@ class Auctions:
         rows = rng.integers(len(self.sizes), size=BATCH)
         sizes = np.where(rng.random(BATCH) < CUT_SHORT, rng.integers(1, self.sizes[rows]), self.sizes[rows])
         inputs, last = self.inputs(rows, sizes)
-        inputs[(given := inputs.nonzero())] = (rng.random(len(given[0])) > DROPPED) / (1 - DROPPED)
+        given = inputs.nonzero()
+        inputs[given] = (rng.random(len(given[0])) > DROPPED) / (1 - DROPPED)
         following = self.calls[rows.repeat(4), last + 1]
 
         def loss(outputs: np.ndarray) -> tuple[float, np.ndarray]:

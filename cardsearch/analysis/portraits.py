@@ -7,17 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsearch.core.errors import CardsearchError
+from cardsearch.core.position import Floats
 from cardsearch.tricks.cards import Seat
 from cardsearch.tricks.dealing import Dealer
 from cardsearch.tricks.dealing.demands import LENGTH, POINTS, Ints, holdings_of
-from cardsearch.tricks.evidence import KINDS_OF_SHAPE, Evidence
+from cardsearch.tricks.evidence import ANY_LENGTH, KINDS_OF_SHAPE, Evidence
 from cardsearch.tricks.inference import leaning_of
 from cardsearch.tricks.view import Layout
 
 DEALS, MOST_BLOCKS = 2000, 40
 
 MOSTLY = 0.9
-"""The share of the deals that a range or a bound holds."""
+"""The share of the deals that a range of points holds."""
 
 OFTEN = 0.6
 """That of a second range of points, for a hand whose first is wide only because some pairs play another system."""
@@ -27,10 +28,8 @@ class Portrait(NamedTuple):
     seat: Seat
     points: range
     usual_points: range
-    least: tuple[int, ...]
-    """For each suit, the greatest length that the hand mostly reaches."""
-    most: tuple[int, ...]
-    """Likewise the least that it mostly does not exceed."""
+    reaches: Floats
+    """[suit, length]: the chance of at least that length."""
     kinds: dict[str, float]
     """The chance of each of `KINDS_OF_SHAPE`."""
 
@@ -58,10 +57,10 @@ def portraits_of(layout: Layout) -> tuple[Portrait, ...]:
 def _portrait(seat: Seat, hands: Ints) -> Portrait:
     holdings = holdings_of(hands)
     points, lengths = POINTS[holdings].sum(axis=0), LENGTH[holdings]
-    least, most = np.quantile(lengths, [1 - MOSTLY, MOSTLY], axis=1, method="inverted_cdf").tolist()
+    reaches = (lengths[..., None] >= np.arange(len(ANY_LENGTH) + 1)).mean(axis=1)
     shapes = list(map(tuple, lengths.T.tolist()))
     kinds = {kind: sum(map(members.__contains__, shapes)) / len(shapes) for kind, members in KINDS_OF_SHAPE.items()}
-    return Portrait(seat, _narrowest(points, MOSTLY), _narrowest(points, OFTEN), tuple(least), tuple(most), kinds)
+    return Portrait(seat, _narrowest(points, MOSTLY), _narrowest(points, OFTEN), reaches, kinds)
 
 
 def _narrowest(amounts: Ints, share: float) -> range:

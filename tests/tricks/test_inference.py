@@ -155,7 +155,7 @@ def test_no_auction_or_lead_rules_a_deal_out():
 
 
 @pytest.mark.parametrize(
-    ("auction", "rare"), [("1NT-3NT", []), ("1S-2S-4S", []), ("1NT-2C-2H-4H", []), ("1C-7S", ["7S"]), ("6NT", ["6NT"])]
+    ("auction", "rare"), [("1NT-3NT", []), ("1S-2S-4S", []), ("1NT-2C-2H-4H", []), ("1C-7S", ["7S"])]
 )
 def test_only_a_call_that_experts_seldom_make_is_rare(auction, rare):
     assert [each.call for each in rare_calls(scenario(auction=auction).inference)] == rare

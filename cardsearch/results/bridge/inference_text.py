@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from cardsearch.analysis.portraits import Portrait, portraits_of
-from cardsearch.tricks.auction import BIDS, PASS, Auction, call_symbol
-from cardsearch.tricks.cards import Seat, Suit, card_symbol
+from cardsearch.core.position import Floats, card_symbol
+from cardsearch.tricks.auction import PASS, Auction, call_symbol
+from cardsearch.tricks.cards import Suit
 from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.inference import leaning_of, rare_calls
 from cardsearch.tricks.view import Layout
@@ -15,7 +16,7 @@ BEGAN_UNINFERRED = (
     "use the auction."
 )
 
-NEARLY_ALWAYS, USUALLY = 0.9, 0.7
+NEARLY_ALWAYS, USUALLY = 0.9, 0.75
 
 WIDE = 6
 """A range of so many totals or more is followed by the usual ones, where those are at most half as many."""
@@ -37,7 +38,8 @@ def inference_text(layout: Layout, source: str = "") -> Iterator[str]:
     elif leaning.lead is not None:
         yield f"The lead of the {card_symbol(leaning.lead)} is taken as evidence."
     for portrait in portraits:
-        yield f"{portrait.seat.word}: {', '.join(_phrases(portrait, _supported(auction, portrait.seat)))}."
+        trump = None if portrait.seat.side == layout.play.first_leader.side else layout.play.trump
+        yield f"{portrait.seat.word}: {', '.join(_phrases(portrait, trump))}."
     if rare := [f"{seat.word}'s {call_symbol(call)}" for seat, call in rare_calls(inference)]:
         yield (
             f"This auction is unlike those that the model knows, and {listed(rare[:3])} may be misread. "
@@ -51,29 +53,32 @@ def auction_line(auction: Auction) -> str:
     return ", ".join([*calls, "all pass" if auction.finished else "and is not over"])
 
 
-def _supported(auction: Auction | None, seat: Seat) -> set[Suit | None]:
-    """The suits that a player's side bid. In those, three cards are worth a mention."""
-    turns = auction.turns() if auction else ()
-    return {BIDS[call].trump for caller, call, _ in turns if call in BIDS and caller.side == seat.side}
-
-
-def _phrases(portrait: Portrait, supported: set[Suit | None]) -> Iterator[str]:
-    points, usual, kinds = portrait.points, portrait.usual_points, portrait.kinds
+def _phrases(portrait: Portrait, trump: Suit | None) -> Iterator[str]:
+    """`trump` is the side's own trump suit, in which three cards are worth a mention."""
+    points, usual, balanced = portrait.points, portrait.usual_points, portrait.kinds["a balanced hand"]
     yield f"{_span(points)} points" + f" (most often {_span(usual)})" * (len(points) >= max(WIDE, 2 * len(usual)))
-    long = {suit: least for suit, least in zip(Suit, portrait.least, strict=True) if least >= 4 - (suit in supported)}
-    short = {suit: most for suit, most in zip(Suit, portrait.most, strict=True) if most <= 2}
-    if (balanced := kinds["a balanced hand"]) >= USUALLY:
+    if balanced >= USUALLY:
         yield "usually " * (balanced < NEARLY_ALWAYS) + "balanced"
-    for suit in sorted(long, key=lambda suit: -long[suit]):
-        yield f"{long[suit]}{'+' * (portrait.most[suit] > long[suit])} {suit.word}"
-    yield from (
-        f"at most {most} {suit.word[: -1 if most == 1 else None]}" if most else f"no {suit.word}"
-        for suit, most in short.items()
-    )
-    if not long and not short and balanced <= 1 - NEARLY_ALWAYS:
+    longest = sorted(Suit, key=lambda suit: -portrait.reaches[suit].sum())
+    said = {suit: words for suit in longest if (words := _length(portrait.reaches[suit], suit, suit is trump))}
+    yield from said.values()
+    if not said and balanced <= 1 - NEARLY_ALWAYS:
         yield "unbalanced"
-    if max(long.get(Suit.S, 0), long.get(Suit.H, 0)) < 4:
-        yield from _majors(kinds)
+    if said.keys().isdisjoint((Suit.S, Suit.H)):
+        yield from _majors(portrait.kinds)
+
+
+def _length(reaches: Floats, suit: Suit, trumps: bool) -> str | None:
+    """Only a long suit or a short one is worth words."""
+    least, usual = (int((reaches >= share).sum()) - 1 for share in (NEARLY_ALWAYS, USUALLY))
+    most = int((reaches > 1 - NEARLY_ALWAYS).sum()) - 1
+    if least >= 4 - trumps:
+        return f"{least}{'+' * (most > least)} {suit.word}" + f" (most often {usual} or more)" * (usual > least)
+    if usual >= 4:
+        return f"usually {usual}{'+' * (most > usual)} {suit.word}"
+    if most <= 2:
+        return f"at most {most} {suit.word[: -1 if most == 1 else None]}" if most else f"no {suit.word}"
+    return None
 
 
 def _majors(kinds: dict[str, float]) -> list[str]:

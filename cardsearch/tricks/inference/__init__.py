@@ -27,7 +27,7 @@ from cardsearch.tricks.view import Layout
 SOFTEST = 14.0
 """No length or total of points has a logarithm further than this below the likeliest's, whatever the auction."""
 
-RARE_CALL = 0.001
+RARE_CALL = 0.0003
 """A call that experts make less often than this, after the calls before it, is unlike those that the model knows."""
 
 _HELD = np.arange(WHOLE_SUIT + 1)[:, None] >> np.arange(len(RANKS)) & 1
