@@ -49,6 +49,8 @@ def test_boards_are_listed_in_file_order_with_what_is_unknown_as_null(run):
         "play": ["HQ", "H2", "H5", "HK"],
         "playable": True,
         "problem": None,
+        "auction": ["1S", "X", "4S", "P", "P", "P"],
+        "players": None,
     }
     assert (passed["board"], passed["contract"], passed["playable"]) == ("1.2", "Pass", False)
     assert [unbid[key] for key in ("vulnerable", "contract", "declarer", "result", "play")] == [None] * 5
@@ -111,7 +113,7 @@ def test_a_saved_position_gives_the_same_advice_and_is_never_overwritten(run):
         ("analyze match.lin --board 2", "no contract is recorded. Give --contract"),
         ("analyze match.lin --board 1 --west K83.QJ72.T94.A65", "--west is for a position with no file"),
         ("analyze spade-or-diamond --need 2", "--need cannot change a scenario"),
-        ("analyze spade-or-diamond --explanations", "no auction"),
+        ("analyze spade-or-diamond --explanations", "no explanations"),
         ("analyze spade-or-diamond --evidence gone.toml", "gone.toml: no such file"),
         ("analyze spade-or-diamond --where 'hcp(west) >'", "--where: "),
         ("analyze kuhn-call --where 'hcp(west) > 3'", "for bridge and whist"),

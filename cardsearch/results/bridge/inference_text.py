@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from cardsearch.analysis.portraits import Portrait, portraits_of
-from cardsearch.core.position import Floats, card_symbol
+from cardsearch.core.position import Floats
 from cardsearch.tricks.auction import PASS, Auction, call_symbol
-from cardsearch.tricks.cards import Suit
+from cardsearch.tricks.cards import Suit, card_symbol
 from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.inference import leaning_of, rare_calls
 from cardsearch.tricks.view import Layout

@@ -82,6 +82,19 @@ def test_whatever_of_ours_is_in_a_key_has_a_form(name, tmp_path, monkeypatch):
     assert not unlisted
 
 
+@pytest.mark.parametrize(
+    ("name", "call"),
+    [("auction", partial(analyze, deals=12, after=2)), ("auction-review", partial(review, deals=4, belief=False))],
+)
+def test_a_released_run_on_a_record_goes_on_without_its_auction(name, call, solved, tmp_path):
+    result = call("auction.pbn", jobs=1, checkpoint=shutil.copy(f"{name}.checkpoint", tmp_path))
+    assert not solved
+    *notes, last = sorted(result.notes, key=lambda note: "began without inference" in note)
+    plain = call("auction.pbn", jobs=1, infer=False)
+    assert "began without inference" in last
+    assert (result.columns(), notes) == (plain.columns(), plain.notes)
+
+
 def test_losses_are_found_though_the_evidence_file_has_moved(solved, tmp_path):
     CALLS["evidence-file"](jobs=1, checkpoint=tmp_path / "run")
     solved.clear()
