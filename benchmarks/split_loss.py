@@ -9,14 +9,13 @@ import numpy as np
 from numba import njit
 
 from cardsearch.tricks.cards import SUIT_BITS, WHOLE_SUIT
+from cardsearch.tricks.holdings import LENGTH, POINTS
 from cardsearch.tricks.inference.calls import HONOURS, LONGEST, STRONGEST
 
 _POINTS_AT = 4 * (LONGEST + 1)
 _HONOURS_AT = _POINTS_AT + STRONGEST + 1
 _MASK = (1 << HONOURS) - 1
 _CHOOSE = np.array([[comb(n, k) for k in range(9)] for n in range(9)], float)
-_COUNT = np.bitwise_count(np.arange(WHOLE_SUIT + 1)).astype(np.int64)
-_POINTS = (np.arange(_MASK + 1)[:, None] >> np.arange(4) & 1) @ (4, 3, 2, 1)
 _UNIFORM = np.log(comb(26, 13))
 
 
@@ -44,9 +43,9 @@ def _own(hand, logs, slopes):
     total, points = 0.0, 0
     for suit in range(4):
         holding = hand >> SUIT_BITS * suit & WHOLE_SUIT
-        points += _POINTS[holding & _MASK]
-        total += logs[_length_at(suit, _COUNT[holding])]
-        slopes[_length_at(suit, _COUNT[holding])] -= 1
+        points += POINTS[holding & _MASK]
+        total += logs[_length_at(suit, LENGTH[holding])]
+        slopes[_length_at(suit, LENGTH[holding])] -= 1
         for place in range(HONOURS):
             if holding >> place & 1:
                 total += logs[_HONOURS_AT + HONOURS * suit + place]
@@ -73,7 +72,7 @@ def _pair(pool, one, other, one_slopes, other_slopes):
     total = 0
     for suit in range(4):
         holding = pool >> SUIT_BITS * suit & WHOLE_SUIT
-        small, total = _COUNT[holding >> HONOURS], total + _POINTS[holding & _MASK]
+        small, total = LENGTH[holding >> HONOURS], total + POINTS[holding & _MASK]
         for honours in range(_MASK + 1):
             if not honours & ~holding:
                 weight = 1.0
@@ -81,10 +80,10 @@ def _pair(pool, one, other, one_slopes, other_slopes):
                     if holding >> place & 1:
                         weight *= (one if honours >> place & 1 else other)[_HONOURS_AT + HONOURS * suit + place]
                 for taken in range(small + 1):
-                    length = _COUNT[honours] + taken
-                    lengths = one[_length_at(suit, length)] * other[_length_at(suit, _COUNT[holding] - length)]
+                    length = LENGTH[honours] + taken
+                    lengths = one[_length_at(suit, length)] * other[_length_at(suit, LENGTH[holding] - length)]
                     ways[suit, honours, taken] = weight * lengths * _CHOOSE[small, taken]
-                    suits[suit, length, _POINTS[honours]] += ways[suit, honours, taken]
+                    suits[suit, length, POINTS[honours]] += ways[suit, honours, taken]
 
     ends = np.zeros(41)
     for points in range(total + 1):
@@ -110,11 +109,11 @@ def _pair(pool, one, other, one_slopes, other_slopes):
         for honours in range(_MASK + 1):
             if not honours & ~holding:
                 whole = 0.0
-                for taken in range(_COUNT[holding >> HONOURS] + 1):
-                    length = _COUNT[honours] + taken
-                    share = ways[suit, honours, taken] * rest[length, _POINTS[honours]] / mass
+                for taken in range(LENGTH[holding >> HONOURS] + 1):
+                    length = LENGTH[honours] + taken
+                    share = ways[suit, honours, taken] * rest[length, POINTS[honours]] / mass
                     one_slopes[_length_at(suit, length)] += share
-                    other_slopes[_length_at(suit, _COUNT[holding] - length)] += share
+                    other_slopes[_length_at(suit, LENGTH[holding] - length)] += share
                     whole += share
                 for place in range(HONOURS):
                     if holding >> place & 1:

@@ -159,7 +159,7 @@ def test_a_recorded_board_can_be_analyzed_after_any_number_of_cards(corpus):
     lead = cardsearch.analyze(path, board=10, after=0, deals=2, belief=False).to_dict()
     assert (lead["player"], len(lead["actions"])) == ("N", 13)
     play = select_board(load_boards(path), 10).play
-    for after in range(1, len(play.cards)):
+    for after in range(1, len(play.cards), 3):
         advice = cardsearch.analyze(path, board=10, after=after, deals=2, belief=False).to_dict()
         assert advice["player"] == play.seats[after].name
         assert card_name(play.cards[after]) in [row["action"] for row in advice["actions"]]

@@ -67,9 +67,9 @@ def test_a_page_s_examples_run_and_print_what_it_shows(page, folder):
         elif language == "toml":
             Path("shown.toml").write_text(block, encoding="utf-8")
             assert (cardsearch.decide if '"decision"' in block else cardsearch.load)("shown.toml")
-        elif language == "sh":
+        elif language == "sh":  # These show no output, so a few deals will do.
             for line in re.findall(r"^cardsearch .*", block, re.MULTILINE):
-                run(line)
+                run(re.sub(r"^cardsearch (analyze|review|match)(?!.*--deals)", r"\g<0> --deals 8", line))
         elif language == "console":
             for command, *shown in map(str.splitlines, re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]):
                 printed = run(command)

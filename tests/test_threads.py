@@ -27,7 +27,7 @@ def work(number):
     from cardsearch.results.page import Plot
 
     name = ("spade-or-diamond", "kuhn-call", "safety-play", "hearts-ending", "trick-two")[number % 5]
-    result = cardsearch.analyze(name, jobs=2, belief=name != "trick-two")
+    result = cardsearch.analyze(name, jobs=2, **({"belief": False, "deals": 16} if name == "trick-two" else {}))
     return str(result), result.to_dict(), svg_of(Plot("name", "caption", draw))
 
 with ThreadPoolExecutor(6) as pool:

@@ -10,6 +10,7 @@ from cardsearch.core.figures import Figure
 from cardsearch.core.position import Deals, Floats
 from cardsearch.tricks.cards import Card, Seat, Suit, place_of, suit_of
 from cardsearch.tricks.dealing import Dealer
+from cardsearch.tricks.dealing.portraits import Portrait
 from cardsearch.tricks.dealing.tally import Tally
 from cardsearch.tricks.position import TrickDeals
 from cardsearch.tricks.view import Layout
@@ -34,6 +35,7 @@ class Chances:
     consistent: int | None
     sampled: int | None = None
     """How many deals the tally is a sample of. None where it is exact."""
+    portraits: tuple[Portrait, ...] = ()
 
     def of(self, mass: float) -> Figure:
         """The chance, without the noise of adding floats, so that a certainty is 1 and equal chances are equal."""
@@ -67,7 +69,7 @@ def find_odds(layout: Layout, deals: int | None, seed: int) -> Chances:
     """`deals` is the size of the sample, where the figures can be neither counted nor listed."""
     dealer = Dealer(layout)
     if tally := dealer.tally():
-        return Chances(tally, dealer.count)
+        return Chances(tally, dealer.count, None, dealer.portraits)
     deals = deals or min(DEFAULT_DEALS, dealer.reach(DEFAULT_TRIES))
     dealer.check_reach(deals)
     blocks, drawn = [], 0
@@ -77,4 +79,4 @@ def find_odds(layout: Layout, deals: int | None, seed: int) -> Chances:
             break
     tally = Tally()
     tally.add(np.concatenate(blocks), np.ones(deals))
-    return Chances(tally, dealer.count, deals)
+    return Chances(tally, dealer.count, deals, dealer.portraits)

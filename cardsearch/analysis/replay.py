@@ -22,7 +22,9 @@ from cardsearch.formats.records.boards import Board
 from cardsearch.formats.request import AddedEvidence
 from cardsearch.tricks import solver
 from cardsearch.tricks.belief import has_lines
-from cardsearch.tricks.cards import Card, Seat, cards_in
+from cardsearch.tricks.cards import PACK, Card, Seat, cards_in
+from cardsearch.tricks.dealing import Dealer
+from cardsearch.tricks.dealing.portraits import Portrait
 from cardsearch.tricks.dealing.weighing import restricted_choice
 from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.objectives import SCALES, card_values, target
@@ -70,6 +72,11 @@ class Record:
     def open_view(self, turn: int) -> View:
         """The decision with all four hands in view."""
         return View(Layout(self.start.deal(), 0, self.play.first(turn), Evidence()), self.stakes, self.start.objective)
+
+    @property
+    def unseen_table(self) -> Layout:
+        """What the auction alone says, before any hand is seen."""
+        return Layout((None,) * len(Seat), PACK, self.play.first(0), Evidence(inference=self.start.inference))
 
     def view(self, turn: int) -> View:
         """All that the mover knew."""
@@ -147,6 +154,8 @@ class Replay:
     """Why some choices were left out, if they were."""
     lines_stopped: Cause | None = None
     """What ended the search for lines before it was done with this board, if anything did."""
+    portraits: tuple[Portrait, ...] = ()
+    """Those of the record's `unseen_table`, if there was time for them."""
 
 
 @dataclass(frozen=True)
@@ -184,6 +193,8 @@ def replay_all(records: Sequence[Record], effort: Effort, runner: Runner, second
                     clashes[player] = Clash(player, card.trick, str(error))
             replay = Replay(record, tuple(cards), tuple(clashes.values()), stopped)
             runner.progress("Reviewing", done := done + 1, total, [*replays, replay])
+        if record.start.inference and quiet.seconds_left:
+            replay = replace(replay, portraits=Dealer(record.unseen_table).portraits)
         replays.append(replay)
     return _with_lines(replays, effort.seed, runner, quiet.seconds_left)
 

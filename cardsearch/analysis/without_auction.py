@@ -41,20 +41,24 @@ def without_auction(findings: Findings, runner: Runner) -> list[Note]:
         plain = position.as_stated(runner.due)
     except CardsearchError:  # What is stated may be too rare to deal without the auction.
         return []
+    inference = position.view.layout.evidence.inference
+    source = {"source": "what the auction showed" if inference and inference.auction else "what the lead showed"}
     if solved.enumerated:
         other = Findings(plain, findings.seed, replace(solved, weights=plain.dealer.weigh(solved.deals)))
         if other.solved and findings.best_in_belief and not plain.start and findings.used <= MOST_BELIEF_DEALS:
             other = replace(other, belief=plain.belief(other.solved, runner.within(BELIEF_SECONDS), findings.seed))
             if other.best_in_belief:
                 differs = not set(findings.verdict.play) & set(other.best_in_belief)
-                return [Note(Caveat.OTHER_ADVICE, {"cards": _labels(plain, other.verdict.play)})] * differs
+                return [Note(Caveat.OTHER_ADVICE, {**source, "cards": _labels(plain, other.verdict.play)})] * differs
     else:
         other = _sampled(plain, findings.averages.best, runner, findings.seed)
     if (averages := other.averages) is None:
         return []
     own = findings.averages.best
     differs = bool(np.all(averages.behind[own] > CLOSE * averages.behind_stderr[own] + plain.scale.tolerance))
-    return [Note(Caveat.OTHER_AVERAGE, {"cards": _labels(plain, averages.best), "own": _labels(plain, own)})] * differs
+    return [
+        Note(Caveat.OTHER_AVERAGE, {**source, "cards": _labels(plain, averages.best), "own": _labels(plain, own)})
+    ] * differs
 
 
 def _sampled(position: TrickPosition, own: list[int], runner: Runner, seed: int) -> Findings:

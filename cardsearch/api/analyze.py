@@ -123,7 +123,7 @@ def load_position(request: AnalyzeRequest, due: object = None) -> tuple[str, Pos
     build: Callable[[], Position]
     if isinstance(loaded, GameScenario) and not start:
         build = partial(GamePosition, loaded, utility, due)
-    elif (hands := of_tricks(loaded, "--start")).stakes is None and request.source is None:
+    elif (hands := of_tricks(loaded, "--start")).stakes is None and request.source is None and not hands.auction:
         raise CardsearchError("there is no contract. Add one, such as --contract 3NT, or for an ending --trump.")
     else:
         build = partial(TrickPosition, replace(hands.view(), utility=utility), start, due)

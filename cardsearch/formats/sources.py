@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from cardsearch.core.errors import CardsearchError, caution, located, suggest, whole_number
 from cardsearch.formats.bridge.added_evidence import with_explained, with_stated
-from cardsearch.formats.bridge.inline_position import inline_scenario, position_on, restated, with_auction
+from cardsearch.formats.bridge.inline_position import inline_scenario, position_on, restated, with_typed_auction
 from cardsearch.formats.bridge.placing import first_cards
 from cardsearch.formats.games.efg import is_efg, read_efg
 from cardsearch.formats.games.game_scenario import build_game_scenario, game_named, is_game_scenario
@@ -107,13 +107,14 @@ def _load_scenario(request: PositionRequest, allow_code: bool) -> Scenario | Gam
         _refuse_board(content.name, request.board)
         if content.kind is _Kind.SCRIPT:
             found, inline = inline_scenario(inline, content.text, after, content.name), {}
+        elif content.kind is _Kind.GAME:
+            found = _game(content, allow_code, after)
         else:
-            found = _game(content, allow_code, after) if content.kind is _Kind.GAME else _bridge(content, after)
+            bidding = {name: inline.pop(name) for name in _BIDDING if name in inline}
+            keys = {key: each for key, each in content.keys.items() if key.lower() not in bidding}
+            found = _bridge(content._replace(keys=keys | bidding), after)
     if isinstance(found, Scenario) and "auction" in inline:
-        found, inline = (
-            with_auction(found, inline),
-            {name: each for name, each in inline.items() if name not in _BIDDING},
-        )
+        found = with_typed_auction(found, {name: inline.pop(name) for name in _BIDDING if name in inline})
     _refuse_options(found.source, inline)
     if isinstance(found, Scenario):
         return with_explained(with_stated(found, request, board), request, board)

@@ -138,6 +138,11 @@ class Scenario:
 
     def _missing(self, seat: Seat) -> str:
         mover = self.play.mover
+        if seat == mover and self.auction and self.stakes and not self.play.cards:
+            return (
+                f"with {self.auction.dealer.word} as dealer {self.stakes.declarer.word} declares, so {seat.word} "
+                "leads, but that hand is not given. Give it, name another dealer, or add the lead to the play."
+            )
         if seat == mover:
             return (
                 f"{seat.word} is to play, but that hand is not given. "

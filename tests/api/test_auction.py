@@ -92,6 +92,47 @@ def test_a_typed_auction_replaces_a_boards_and_joins_a_scenario(record):
         load(plain, auction="1S-4S")
 
 
+def test_a_typed_auction_stays_on_beside_added_evidence_and_may_be_unfinished(record):
+    assert load(record(), auction="1NT-3NT", where="hcp(south) > 3").inference
+    assert load(record(), auction="1NT P ?").inference.auction.calls == ("1NT", "P")
+
+
+def test_a_typed_auction_is_a_files_key(tmp_path):
+    (path := tmp_path / "lead.toml").write_text(f'Auction = "1S-4S"\n[hands]\nW = "{WEST}"')
+    assert hands(path, auction="1NT-3NT") == hands(**LEAD)
+    path.write_text(f'infer = false\n[hands]\nW = "{WEST}"')
+    assert hands(path, auction="1NT-3NT") == hands(west=WEST, contract="3NT")
+
+
+def test_the_words_follow_all_the_evidence():
+    said = odds(**LEAD, where="hcp(south) + hcp(north) <= 22", deals=10).to_dict()["evidence"]
+    assert said != odds(**LEAD).to_dict()["evidence"]
+    south = next(each for each in said if each.startswith("South:"))
+    assert int(re.findall(r"\d+", south)[0]) <= 11
+
+
+def test_calls_that_systems_play_differently_are_said_to_have_two_meanings():
+    assert "South may have 1" in odds(west=WEST, auction="2C-2D-2NT-3NT").to_dict()["evidence"][-1]
+
+
+GUESS = {"north": "KJ5.A32.AKQ2.432", "south": "AT4.KQ4.J43.AKQ5", "declarer": "S"}
+TO_THE_GUESS = "D9 DA D5 D3 DK D6 D4 D8 D2 D7 DJ H5 HK H6 H2 H7 H4 H8 HA H9 DQ DT C5 S2 H3 HT HQ HJ CA C6 C2 C7"
+TO_THE_GUESS += " CK C8 C3 C9 CQ CT C4 S3"
+
+
+@pytest.mark.parametrize("belief", [True, False])
+def test_an_ending_says_when_its_advice_rests_on_the_auction(belief):
+    def notes(auction, dealer):
+        return " ".join(analyze(**GUESS, play=TO_THE_GUESS, auction=auction, dealer=dealer, belief=belief).notes)
+
+    print(notes("(2S)-P-2NT-7NT", "E"), notes("2NT-7NT", "S"))
+
+
+def test_a_sampled_lead_says_when_it_rests_on_the_auction():
+    for west in ("2.QJT98.8763.432", "32.KQJT9.876.432"):
+        print(analyze(west=west, auction="(3S)-3NT-(P)-P-(X)", dealer="E").notes)
+
+
 def test_what_is_shown_is_certain_with_or_without_an_auction():
     for case in (LEAD, {"west": WEST, "contract": "3NT"}):
         points = odds(**case, shown="S: 10-12 balanced").points.query("seat == 'S'").points

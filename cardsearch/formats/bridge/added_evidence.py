@@ -14,6 +14,8 @@ from cardsearch.formats.records.boards import Board
 from cardsearch.formats.records.explanations import explained_evidence
 from cardsearch.formats.request import AddedEvidence, each_of
 from cardsearch.formats.text import read_text
+from cardsearch.tricks.auction import Auction
+from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.rules import FULL_HAND
 from cardsearch.tricks.scenario import Scenario
 
@@ -43,34 +45,37 @@ def with_stated(scenario: Scenario, added: AddedEvidence, board: Board | None) -
         raise CardsearchError(
             f"{scenario.source}: `shown` describes hands of 13 cards, and this is an ending. Use [constraints] instead."
         )
-    return _with_auction(scenario, added, board)
-
-
-def _with_auction(scenario: Scenario, added: AddedEvidence, board: Board | None) -> Scenario:
-    """Settle whether to infer. Evidence that is added to a record is taken to say what its auction showed."""
     if not isinstance(added.infer, bool | None):
         raise CardsearchError(f"infer is {added.infer!r}. Use True or False, or leave it out.")
-    infer, unread = scenario.infer if added.infer is None else added.infer, None
-    if board and board.auction:
-        if any(board.auction.faults()):
-            unread = Unread.ILLEGAL
-        elif (auction := board.auction_to_contract) is None:
-            unread = Unread.OTHER_CONTRACT
-        else:
-            scenario = replace(scenario, auction=auction)
-            if infer is None and (each_of(added.evidence) or added.where or added.explanations):
-                unread = Unread.STATED
+    if added.infer is not None:  # Any earlier reason for not inferring is looked for afresh.
+        origins = tuple(note for note in scenario.evidence.origins if not isinstance(note.kind, Unread))
+        scenario = replace(scenario, infer=added.infer, evidence=replace(scenario.evidence, origins=origins))
+    if board and board.auction and not scenario.auction:
+        scenario = _with_recorded_auction(scenario, added, board.auction, board.auction_to_contract)
     if scenario.auction and scenario.size < FULL_HAND:
-        unread = Unread.ENDING
-    origins = scenario.evidence.origins
-    if unread or added.infer is not None:
-        origins = tuple(note for note in origins if not isinstance(note.kind, Unread))
-    origins += (Note(unread),) if unread and infer is not False and (infer or not added.explanations) else ()
-    infer = False if unread is Unread.STATED else infer
-    scenario = replace(scenario, infer=infer, evidence=replace(scenario.evidence, origins=origins))
-    if infer and not unread and scenario.inference is None:
+        return _unread(scenario, Unread.ENDING)
+    if scenario.infer and scenario.inference is None:
         caution(f"{scenario.source}: nothing is inferred, since that needs a whole deal with an auction or a contract.")
     return scenario
+
+
+def _with_recorded_auction(
+    scenario: Scenario, added: AddedEvidence, written: Auction, whole: Auction | None
+) -> Scenario:
+    """Evidence that is added to a record is taken to say what its auction showed."""
+    if any(written.faults()):
+        return _unread(scenario, Unread.ILLEGAL)
+    if whole is None:
+        return _unread(scenario, Unread.OTHER_CONTRACT)
+    scenario = replace(scenario, auction=whole)
+    if scenario.infer is None and (each_of(added.evidence) or added.where or added.explanations):
+        return replace(scenario if added.explanations else _unread(scenario, Unread.STATED), infer=False)
+    return scenario
+
+
+def _unread(scenario: Scenario, why: Unread) -> Scenario:
+    said = scenario.infer is False or Note(why) in scenario.evidence.origins
+    return scenario if said else scenario.given(Evidence(origins=(Note(why),)))
 
 
 def with_explained(scenario: Scenario, added: AddedEvidence, board: Board | None) -> Scenario:

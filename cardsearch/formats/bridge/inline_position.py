@@ -41,18 +41,19 @@ def restated(board: Board, case: Mapping[str, Any]) -> Board:
         )
     board = replace(board, vulnerable=read("vulnerable", notation.parse_vulnerable, board.vulnerable))
     board = replace(board, dealer=read("dealer", notation.parse_seat, board.dealer))
-    contract = read("contract", notation.parse_contract, None if "auction" in case else board.contract)
-    declarer = read("declarer", notation.parse_seat, None if "auction" in case else board.declarer)
-    if "auction" in case:
-        board = replace(board, auction=(auction := _auction(case, board.dealer)), explanations=(), doubts=())
+    auction = _auction(case["auction"], board.dealer) if "auction" in case else None
+    ended = auction is not None and auction.finished
+    contract = read("contract", notation.parse_contract, None if ended else board.contract)
+    declarer = read("declarer", notation.parse_seat, None if ended else board.declarer)
+    if auction:
+        board = replace(board, auction=auction, explanations=(), doubts=(), passed_out=ended)
         with located(board.place):
             contract, declarer = agreed(auction, contract, declarer)
-        board = replace(board, passed_out=auction.finished)
     elif "dealer" in case and board.auction and board.auction.dealer is not board.dealer:
         raise CardsearchError(
             f"{board.place}: {board.auction.dealer.word} called first. Add --auction, or drop --dealer."
         )
-    play = board.play if contract or "auction" not in case else None
+    play = board.play if contract or not ended else None
     if contract and declarer is not None and not (play and (play.trump, board.declarer) == (contract.trump, declarer)):
         play = Play(contract.trump, declarer.after())  # the recorded cards were played in another contract
     if play and "play" in case:
@@ -63,22 +64,18 @@ def restated(board: Board, case: Mapping[str, Any]) -> Board:
     return replace(board, contract=contract, declarer=declarer, passed_out=passed_out, play=play, problem=problem)
 
 
-def with_auction(scenario: Scenario, case: Mapping[str, Any]) -> Scenario:
-    """A scenario with the auction that led to its contract."""
+def with_typed_auction(scenario: Scenario, case: Mapping[str, Any]) -> Scenario:
+    """A scenario that is already built, with the auction that led to its contract."""
     with located(scenario.source):
-        with located("--dealer"):
-            own = scenario.auction.dealer if scenario.auction else scenario.printing.dealer
-            dealer = notation.parse_seat(str(case["dealer"])) if "dealer" in case else own
-        auction, stakes = _auction(case, dealer), scenario.stakes
-        if stakes and (stakes.whist or not stakes.contract):
-            raise CardsearchError("--auction is for a scenario with a contract. Leave it out, or edit the file.")
-        if stakes:
-            agreed(auction, stakes.contract, stakes.declarer)
-    return replace(scenario, auction=auction, infer=None)
+        if not (stakes := scenario.stakes) or stakes.whist or not stakes.contract:
+            raise CardsearchError("this has no contract for an auction to reach. Build it with the key `auction`.")
+        own = scenario.auction.dealer if scenario.auction else scenario.printing.dealer
+        auction = _auction(case["auction"], notation.parse_seat(str(case["dealer"])) if "dealer" in case else own)
+        agreed(auction, stakes.contract, stakes.declarer)
+    return replace(scenario, auction=auction)
 
 
-def _auction(case: Mapping[str, Any], dealer: Seat | None) -> Auction:
-    calls = case["auction"]
+def _auction(calls: object, dealer: Seat | None) -> Auction:
     with located("--auction"):
         text = " ".join(map(str, calls)) if isinstance(calls, list | tuple) else str(calls)
         return parse_auction(text, Seat.S if dealer is None else dealer)
@@ -90,4 +87,4 @@ def position_on(board: Board, case: Mapping[str, Any], after: int | None) -> Sce
     scenario = board.scenario(typed if after is None else after)
     for fault in board.faults:
         caution(f"{board.place}: {fault}")
-    return scenario
+    return replace(scenario, auction=board.auction) if "auction" in case else scenario

@@ -41,8 +41,10 @@ def read_auction(written: Iterable[tuple[str, str]], first: Seat) -> Recorded:
 
 
 def _calls(place: str, word: str) -> list[Call]:
-    if word in CALLS or word == ALL_PASS:
-        return [PASS] * len(Seat) if word == ALL_PASS else [word]
+    if word == ALL_PASS:  # Enough to end any auction, and to bring the turn to the next seat.
+        return [PASS] * (len(Seat) + 1)
+    if word in CALLS:
+        return [word]
     with located(place):
         bid = parse_contract(word)
     return [f"{bid.level}{strain_name(bid.trump)}", DOUBLE, REDOUBLE][: 1 + bid.doubles]

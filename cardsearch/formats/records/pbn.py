@@ -30,7 +30,7 @@ _ROOMS = {"open": "o", "closed": "c"}
 _ANNOTATION = re.compile(r"=\d+=|\$\d+|[!?]|\^[RI]")
 _OUT_OF_TURN = "^L"
 _NOT_MADE = ("-", "--", "+")
-_CALLS = {**SPELLINGS, **dict.fromkeys((*_NOT_MADE, "^S"), NO_CALL)}  # ^S is a turn that was skipped
+_CALLS = {**SPELLINGS, **dict.fromkeys(_NOT_MADE, NO_CALL), "^S": PASS}  # ^S is a turn that was skipped
 _FOUR_HANDS = " ".join(["%s.%s.%s.%s"] * 4)
 
 
@@ -106,7 +106,7 @@ def _readings(board: Board, game: Game) -> Iterator[Board]:
     yield (board := replace(board, vulnerable=_read(game, "vulnerable", notation.parse_vulnerable)))
     yield (board := replace(board, dealer=_read(game, "dealer", _seat)))
     yield (board := _with_contract(board, game))
-    yield (board := _with_auction(board, game))
+    yield (board := _with_calls(board, game))
     if board.play is not None and (column := _read(game, "play", _seat)) is not None:
         for played in board_parts.legal_play(board, board.play, _cards(game["play"], column, board.play)):
             yield (board := played)
@@ -118,7 +118,7 @@ def _goes_on(game: Game, name: str) -> bool:
     return name in game and any(entry == "+" for _, entry in _entries(game[name]))
 
 
-def _with_auction(board: Board, game: Game) -> Board:
+def _with_calls(board: Board, game: Game) -> Board:
     try:
         opener = _read(game, "auction", _seat)
         recorded = Recorded() if opener is None else read_auction(_calls(game["auction"]), opener)
@@ -131,7 +131,7 @@ def _with_auction(board: Board, game: Game) -> Board:
 def _doubts(board: Board, game: Game, recorded: Recorded) -> Iterator[str]:
     """Hold the tags against the auction, and against the seat that the play begins with."""
     auction, opener = recorded.auction, recorded.auction.dealer
-    if auction.calls:
+    if _text(game, "auction"):
         place, words = f"line {game['auction'].line}, Auction", [word.upper() for _, word in game["auction"].words]
         if board.dealer not in (None, opener) and auction.contract:
             yield f"{place}: {opener.word} calls first, but the Dealer tag names another seat. Correct one of the two."

@@ -27,9 +27,9 @@ _NOTES: dict[Enum, str] = {
         "if ties are broken otherwise, {rivals} may be better."
     ),
     Caveat.BEGAN_UNINFERRED: BEGAN_UNINFERRED,
-    Caveat.OTHER_ADVICE: "The advice rests on what was inferred. Without the auction, it would be {cards}.",
+    Caveat.OTHER_ADVICE: "The advice rests on {source}. Without that, it would be {cards}.",
     Caveat.OTHER_AVERAGE: (
-        "The choice rests on what was inferred. Without the auction, {cards} would be better on average than {own}."
+        "The choice rests on {source}. Without that, {cards} would be better on average than {own}."
     ),
     Caveat.UTILITY: "The values are expected utilities: {utility}.",
     Caveat.PARTNER_PLAYS_LOW: (

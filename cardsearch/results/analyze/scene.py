@@ -70,7 +70,7 @@ def _of_game(position: GamePosition) -> Scene:
 
 
 def _of_tricks(position: TrickPosition) -> Scene:
-    view, evidence = position.view, EvidenceText.in_view(position.view.layout)
+    view, evidence = position.view, EvidenceText.in_view(position.view.layout, position.dealer.portraits)
     hands = diagram(view, view.layout.hands, contract_line(view.stakes, view.layout.play.trump), situation(view))
     tie_break = "Every card has the same average. --objective tricks may tell them apart."
     return Scene(

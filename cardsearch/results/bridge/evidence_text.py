@@ -13,6 +13,7 @@ from cardsearch.results.bridge.inference_text import inference_text
 from cardsearch.results.page import Block, Points
 from cardsearch.tricks.auction import call_symbol
 from cardsearch.tricks.cards import Seat
+from cardsearch.tricks.dealing.portraits import Portrait
 from cardsearch.tricks.dealing.weighing import restricted_choice
 from cardsearch.tricks.evidence import MOST_POINTS, Evidence, listed, quote
 from cardsearch.tricks.rules import FULL_HAND
@@ -49,8 +50,8 @@ class EvidenceText(NamedTuple):
         return cls([*(told or [_NO_AUCTION]), *rule], bool(told))
 
     @classmethod
-    def in_view(cls, layout: Layout) -> "EvidenceText":
-        return cls.of(layout.evidence, any(restricted_choice(layout)), list(inference_text(layout)))
+    def in_view(cls, layout: Layout, portraits: Sequence[Portrait]) -> "EvidenceText":
+        return cls.of(layout.evidence, any(restricted_choice(layout)), list(inference_text(layout, portraits)))
 
     @property
     def block(self) -> Block:

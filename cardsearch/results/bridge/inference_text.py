@@ -1,12 +1,12 @@
 """What was inferred from the auction and the lead, in a player's words. `--shown` reads the same words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from cardsearch.analysis.portraits import Portrait, portraits_of
 from cardsearch.core.position import Floats
 from cardsearch.tricks.auction import PASS, Auction, call_symbol
 from cardsearch.tricks.cards import Suit, card_symbol
+from cardsearch.tricks.dealing.portraits import Portrait
 from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.inference import leaning_of, rare_calls
 from cardsearch.tricks.view import Layout
@@ -22,24 +22,28 @@ WIDE = 6
 """A range of so many totals or more is followed by the usual ones, where those are at most half as many."""
 
 
-def inference_text(layout: Layout, source: str = "") -> Iterator[str]:
-    """What was read, a sentence for each hand, and any warning. `source` replaces the words for what was read."""
-    if (leaning := leaning_of(layout)) is None or (inference := layout.evidence.inference) is None:
+def inference_text(layout: Layout, portraits: Sequence[Portrait], heading: str = "") -> Iterator[str]:
+    """What was read, a sentence for each hand, and any warning. `heading` replaces the words before the hands."""
+    if (inference := layout.evidence.inference) is None:
         return
-    auction, read = inference.auction, []
+    auction, leaning = inference.auction, leaning_of(layout)
     if auction:
         yield f"{auction.dealer.word} dealt, and the auction was {auction_line(auction)}."
-        read.append("the auction")
-    if leaning.lead is not None:
-        read.append(f"the lead of the {card_symbol(leaning.lead)}")
-    portraits = [each for each in portraits_of(layout) if each.seat not in inference.overruled]
-    if portraits:
-        yield source or f"From {listed(read)}, and the cards in view, about nine times in ten:"
-    elif leaning.lead is not None:
-        yield f"The lead of the {card_symbol(leaning.lead)} is taken as evidence."
+    if leaning is None:
+        return
+    read = ["the auction"] * bool(auction)
+    read += [] if leaning.lead is None else [f"the lead of the {card_symbol(leaning.lead)}"]
+    if portraits := [each for each in portraits if each.seat not in inference.overruled]:
+        yield heading or f"From {listed([*read, 'all else that is known'])}, about nine times in ten:"
+    else:
+        yield f"The deals allow for {listed(read)}."
     for portrait in portraits:
         trump = None if portrait.seat.side == layout.play.first_leader.side else layout.play.trump
         yield f"{portrait.seat.word}: {', '.join(_phrases(portrait, trump))}."
+    bidders = {seat for seat, call, _ in auction.turns() if call != PASS} if auction else ()
+    for each in (each for each in portraits if each.camps and each.seat in bidders):
+        camps = " or ".join(map(_span, each.camps))
+        yield f"By the system played, {each.seat.word} may have {camps} points. Say which with --shown."
     if rare := [f"{seat.word}'s {call_symbol(call)}" for seat, call in rare_calls(inference)]:
         yield (
             f"This auction is unlike those that the model knows, and {listed(rare[:3])} may be misread. "

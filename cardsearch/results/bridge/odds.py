@@ -62,7 +62,7 @@ class Odds(Result):
             "exact": self.chances.sampled is None,
             "seed": self.seed,
             "deals": {"consistent": self.chances.consistent, "sampled": self.chances.sampled},
-            "evidence": EvidenceText.in_view(self.layout).sentences,
+            "evidence": EvidenceText.in_view(self.layout, self.chances.portraits).sentences,
             **self._tables(),
         }
 
@@ -129,7 +129,10 @@ class Odds(Result):
 
     def _point_sheet(self) -> Section:
         rows = self._distributions([self.chances.tally.points[seat] for seat in self._seats])
-        notes = [" ".join(EvidenceText.in_view(self.layout).sentences), " ".join(self._remarks())]
+        notes = [
+            " ".join(EvidenceText.in_view(self.layout, self.chances.portraits).sentences),
+            " ".join(self._remarks()),
+        ]
         return sheet("High-card points", ["Points", *(seat.word for seat in self._seats)], list(rows), notes)
 
     def _distributions(self, columns: Sequence[Floats]) -> Iterator[Row]:

@@ -11,10 +11,10 @@ from cardsearch.results.bridge.line_text import LineText
 from cardsearch.results.numbers import STOPPED, UNKNOWN, bounds_text, counted, figure_text
 from cardsearch.results.page import Cell, Row
 from cardsearch.tricks.belief.lines.account import Account
-from cardsearch.tricks.cards import PACK, Seat, card_symbol
+from cardsearch.tricks.cards import Seat, card_symbol
 from cardsearch.tricks.objectives import SCALES
 from cardsearch.tricks.scenario import NO_TARGET
-from cardsearch.tricks.view import Layout, Objective
+from cardsearch.tricks.view import Objective
 
 HEADER = ("Trick", "Card", "Verdict", "On what was known", "In hindsight", "After")
 
@@ -128,18 +128,16 @@ def line_cautions(cards: Sequence[PlayedCard]) -> Iterator[str]:
 def evidence(replay: Replay) -> EvidenceText:
     """What every player was taken to know, and then what the calls told each, whenever that changed."""
     record = replay.record
-    # No one player's view would serve for all, so this is what the auction says with no card seen.
-    public = Layout((None,) * len(Seat), PACK, record.play.first(0), record.start.evidence_on(Seat))
-    told = list(inference_text(public, _EACH_PLAYER)) if any(card.judgement for card in replay.cards) else []
-    if (inference := record.start.inference) and not told:
-        told.append(f"The {'auction and the opening lead are' if inference.auction else 'opening lead is'} evidence.")
+    told = list(inference_text(record.unseen_table, replay.portraits, _EACH_PLAYER))
+    if record.start.inference and not replay.portraits:
+        told.append("The opening lead is evidence for those who cannot see the leader's hand.")
     latest: dict[Seat, tuple[Note, ...]] = {}
     for card in replay.cards:
         player = record.player(card.after)
         if card.inferred and card.inferred != latest.get(player):
             told.append(" ".join([f"{player.word}, from trick {card.trick}:", *origins_text(card.inferred)]))
             latest[player] = card.inferred
-    return EvidenceText.of(public.evidence, any(card.restricted for card in replay.cards), told)
+    return EvidenceText.of(record.start.evidence_on(Seat), any(card.restricted for card in replay.cards), told)
 
 
 def notes(replay: Replay) -> Iterator[str]:

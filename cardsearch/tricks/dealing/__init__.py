@@ -4,8 +4,8 @@ A deal is a row of the four hands, North first, as they were before the play.
 """
 
 from collections.abc import Iterator
-from functools import reduce
-from itertools import count
+from functools import cached_property, reduce
+from itertools import chain, count, islice
 from operator import or_
 
 import numpy as np
@@ -24,6 +24,7 @@ from cardsearch.tricks.dealing.demands import (
     stated_facts,
 )
 from cardsearch.tricks.dealing.pooling import ways_to_deal
+from cardsearch.tricks.dealing.portraits import Portrait, portrait_of
 from cardsearch.tricks.dealing.strata import Strata
 from cardsearch.tricks.dealing.tally import Tally
 from cardsearch.tricks.dealing.weighing import log_weights, shares_of_heaviest, weights_of, whole_weights
@@ -42,6 +43,9 @@ TRIAL_TRIES, TRIAL_DEALS = 1_000_000, 30
 
 SLOWER = 2
 """With three or four hands hidden a try takes longer, so the trial is this many times shorter."""
+
+PORTRAIT_DEALS, PORTRAIT_BLOCKS = (200, 2000), 20
+"""The fewest deals from which a hand is described and the most, and how many blocks are drawn for them."""
 
 MOST_TRIES = 100_000_000
 """Some minutes of work."""
@@ -108,6 +112,15 @@ class Dealer:
             return tally
         # Cutting these strata any further would change the deals that a seed gives.
         return None if self._rest else self._strata.copy().tally()
+
+    @cached_property
+    def portraits(self) -> tuple[Portrait, ...]:
+        """Of the hands on which something is inferred. There are none where deals are too slow to find."""
+        if self._leaning is None:
+            return ()
+        sample = chain.from_iterable(islice(self.sample(0), PORTRAIT_BLOCKS))
+        deals = np.array(list(islice(sample, PORTRAIT_DEALS[-1])))
+        return tuple(portrait_of(seat, deals) for seat in self._leaning.seats if len(deals) >= PORTRAIT_DEALS[0])
 
     def reach(self, tries: int = MOST_TRIES) -> int:
         """About how many deals a sample yields in so many tries."""

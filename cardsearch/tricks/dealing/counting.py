@@ -21,7 +21,8 @@ from numpy.typing import NDArray
 
 from cardsearch.core.position import Floats
 from cardsearch.tricks.cards import SUIT_BITS, WHOLE_SUIT, Card, Hand, Suit, cards_in
-from cardsearch.tricks.dealing.demands import LENGTH, POINTS, Demand, Ints
+from cardsearch.tricks.dealing.demands import Demand, Ints
+from cardsearch.tricks.holdings import LENGTH, POINTS
 
 _HONOURS = 0b1111
 

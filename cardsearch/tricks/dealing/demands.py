@@ -9,31 +9,14 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsearch.tricks.cards import (
-    PACK,
-    SUIT_BITS,
-    WHOLE_SUIT,
-    Hand,
-    Seat,
-    Suit,
-    card_symbol,
-    cards_in,
-    points_of,
-    suit_of,
-)
+from cardsearch.tricks.cards import PACK, Hand, Seat, card_symbol, cards_in, suit_of
 from cardsearch.tricks.evidence import ANY_LENGTH, ANY_POINTS, Constraint, listed
+from cardsearch.tricks.holdings import LENGTH, PACK_POINTS, POINTS, holdings_of
 from cardsearch.tricks.rules import Play
 from cardsearch.tricks.view import Layout
 
 Ints: TypeAlias = NDArray[np.int64]
 Bools: TypeAlias = NDArray[np.bool_]
-
-PACK_POINTS = points_of(PACK)
-
-# A holding is one suit of a hand, shifted down to the lowest bits. These tables are indexed by it.
-RANKS_HELD = np.arange(WHOLE_SUIT + 1)[:, None] >> np.arange(13) & 1
-LENGTH = RANKS_HELD.sum(axis=1)
-POINTS = RANKS_HELD[:, :4] @ (4, 3, 2, 1)
 
 
 class Fact(NamedTuple):
@@ -105,11 +88,6 @@ class Demand:
         shapes[tuple(sums[sums.max(axis=1) <= 13].T)] = True
         points = np.convolve(self.points, other.points)[: PACK_POINTS + 1].astype(np.bool_)
         return Demand(shapes, points, self.has | other.has, self.lacks & other.lacks)
-
-
-def holdings_of(hands: Ints) -> Ints:
-    """The holdings of the hands, along a new first axis for the suit."""
-    return np.array([hands >> SUIT_BITS * suit & WHOLE_SUIT for suit in Suit])
 
 
 def stated_facts(constraints: Sequence[Constraint], origin: str = "") -> Iterator[Fact]:

@@ -13,7 +13,8 @@ import numpy as np
 from cardsearch.core.position import Floats
 from cardsearch.tricks.cards import PACK, RANKS, SUIT_BITS, WHOLE_SUIT, Seat, Suit, card_of, cards_in, place_of, suit_of
 from cardsearch.tricks.dealing.counting import owners_of, paths
-from cardsearch.tricks.dealing.demands import LENGTH, POINTS, RANKS_HELD, Demand, Ints, holdings_of
+from cardsearch.tricks.dealing.demands import Demand, Ints
+from cardsearch.tricks.holdings import LENGTH, POINTS, RANKS_HELD, holdings_of
 
 _CARD_POINTS = POINTS[1 << np.arange(len(RANKS))]
 _SEATS = np.arange(len(Seat))

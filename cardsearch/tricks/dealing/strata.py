@@ -19,13 +19,14 @@ import numpy as np
 from cardsearch.core.position import Floats
 from cardsearch.tricks.cards import Seat, place_of, suit_of
 from cardsearch.tricks.dealing.counting import Census
-from cardsearch.tricks.dealing.demands import RANKS_HELD, Demand, Ints
+from cardsearch.tricks.dealing.demands import Demand, Ints
 from cardsearch.tricks.dealing.pooling import Pooled, ways_to_deal
 from cardsearch.tricks.dealing.shapes_first import ShapesFirst
 from cardsearch.tricks.dealing.tally import Tally
 from cardsearch.tricks.dealing.tilting import Tilted
 from cardsearch.tricks.dealing.weighing import log_factor, log_weights
 from cardsearch.tricks.evidence import Constraint, Weight
+from cardsearch.tricks.holdings import RANKS_HELD
 from cardsearch.tricks.inference import leaning_of
 from cardsearch.tricks.view import Layout
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from cardsearch.core.position import Floats
 from cardsearch.tricks.cards import Seat, Suit
-from cardsearch.tricks.dealing.demands import LENGTH, PACK_POINTS, POINTS, RANKS_HELD, Ints, holdings_of
+from cardsearch.tricks.dealing.demands import Ints
+from cardsearch.tricks.holdings import LENGTH, PACK_POINTS, POINTS, RANKS_HELD, holdings_of
 
 
 @dataclass

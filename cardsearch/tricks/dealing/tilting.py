@@ -9,8 +9,9 @@ import numpy as np
 from cardsearch.core.position import Floats
 from cardsearch.tricks.cards import SUIT_BITS, Seat, Suit
 from cardsearch.tricks.dealing.counting import Census, Chain, Step, distinct
-from cardsearch.tricks.dealing.demands import PACK_POINTS, Ints
+from cardsearch.tricks.dealing.demands import Ints
 from cardsearch.tricks.dealing.tally import Tally
+from cardsearch.tricks.holdings import PACK_POINTS
 
 
 class Tilted:

@@ -5,12 +5,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cardsearch.core.position import Deals, Floats
 from cardsearch.tricks.auction import Call
-from cardsearch.tricks.cards import RANKS, SUIT_BITS, WHOLE_SUIT, Card, Seat, Suit
+from cardsearch.tricks.cards import RANKS, Card, Seat, Suit
 from cardsearch.tricks.evidence import Inference
+from cardsearch.tricks.holdings import LENGTH, PACK_POINTS, POINTS, RANKS_HELD, holdings_of
 from cardsearch.tricks.inference.calls import (
     FACTORS,
     HONOURS,
@@ -29,10 +29,6 @@ SOFTEST = 14.0
 
 RARE_CALL = 0.0003
 """A call that experts make less often than this, after the calls before it, is unlike those that the model knows."""
-
-_HELD = np.arange(WHOLE_SUIT + 1)[:, None] >> np.arange(len(RANKS)) & 1
-_POINTS = _HELD[:, :4] @ (4, 3, 2, 1)
-_TOTALS = np.arange(4 * _POINTS.max() + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +52,9 @@ class Leaning:
     def logs(self, deals: Deals) -> Floats:
         logs = np.zeros(len(deals))
         for seat in self.seats:
-            points: NDArray[np.int64] = np.zeros(len(deals), np.int64)
-            for suit in Suit:
-                holdings = deals[:, seat] >> SUIT_BITS * suit & WHOLE_SUIT
-                logs += self.holdings[seat, suit, holdings]
-                points += _POINTS[holdings]
-            logs += self.points[seat, points]
+            held = holdings_of(deals[:, seat])
+            logs += sum(self.holdings[seat, suit, held[suit]] for suit in Suit)
+            logs += self.points[seat, POINTS[held].sum(axis=0)]
         return logs
 
 
@@ -86,16 +79,16 @@ def _leaning(inference: Inference, hidden: tuple[Seat, ...], leader: Seat, lead:
     if not (seats := tuple(seat for seat in hidden if seat in callers or (seat is leader and lead is not None))):
         return None
     if auction:
-        factors = factors_of(network("calls"), auction, inference.vulnerable)
-    read = np.array([seat in callers and seat in hidden for seat in Seat])
+        factors = factors_of(network("calls"), auction, inference.vulnerable, callers)
+    read = np.array([seat in hidden for seat in Seat])
     lengths, points = _softened(factors.lengths) * read[:, None, None], _softened(factors.points) * read[:, None]
     cards = np.zeros((len(Seat), len(Suit), len(RANKS)))
     cards[read, :, :HONOURS] = factors.honours[read]
-    holdings = cards @ _HELD.T + lengths[:, :, np.minimum(_HELD.sum(axis=1), LONGEST)]
+    holdings = cards @ RANKS_HELD.T + lengths[:, :, np.minimum(LENGTH, LONGEST)]
     if lead is not None and inference.contract:
         context = context_of(auction, factors, inference.contract, leader)
         holdings[leader] += lead_factors(network("suits"), network("cards"), context, lengths[leader], lead)
-    return Leaning(holdings, points[:, np.minimum(_TOTALS, STRONGEST)], cards, seats, lead)
+    return Leaning(holdings, points[:, np.minimum(np.arange(PACK_POINTS + 1), STRONGEST)], cards, seats, lead)
 
 
 def _softened(logs: Floats) -> Floats:

@@ -4,7 +4,7 @@ The network sees the auction as the player did at their last call, and no card. 
 hand, is taken to be in proportion to the product of the hand's factors.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -46,10 +46,10 @@ class Factors(NamedTuple):
         return cls(lengths.reshape(len(outputs), 4, -1), points, honours.reshape(len(outputs), 4, -1))
 
 
-def factors_of(model: Network, auction: Auction, vulnerable: frozenset[int]) -> Factors:
-    """A player who has not called has factors of 1."""
+def factors_of(model: Network, auction: Auction, vulnerable: frozenset[int], seats: Container[Seat]) -> Factors:
+    """Those of some seats, which must have called. The others have factors of 1."""
     last = last_calls(np.array([auction.dealer]), np.array([len(auction.calls)]))[0]
-    return Factors.of(_outputs(model, auction, vulnerable, last) * (last >= 0)[:, None])
+    return Factors.of(_outputs(model, auction, vulnerable, last) * [[seat in seats] for seat in Seat])
 
 
 def chances_of_calls(model: Network, auction: Auction, vulnerable: frozenset[int]) -> Floats:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from cardsearch.core.position import Floats
 from cardsearch.tricks.auction import BIDS, DOUBLE, Auction
 from cardsearch.tricks.cards import RANKS, WHOLE_SUIT, Card, Seat, Suit, place_of, suit_of
+from cardsearch.tricks.holdings import LENGTH, RANKS_HELD
 from cardsearch.tricks.inference.calls import HONOURS, LONGEST, STRONGEST, Factors
 from cardsearch.tricks.inference.network import Network, Rows, one_hot
 from cardsearch.tricks.scoring import Contract
@@ -18,11 +19,10 @@ WHIM = 0.02
 """The share of leads that are taken to follow no rule, so that any card of any holding can be led."""
 
 _HOLDINGS = np.arange(WHOLE_SUIT + 1)
-_LENGTHS = np.bitwise_count(_HOLDINGS).astype(np.int64)
 _HONOUR_BITS = (1 << HONOURS) - 1
 _RESTS = np.array([float(comb(3 * len(RANKS), len(RANKS) - length)) for length in range(len(RANKS) + 1)])
 """By a holding's length, the ways to make up the rest of the hand."""
-_USUAL_LENGTHS = np.bincount(np.minimum(_LENGTHS, LONGEST), _RESTS[_LENGTHS]).astype(np.float64)
+_USUAL_LENGTHS = np.bincount(np.minimum(LENGTH, LONGEST), _RESTS[LENGTH]).astype(np.float64)
 _USUAL_POINTS = np.exp(-(((np.arange(STRONGEST + 1) - 10) / 4.1) ** 2) / 2)
 
 
@@ -50,16 +50,16 @@ def _mean(logs: Floats, usual: Floats) -> Floats:
 def suit_inputs(holdings: Ints, context: Rows) -> Rows:
     """A row for each holding. Cards below the ten count only by their number."""
     honours = holdings[:, None] >> np.arange(HONOURS) & 1
-    parts = [honours, one_hot(holdings & _HONOUR_BITS, _HONOUR_BITS + 1), one_hot(_LENGTHS[holdings], LONGEST + 1)]
+    parts = [honours, one_hot(holdings & _HONOUR_BITS, _HONOUR_BITS + 1), one_hot(LENGTH[holdings], LONGEST + 1)]
     return np.hstack([*parts, context], dtype=np.float32)
 
 
 def card_inputs(holdings: Ints, places: Ints, context: Rows) -> Rows:
     """A row for each card of a holding: its rank, how many are above and below it, its neighbours and the top cards."""
-    above, below = _LENGTHS[holdings & (1 << places) - 1], _LENGTHS[holdings >> places + 1]
+    above, below = LENGTH[holdings & (1 << places) - 1], LENGTH[holdings >> places + 1]
     neighbours = (holdings << 2 >> places)[:, None] >> np.array([0, 1, 3, 4]) & 1
     tops = holdings[:, None] >> np.arange(HONOURS + 1) & 1
-    counts = [one_hot(places, len(RANKS)), one_hot(above, 6), one_hot(below, 5), one_hot(_LENGTHS[holdings], LONGEST)]
+    counts = [one_hot(places, len(RANKS)), one_hot(above, 6), one_hot(below, 5), one_hot(LENGTH[holdings], LONGEST)]
     return np.hstack([*counts, neighbours, tops, context], dtype=np.float32)
 
 
@@ -70,10 +70,10 @@ def lead_factors(suits: Network, cards: Network, context: Rows, lengths: Floats,
     each suit's factor varies its own appeal, and holds the others at what is typical, given the leader's `lengths`.
     """
     led = suit_of(lead)
-    _, examples, kinds = np.unique(_LENGTHS << HONOURS | _HOLDINGS & _HONOUR_BITS, True, True)
+    _, examples, kinds = np.unique(LENGTH << HONOURS | _HOLDINGS & _HONOUR_BITS, True, True)
     scores = [suits(suit_inputs(examples, np.tile(row, (len(examples), 1))))[kinds, 0] for row in context]
     appeals = np.exp(scores)
-    usual = _RESTS[_LENGTHS] * np.exp(lengths[:, np.minimum(_LENGTHS, LONGEST)])
+    usual = _RESTS[LENGTH] * np.exp(lengths[:, np.minimum(LENGTH, LONGEST)])
     chosen = _chances_of_card(cards, context[led], place_of(lead))
     typical = np.exp(np.average(scores, axis=1, weights=usual))
     appeals[:, 0] = 0
@@ -88,9 +88,8 @@ def lead_factors(suits: Network, cards: Network, context: Rows, lengths: Floats,
 
 def _chances_of_card(cards: Network, context: Rows, place: int) -> Floats:
     """For each holding, the chance that the card in that place is the one led from it."""
-    held = _HOLDINGS[:, None] >> np.arange(len(RANKS)) & 1
-    holdings, places = np.nonzero(held * held[:, [place]])
-    appeals = np.zeros(held.shape)
+    holdings, places = np.nonzero(RANKS_HELD * RANKS_HELD[:, [place]])
+    appeals = np.zeros(RANKS_HELD.shape)
     inputs = card_inputs(holdings, places, np.tile(context, (len(holdings), 1)))
     appeals[holdings, places] = np.exp(cards(inputs)[:, 0])
     return np.asarray(appeals[:, place] / np.maximum(appeals.sum(axis=1), np.finfo(float).tiny))

@@ -18,19 +18,22 @@ Rows = NDArray[np.float32]
 class Network(NamedTuple):
     """Dense layers, with a rectifier between each and the next."""
 
-    layers: Sequence[Rows]
+    layers: Sequence[Floats]
     """Each is a matrix whose last row is the bias."""
 
     def __call__(self, inputs: Rows) -> Floats:
-        for number, layer in enumerate(self.layers):
-            inputs = (np.maximum(inputs, 0) if number else inputs) @ layer[:-1] + layer[-1]
-        return inputs.astype(np.float64)
+        first, *later = self.layers
+        outputs = inputs @ first[:-1] + first[-1]
+        for layer in later:
+            outputs = np.maximum(outputs, 0, out=outputs) @ layer[:-1] + layer[-1]
+        return np.asarray(outputs, np.float64)
 
 
 @cache
 def network(name: str) -> Network:
+    """In double precision: in single, one machine's rounding would now and then give a seed another deal."""
     with np.load(WEIGHTS) as file:
-        return Network([file[key].astype(np.float32) for key in sorted(file) if key.startswith(f"{name}.")])
+        return Network([file[key].astype(np.float64) for key in sorted(file) if key.startswith(f"{name}.")])
 
 
 def one_hot(numbers: NDArray[np.int64], size: int) -> Rows:

@@ -35,19 +35,25 @@ def test_an_auction_reads_the_same_however_it_is_typed(text):
         ("1D-X-XX-1S", "1D X XX 1S P P P"),
         ("1D dbl rdbl", "1D X XX P P P"),
         ("1!H-1!S", "1H P 1S P P P"),
-        ("1S-2H-4S-P-P-P", "1S 2H 4S P P P"),
+        ("1S-4SX", "1S P 4S X P P P"),
+        ("1NT-3NTxx", "1NT P 3NT X XX P P P"),
+        ("1S P 4SX", "1S P 4S X P P P"),
+        ("1S-(P)-4S-P-P-P", "1S P 4S P P P"),
+        ("1S 2H 4S P P P P", "1S 2H 4S P P P"),
         ("1NT P ?", "1NT P ?"),
         ("1NT-2C-?", "1NT P 2C ?"),
         ("passed out", "P P P P"),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_the_other_side_passes_only_where_it_is_left_out(text, meant):
     assert calls(text) == calls(meant) == meant
 
 
-def test_bids_with_only_spaces_between_are_each_players_in_turn_with_a_warning():
+@pytest.mark.parametrize("text", ["1NT 3NT", "1NT 3NT AP", "1NT-3NT-P-P-P"])
+def test_bids_that_may_be_one_sides_are_each_players_in_turn_with_a_warning(text):
     with pytest.warns(CardsearchWarning, match="write 1NT-3NT"):
-        assert calls("1NT 3NT") == "1NT 3NT P P P"
+        assert calls(text) == "1NT 3NT P P P"
 
 
 @pytest.mark.parametrize(
@@ -61,6 +67,8 @@ def test_bids_with_only_spaces_between_are_each_players_in_turn_with_a_warning()
         ("1NT P 3Z", "call 3: '3Z' is not a call"),
         ("1NT PSAS 3NT", "call 2: 'PSAS' is not a call"),
         ("1NT ? 3NT", "call 2 is a ?"),
+        ("1S - - X", "two dashes"),
+        ("1H-(1S)-P-P-X", "Calls outside brackets are all one side's"),
         (" ", "there is no call"),
         ("P " * 5000, "longer than any auction"),
     ],
@@ -82,6 +90,8 @@ def test_the_contract_and_declarer_follow_from_the_auction_and_its_dealer():
     [
         ({"contract": "4S"}, "ends in 3NT by South, but the contract is 4S"),
         ({"declarer": "N"}, "give North as the dealer"),
+        ({"auction": "1NT P 4S ?", "contract": "1C"}, "has reached 4S, but the contract is 1C"),
+        ({"auction": "1H-1S-4S"}, "North declares, so East leads"),
         ({"game": "whist"}, "auction: whist has none"),
         ({"auction": "P P P P"}, "was passed out"),
         ({"auction": "1NT P ?"}, "is not over"),

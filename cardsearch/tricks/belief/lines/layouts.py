@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cardsearch.core.position import Deals, Floats
 from cardsearch.tricks.cards import SUIT_BITS, WHOLE_SUIT, Card, Hand, Seat, Suit, cards_in, hand_of, points_of
 from cardsearch.tricks.dealing import likelihood, telling_cards
-from cardsearch.tricks.dealing.demands import POINTS
+from cardsearch.tricks.holdings import POINTS
 from cardsearch.tricks.inference import Leaning, leaning_of
 from cardsearch.tricks.view import View
 
