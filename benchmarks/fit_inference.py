@@ -22,7 +22,7 @@ from cardsearch.tricks.inference import calls, leads
 from cardsearch.tricks.inference.calls import FACTORS, LONGEST, STRONGEST, Factors
 from cardsearch.tricks.inference.network import WEIGHTS, Network
 
-BATCH, HELD_BACK, MOST_CALLS = 256, 25, 48
+BATCH, HELD_BACK, MOST_CALLS, LEAD_EPOCHS = 256, 25, 48, 8
 
 CUT_SHORT = 0.25
 """The share of auctions that are cut at a random call. On whole auctions alone, a factor that all four hands share
@@ -142,16 +142,16 @@ def fit_calls(auctions: Auctions, epochs: float, decay: float, rng: np.random.Ge
     return Network([layer.astype(np.float16).astype(np.float32) for layer in (*layers, last @ SMOOTHING)])
 
 
-def fit_choice(batch_of, count: int, epochs: float, rng: np.random.Generator) -> Network:
+def fit_choice(batch_of, count: int, rng: np.random.Generator) -> Network:
     sizes = [batch_of(np.arange(1))[0].shape[1], 64, 64, 1]
-    return train(sizes, lambda: batch_of(rng.integers(count, size=BATCH)), int(epochs * count / BATCH), 5e-3, 0.05)
+    return train(sizes, lambda: batch_of(rng.integers(count, size=BATCH)), LEAD_EPOCHS * count // BATCH, 5e-3, 0.05)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tables", type=Path)
-    parser.add_argument("--epochs", type=float, default=5)
-    parser.add_argument("--decay", type=float, default=0.4)
+    parser.add_argument("--epochs", type=float, default=11)
+    parser.add_argument("--decay", type=float, default=0.3)
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     options, rng = parser.parse_args(), np.random.default_rng(0)
     tables = [table for table in read_tables(options.tables) if len(table.auction.calls) <= MOST_CALLS]
@@ -167,7 +167,7 @@ def main() -> None:
 
     led, held_led = Leads(fitted, auctions.logs(models["calls"]), rng), Leads(held, logs, rng)
     for name, stage in (("suits", Leads.of_suits), ("cards", Leads.of_cards)):
-        models[name] = fit_choice(partial(stage, led), len(led.suits), 2 * options.epochs, rng)
+        models[name] = fit_choice(partial(stage, led), len(led.suits), rng)
         inputs, loss = stage(held_led, np.arange(len(held_led.suits)))
         print(f"The choice among {name} costs {loss(models[name](inputs))[0] / np.log(2):.3f} bits a lead.")
     layers = {f"{name}.{n}": layer for name, model in models.items() for n, layer in enumerate(model.layers)}

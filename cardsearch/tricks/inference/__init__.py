@@ -21,7 +21,7 @@ from cardsearch.tricks.inference.calls import (
     factors_of,
 )
 from cardsearch.tricks.inference.leads import context_of, lead_factors
-from cardsearch.tricks.inference.network import network
+from cardsearch.tricks.inference.network import fitted
 from cardsearch.tricks.view import Layout
 
 SOFTEST = 14.0
@@ -79,7 +79,7 @@ def _leaning(inference: Inference, hidden: tuple[Seat, ...], leader: Seat, lead:
     if not (seats := tuple(seat for seat in hidden if seat in callers or (seat is leader and lead is not None))):
         return None
     if auction:
-        factors = factors_of(network("calls"), auction, inference.vulnerable, callers)
+        factors = factors_of(fitted("calls"), auction, inference.vulnerable, callers)
     read = np.array([seat in hidden for seat in Seat])
     lengths, points = _softened(factors.lengths) * read[:, None, None], _softened(factors.points) * read[:, None]
     cards = np.zeros((len(Seat), len(Suit), len(RANKS)))
@@ -87,7 +87,7 @@ def _leaning(inference: Inference, hidden: tuple[Seat, ...], leader: Seat, lead:
     holdings = cards @ RANKS_HELD.T + lengths[:, :, np.minimum(LENGTH, LONGEST)]
     if lead is not None and inference.contract:
         context = context_of(auction, factors, inference.contract, leader)
-        holdings[leader] += lead_factors(network("suits"), network("cards"), context, lengths[leader], lead)
+        holdings[leader] += lead_factors(fitted("suits"), fitted("cards"), context, lengths[leader], lead)
     return Leaning(holdings, points[:, np.minimum(np.arange(PACK_POINTS + 1), STRONGEST)], cards, seats, lead)
 
 
@@ -99,6 +99,6 @@ def rare_calls(inference: Inference) -> list[RareCall]:
     """The calls that the model has seldom met in their place, of the seats that it reads."""
     if (auction := inference.auction) is None:
         return []
-    chances = chances_of_calls(network("calls"), auction, inference.vulnerable)
+    chances = chances_of_calls(fitted("calls"), auction, inference.vulnerable)
     turns = zip(auction.turns(), chances, strict=True)
     return [RareCall(seat, call) for (seat, call, _), p in turns if p < RARE_CALL and seat not in inference.overruled]

@@ -30,7 +30,7 @@ class Network(NamedTuple):
 
 
 @cache
-def network(name: str) -> Network:
+def fitted(name: str) -> Network:
     """In double precision: in single, one machine's rounding would now and then give a seed another deal."""
     with np.load(WEIGHTS) as file:
         return Network([file[key].astype(np.float64) for key in sorted(file) if key.startswith(f"{name}.")])
