@@ -115,22 +115,23 @@ def test_calls_that_systems_play_differently_are_said_to_have_two_meanings():
     assert "South may have 1" in odds(west=WEST, auction="2C-2D-2NT-3NT").to_dict()["evidence"][-1]
 
 
-GUESS = {"north": "KJ5.A32.AKQ2.432", "south": "AT4.KQ4.J43.AKQ5", "declarer": "S"}
+TWO_WAY = {"north": "KJ5.A32.AKQ2.432", "south": "AT4.KQ4.J43.AKQ5"}
 TO_THE_GUESS = "D9 DA D5 D3 DK D6 D4 D8 D2 D7 DJ H5 HK H6 H2 H7 H4 H8 HA H9 DQ DT C5 S2 H3 HT HQ HJ CA C6 C2 C7"
-TO_THE_GUESS += " CK C8 C3 C9 CQ CT C4 S3"
+TO_THE_GUESS += " CK C8 C3 C9 CQ CT C4 CJ S4 S3"
 
 
-@pytest.mark.parametrize("belief", [True, False])
-def test_an_ending_says_when_its_advice_rests_on_the_auction(belief):
-    def notes(auction, dealer):
-        return " ".join(analyze(**GUESS, play=TO_THE_GUESS, auction=auction, dealer=dealer, belief=belief).notes)
+@pytest.mark.parametrize(("belief", "note"), [(True, "it would be ♠K."), (False, "♠K would be better on average")])
+def test_an_ending_says_when_its_advice_rests_on_the_auction(belief, note):
+    result = analyze(**TWO_WAY, play=TO_THE_GUESS, auction="(3S)-X-3NT-7NT", dealer="W", belief=belief)
+    assert result.verdict.startswith("Play ♠J")
+    assert note in result.notes[0]
+    assert not analyze(**TWO_WAY, play=TO_THE_GUESS, auction="(3S)-3NT-7NT", dealer="E", belief=belief).notes
 
-    print(notes("(2S)-P-2NT-7NT", "E"), notes("2NT-7NT", "S"))
 
-
-def test_a_sampled_lead_says_when_it_rests_on_the_auction():
-    for west in ("2.QJT98.8763.432", "32.KQJT9.876.432"):
-        print(analyze(west=west, auction="(3S)-3NT-(P)-P-(X)", dealer="E").notes)
+@pytest.mark.parametrize(("west", "rests"), [("K2.J9873.876.432", True), ("32.KQJT9.876.432", False)])
+def test_a_sampled_lead_says_when_it_rests_on_the_auction(west, rests):
+    notes = analyze(west=west, auction="(3S)-3NT", dealer="E", deals=60).notes
+    assert any("would be better on average than ♠K" in note for note in notes) == rests
 
 
 def test_what_is_shown_is_certain_with_or_without_an_auction():

@@ -116,7 +116,7 @@ def mean_length(layout, seat, suit):
 
 
 def test_a_transfer_shows_the_suit_above():
-    layout = layout_of("1NT-2D-2H-3NT", hands=LEADER)
+    layout = layout_of("1NT-2D-2H-3NT", hands={"W": "QJT.84.J7532.862"})
     assert mean_length(layout, Seat.N, Suit.H) == pytest.approx(5, abs=0.25)
     assert mean_length(layout, Seat.N, Suit.D) < 3.3
 

@@ -44,7 +44,7 @@ def inference_text(layout: Layout, portraits: Sequence[Portrait], heading: str =
     for each in (each for each in portraits if each.camps and each.seat in bidders):
         camps = " or ".join(map(_span, each.camps))
         yield f"By the system played, {each.seat.word} may have {camps} points. Say which with --shown."
-    if rare := [f"{seat.word}'s {call_symbol(call)}" for seat, call in rare_calls(inference)]:
+    if rare := [f"{seat.word}'s {call_symbol(call)}" for seat, call in rare_calls(inference) if seat in leaning.seats]:
         yield (
             f"This auction is unlike those that the model knows, and {listed(rare[:3])} may be misread. "
             "Say what was meant with --shown."

@@ -129,10 +129,8 @@ class Odds(Result):
 
     def _point_sheet(self) -> Section:
         rows = self._distributions([self.chances.tally.points[seat] for seat in self._seats])
-        notes = [
-            " ".join(EvidenceText.in_view(self.layout, self.chances.portraits).sentences),
-            " ".join(self._remarks()),
-        ]
+        said = EvidenceText.in_view(self.layout, self.chances.portraits).sentences
+        notes = [*(said if self.chances.portraits else [" ".join(said)]), " ".join(self._remarks())]
         return sheet("High-card points", ["Points", *(seat.word for seat in self._seats)], list(rows), notes)
 
     def _distributions(self, columns: Sequence[Floats]) -> Iterator[Row]:
