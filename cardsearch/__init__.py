@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         solve as solve,
         suit as suit,
     )
+    from cardsearch.api.contracts import contracts as contracts
     from cardsearch.api.equilibrium import equilibrium as equilibrium
     from cardsearch.api.games import check as check, decide as decide, export as export
     from cardsearch.api.match import match as match
@@ -39,6 +40,7 @@ __version__ = VERSION
 _FUNCTIONS = {
     "analyze": ("analyze",),
     "bridge": ("boards", "deal", "examples", "load", "odds", "position", "scenario", "solve", "suit"),
+    "contracts": ("contracts",),
     "equilibrium": ("equilibrium",),
     "games": ("check", "decide", "export"),
     "match": ("match",),

@@ -16,7 +16,8 @@ from cardsearch.core.running.runner import Cause, Runner, StopFlag
 from cardsearch.formats.records.boards import Board
 from cardsearch.tricks import solver
 from cardsearch.tricks.cards import Card, Hand, Seat, Suit, cards_in
-from cardsearch.tricks.rules import CardTable
+from cardsearch.tricks.par import Par, par_of
+from cardsearch.tricks.rules import FULL_HAND, CardTable
 from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.suit.lies import Combination
 from cardsearch.tricks.suit.lines import lines_so_far
@@ -69,6 +70,21 @@ def solve_contracts(records: Records, runner: Runner, seconds: float | None) -> 
         return solver.declarer_tricks(*question, stop)
 
     return _solve_each(records, lambda record: list(product([record.deal()], STRAINS)), answer, runner, seconds)
+
+
+def par_on(record: Board | Scenario, table: Sequence[Sequence[int]]) -> Par | None:
+    """An ending has none. Where the record is silent, North deals and nobody is vulnerable."""
+    if record.size < FULL_HAND:
+        return None
+    dealer, vulnerable = terms_of(record)
+    return par_of(dict(zip(STRAINS, table, strict=True)), dealer or Seat.N, vulnerable or frozenset())
+
+
+def terms_of(record: Board | Scenario) -> tuple[Seat | None, frozenset[int] | None]:
+    """The dealer and the vulnerable sides, as far as they are given."""
+    if isinstance(record, Board):
+        return record.dealer, record.vulnerable
+    return record.auction.dealer if record.auction else record.printing.dealer, record.printing.vulnerable
 
 
 def _solve_each(

@@ -124,7 +124,10 @@ def load_position(request: AnalyzeRequest, due: object = None) -> tuple[str, Pos
     if isinstance(loaded, GameScenario) and not start:
         build = partial(GamePosition, loaded, utility, due)
     elif (hands := of_tricks(loaded, "--start")).stakes is None and request.source is None and not hands.auction:
-        raise CardsearchError("there is no contract. Add one, such as --contract 3NT, or for an ending --trump.")
+        raise CardsearchError(
+            "there is no contract. Add one, such as --contract 3NT, or for an ending --trump. "
+            "To choose a contract for two hands, use `cardsearch contracts`."
+        )
     else:
         build = partial(TrickPosition, replace(hands.view(), utility=utility), start, due)
     with located(loaded.source):

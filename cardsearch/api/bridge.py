@@ -53,7 +53,18 @@ class _SolveRequest(InlinePosition, Place):
     cancel: Event | None = None
 
 
-_OF_ONE_CONTRACT = ("auction", "dealer", "contract", "declarer", "vulnerable", "play", "trump", "need", "leader")
+_OF_ONE_CONTRACT = (
+    "auction",
+    "dealer",
+    "contract",
+    "declarer",
+    "vulnerable",
+    "lead",
+    "play",
+    "trump",
+    "need",
+    "leader",
+)
 
 
 @takes(_LoadRequest)
@@ -122,25 +133,32 @@ def odds(request: _DealRequest) -> Odds:
 
 @takes(_SolveRequest)
 def solve(request: _SolveRequest) -> CardTricks | ContractTricks:
-    """Double dummy, for every board or one: each legal card, or with `table` all 20 contracts.
+    """Double dummy, for every board or one: each legal card, or with `table` all 20 contracts and par.
 
     `case` gives the hands, or replaces a board's contract, as for `load`. `time` is in seconds. `watch` hears of the
     boards solved so far, and setting the event `cancel` ends the run.
     """
-    limit, inline, after = TimeLimit(seconds_limit(request.time)), given(request, InlinePosition), request.after
+    limit, inline, after = (
+        TimeLimit(seconds_limit(request.time)),
+        given(request, InlinePosition),
+        sources.checked_after(request),
+    )
     runner = runner_for(request.jobs, request.progress, request.watch, request.cancel)
     if request.table and after is not None:
-        raise CardsearchError("the table is of the deal before any play. Leave out --after or --table.")
-    if request.table and (idle := [f"--{name}" for name in inline if name in _OF_ONE_CONTRACT]):
-        caution(f"the table has every contract, before any play, so it has no use for {listed(idle)}.")
-    records = sources.load_deals(PositionRequest(request.source, board=request.board, after=after, **inline))
-    chosen, kind = dict(limit.reading(records)), ContractTricks if request.table else CardTricks
+        raise CardsearchError("the table is of the deal before any play. Leave out --table, or --trick and --after.")
+    if request.table and (idle := [name for name in inline if name in _OF_ONE_CONTRACT]):
+        caution(
+            f"the table has every contract, before any play, so it has no use for {listed(f'--{n}' for n in idle)}."
+        )
+        inline = {name: value for name, value in inline.items() if name not in idle}
+    chosen = dict(limit.reading(sources.load_deals(PositionRequest(**given(request, Place), **inline))))
+    kind = partial(ContractTricks, records=chosen) if request.table else CardTricks
     runner = runner.reporting(
         lambda so_far: kind(*so_far._replace(boards=dict(so_far.boards))) if request.watch else None
     )
     if request.table:
-        return ContractTricks(*solve_contracts(chosen, runner, limit.left()), unread=limit.unread)
-    place = partial(position_on, case=inline, after=sources.checked_after(after))
+        return ContractTricks(*solve_contracts(chosen, runner, limit.left()), unread=limit.unread, records=chosen)
+    place = partial(position_on, case=inline, after=after)
     return CardTricks(*solve_cards(chosen, place, runner, limit.left()), unread=limit.unread)
 
 

@@ -17,6 +17,7 @@ from cardsearch.formats.writing import check_writable, write_files
 from cardsearch.report.files import files_beside
 from cardsearch.report.plots import Figures, figure_of
 from cardsearch.results.analyze import Analysis, Collection
+from cardsearch.results.bridge.contracts import Contracts
 from cardsearch.results.bridge.suit import SuitAnalysis
 from cardsearch.results.match import Match
 from cardsearch.results.page import Page, indexed
@@ -66,7 +67,7 @@ def report_of(result: object, runner: Runner) -> Page:
         case Review():
             mistakes = {each.record.label: list(worst_mistakes(each, result.seed, runner)) for each in result.boards}
             return replace(result, mistakes=mistakes).page()
-        case SuitAnalysis() | Match() | StudyResult() | Studies():
+        case Contracts() | SuitAnalysis() | Match() | StudyResult() | Studies():
             return result.page()
         case [_, *_]:
             return indexed("Report", [report_of(each, runner) for each in result])

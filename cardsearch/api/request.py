@@ -12,11 +12,11 @@ from typing import Any, ParamSpec, TypeVar
 
 from cardsearch.api.running import Running
 from cardsearch.core.errors import CardsearchError, suggest, whole_number
+from cardsearch.formats.bridge.notation import parse_objective
 from cardsearch.formats.request import InlinePosition
 from cardsearch.formats.writing import check_writable
 from cardsearch.games.scenario import GameScenario
 from cardsearch.tricks.scenario import Scenario
-from cardsearch.tricks.view import Objective
 
 MOST_DEALS = 1_000_000
 
@@ -83,7 +83,7 @@ def with_objective(loaded: Scenario | GameScenario, objective: str | None) -> Sc
         return loaded
     if isinstance(loaded, GameScenario):
         raise CardsearchError(f"{loaded.source}: objectives are for bridge and whist. Leave out --objective.")
-    return replace(loaded, objective=objective_named(objective))
+    return replace(loaded, objective=parse_objective(objective))
 
 
 def of_tricks(loaded: Scenario | GameScenario, command: str) -> Scenario:
@@ -117,10 +117,3 @@ def positive(name: str, number: object, cure: str) -> float | None:
 
 def seconds_limit(time: object) -> float | None:
     return positive("time", time, "Use a number of seconds above 0, or leave it out for no limit.")
-
-
-def objective_named(name: object) -> Objective:
-    try:
-        return Objective(str(name).strip().lower())
-    except ValueError:
-        raise CardsearchError(f"the objective {name!r} is unknown. {suggest(str(name), Objective)}") from None

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 
 from cardsearch.analysis.replay import Effort, Record, replay_all
-from cardsearch.api.request import Solving, objective_named, of_tricks, takes
+from cardsearch.api.request import Solving, of_tricks, takes
 from cardsearch.api.running import TimeLimit
 from cardsearch.core.errors import CardsearchError, located, suggest
 from cardsearch.core.running.stop import Cause
 from cardsearch.formats.bridge.added_evidence import with_explained, with_stated
-from cardsearch.formats.bridge.notation import parse_seat
+from cardsearch.formats.bridge.notation import parse_objective, parse_seat
 from cardsearch.formats.records.boards import Board
 from cardsearch.formats.request import AddedEvidence, PositionRequest, Source, given
 from cardsearch.formats.sources import load_deals
@@ -50,7 +50,7 @@ def review(request: ReviewRequest) -> Review:
     `cancel` are as for `analyze`.
     """
     whose, source, limit = _whose(request.seat), request.source, TimeLimit(request.time)
-    objective = None if request.objective is None else objective_named(request.objective)
+    objective = None if request.objective is None else parse_objective(request.objective)
     if isinstance(source, GameScenario):
         of_tricks(source, "review")
 
@@ -64,7 +64,7 @@ def review(request: ReviewRequest) -> Review:
             refusals.append(str(error))
             skipped[label] = str(error).removeprefix(f"{found.place}: " if isinstance(found, Board) else "")
         else:
-            chosen.append(replace(record, start=with_stated(record.start, request, record.board)))
+            chosen.append(replace(record, start=with_stated(record.start, request, record.board, None)))
     if not chosen:
         raise CardsearchError(refusals[0] + " No other board can be reviewed either." * (len(refusals) > 1))
 

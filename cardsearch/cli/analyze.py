@@ -50,7 +50,7 @@ def analyze(report: Report = None, form: Form = Format.TABLE, **options: Any) ->
 
 @passing(
     argument("source", "FILE", "A PBN, LIN or RBN file, a hand-viewer link, or a scenario with all four hands."),
-    common.BOARD,
+    common.BOARDS,
     option("seat", str, "SEAT", "Whose cards: N, E, S, W, declarer, defenders or all.", "all"),
     OBJECTIVE,
     option("deals", int, "N", "Use N deals for each card, rather than stop once its verdict is clear."),

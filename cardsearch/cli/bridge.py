@@ -1,4 +1,4 @@
-"""The commands on bridge and whist: `deal`, `odds`, `solve`, `suit`, `boards` and `position`; and `examples`."""
+"""The commands on bridge and whist that are not `analyze` or `review`; and `examples`."""
 
 import os
 from pathlib import Path
@@ -8,12 +8,33 @@ from typer import Option
 
 import cardsearch
 from cardsearch.cli import options as common
-from cardsearch.cli.options import BOARD, EVIDENCE, INLINE, POSITION, SEED, Form, Report, argument, option, passing
+from cardsearch.cli.options import BOARDS, EVIDENCE, INLINE, POSITION, SEED, Form, Report, argument, option, passing
 from cardsearch.cli.output import Format, emit, warn, write
 from cardsearch.cli.running import check_report, save_report, watched
 from cardsearch.core.errors import CardsearchError
 
+_HANDS = ("north", "east", "south", "west")
 _VACANT = "How many of each defender's cards are not known to be in other suits."
+
+
+@passing(
+    argument("source", "[SOURCE]", "A hand record, a link or a scenario, in place of two hands."),
+    common.BOARD,
+    option("seat", str, "SIDE", "NS or EW, where the source has all four hands. The default is declarer's side."),
+    option("compare", str, "CONTRACTS", 'Only these, with IMPs, matchpoints and a real line: "3NT 4H", "4HN 4HS".'),
+    option("declarer", str, "SEAT", "Who declares. With --compare, the default is South or West."),
+    option("deals", int, "N", "Use N deals. The default is 200, or 1,000 with --compare."),
+    *(SEED, common.TIME, common.JOBS),
+    option("belief", bool, None, "With --compare, look for a line of play in each contract.", True),
+    *(each for each in INLINE if each.name in (*_HANDS, "dealer", "vulnerable")),
+    option("auction", str, "CALLS", 'The calls so far, as evidence on the other hands: "1S X 2S".', heading="Evidence"),
+    *(each for each in EVIDENCE if each.name != "explanations"),
+)
+def contracts(report: Report = None, form: Form = Format.TABLE, **options: Any) -> None:
+    """Show which contract two hands belong in: each one's chance, tricks and score."""
+    check_report(report, options)
+    emit(result := watched(cardsearch.contracts, **options), form)
+    save_report(result, report)
 
 
 @passing(*POSITION, common.DEALS, SEED, *EVIDENCE, *INLINE)
@@ -35,8 +56,8 @@ def odds(form: Form = Format.TABLE, **options: Any) -> None:
 
 
 @passing(
-    *POSITION,
-    option("table", bool, None, "Declarer's tricks in all 20 contracts, instead of each card's."),
+    *(POSITION[0], BOARDS, *common.MOMENT),
+    option("table", bool, None, "Declarer's tricks in all 20 contracts, and par, instead of each card's tricks."),
     *(common.TIME, common.JOBS, *INLINE),
 )
 def solve(form: Form = Format.TABLE, **options: Any) -> None:
@@ -69,7 +90,7 @@ def examples(form: Form = Format.TABLE, **options: Any) -> None:
         emit(listing, form)
 
 
-@passing(argument("source", "FILE", "A PBN, LIN or RBN file, a hand-viewer link, or - for standard input."), BOARD)
+@passing(argument("source", "FILE", "A PBN, LIN or RBN file, a hand-viewer link, or - for standard input."), BOARDS)
 def boards(form: Form = Format.TABLE, **options: Any) -> None:
     """List the boards of a hand record: contracts, results, and how much of each play is there."""
     emit(cardsearch.boards(**options), form)

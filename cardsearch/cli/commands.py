@@ -11,7 +11,7 @@ from typer.core import TyperCommand, TyperGroup
 
 import cardsearch
 from cardsearch.cli.analyze import analyze, review
-from cardsearch.cli.bridge import boards, deal, examples, odds, position, solve, suit
+from cardsearch.cli.bridge import boards, contracts, deal, examples, odds, position, solve, suit
 from cardsearch.cli.games import check, decide, equilibrium, evaluation, export, search
 from cardsearch.cli.output import warn, write, writing
 from cardsearch.cli.research import match, mine, study
@@ -80,7 +80,7 @@ def options(
 
 
 for command in (
-    *(analyze, review, odds, deal, solve, boards, position, suit),
+    *(analyze, review, contracts, odds, deal, solve, boards, position, suit),
     *(search, evaluation, equilibrium, decide, check, export),
     *(match, study, mine, examples),
 ):

@@ -57,16 +57,22 @@ _RUNNING = "How to run"
 
 SOURCE = argument("source", "SOURCE", _SOURCE)
 BOARD = option("board", str, "B", "The board of a hand record. 3.2 is its second board 3.")
+BOARDS = option("board", str, "B", "Only these boards of a hand record: 3, 1-4 or 1,5. 3.2 is its second board 3.")
 AFTER = option("after", int, "K", "The position after K cards of the recorded play.")
+MOMENT = (
+    option("trick", int, "T", "The position at trick T of the recorded play."),
+    option("seat", str, "SEAT", "Whose turn it is in that trick. The default is the leader's."),
+    AFTER,
+)
 DEALS = option("deals", int, "N", "Use N deals, or every deal where no more than N fit.")
 SEED = option("seed", int, "S", "The same seed gives the same deals.", 0)
 JOBS = option("jobs", int, "J", _JOBS)
-OBJECTIVE = option("objective", str, "O", "contract, tricks, score, imps or matchpoints.")
+OBJECTIVE = option("objective", str, "O", "contract, tricks, score, imps (or teams), or matchpoints (or pairs, mp).")
 UTILITY = option("utility", str, "U", "linear, log, log2, exponential:RISK_TOLERANCE or table:AMOUNT=UTILITY,...")
 TIME = option("time", float, "SECONDS", "Stop after so long, and report what is known.")
 ALLOW_CODE = option("allow_code", bool, None, "Run the Python file that the source names.")
 
-POSITION = argument("source", "[SOURCE]", _SOURCE), BOARD, AFTER
+POSITION = argument("source", "[SOURCE]", _SOURCE), BOARD, *MOMENT
 EVIDENCE = _group("Evidence", AddedEvidence)
 INLINE = _group("A position with no file", InlinePosition)
 RUNNING = (

@@ -63,12 +63,13 @@ class InlinePosition:
     auction: str | list[str] | None = option(
         None,
         "CALLS",
-        "\"1NT P 3NT P P P\", or one side's calls: 1NT-3NT. This and the next five also replace a board's.",
+        "\"1NT P 3NT P P P\", or one side's calls: 1NT-3NT. This and the next six also replace a board's.",
     )
     dealer: str | None = option(None, "SEAT", "Who calls first. South by default.")
-    contract: str | None = option(None, "C", "Such as 3NT or 4SX.")
+    contract: str | None = option(None, "C", 'Such as 3NT, 4SX, 4HxE or "3NT by South".')
     declarer: str | None = option(None, "SEAT", "South by default.")
     vulnerable: str | None = option(None, "V", "none, ns, ew or all.")
+    lead: str | None = option(None, "CARD", "The opening lead, such as HQ.")
     play: str | None = option(None, "CARDS", 'The cards played so far, in order: "HQ H2 H5 HK".')
     trump: str | None = option(None, "SUIT", "In an ending: S, H, D, C or NT.")
     need: int | None = option(None, "N", "In an ending: the tricks that declarer needs.")
@@ -82,8 +83,10 @@ class Place:
     _: KW_ONLY
     board: str | int | None = None
     after: int | None = None
+    trick: int | None = None
+    seat: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class PositionRequest(AddedEvidence, InlinePosition, Place):
-    """One position: a scenario, `after` cards of a hand record's `board`, or with no source the inline position."""
+    """One position: a scenario, a point in the play of a hand record's `board`, or else the inline position."""

@@ -14,20 +14,25 @@ from typing import Any, NamedTuple
 from cardsearch.core.errors import CardsearchError, caution, located, suggest, whole_number
 from cardsearch.formats.bridge.added_evidence import with_explained, with_stated
 from cardsearch.formats.bridge.inline_position import inline_scenario, position_on, restated, with_typed_auction
-from cardsearch.formats.bridge.placing import first_cards
+from cardsearch.formats.bridge.notation import parse_seat
+from cardsearch.formats.bridge.placing import After, Moment, first_cards
 from cardsearch.formats.games.efg import is_efg, read_efg
 from cardsearch.formats.games.game_scenario import build_game_scenario, game_named, is_game_scenario
 from cardsearch.formats.games.named_games import BUILT_IN, is_game_name
 from cardsearch.formats.nested import is_toml, read_toml
 from cardsearch.formats.records import is_record, mentions_deals, read_boards
-from cardsearch.formats.records.boards import Board, select_board
+from cardsearch.formats.records.boards import Board, select_board, select_boards, with_other_rooms
 from cardsearch.formats.records.links import has_links
-from cardsearch.formats.request import AddedEvidence, InlinePosition, PositionRequest, Source, each_of, given
+from cardsearch.formats.request import AddedEvidence, InlinePosition, Place, PositionRequest, Source, each_of, given
 from cardsearch.formats.text import brief, examples_folder, plain, quoted, read_text
 from cardsearch.formats.unread import refuse_unread
 from cardsearch.games.conformance import check_repeatable
 from cardsearch.games.scenario import GameScenario
-from cardsearch.tricks.scenario import Scenario
+from cardsearch.tricks.cards import Seat
+from cardsearch.tricks.evidence import Evidence
+from cardsearch.tricks.rules import FULL_HAND, Play
+from cardsearch.tricks.scenario import Printing, Scenario
+from cardsearch.tricks.view import Objective
 
 _LINK = r"(?:https?://|www\.)"
 _CUT_BY_SHELL = re.compile(rf"{_LINK}\S*handviewer\.html\?(bbo=y|lin=\w{{0,2}})", re.IGNORECASE)
@@ -85,7 +90,7 @@ def load_scenario(
 
 
 def _load_scenario(request: PositionRequest, allow_code: bool) -> Scenario | GameScenario:
-    source, after, inline = request.source, checked_after(request.after), given(request, InlinePosition)
+    source, after, inline = request.source, checked_after(request), given(request, InlinePosition)
     found: Scenario | GameScenario
     board = None
     if source is None:
@@ -99,7 +104,10 @@ def _load_scenario(request: PositionRequest, allow_code: bool) -> Scenario | Gam
         request = replace(request, where=more)
     elif isinstance(source, Scenario | GameScenario):
         _refuse_board(source.source, request.board)
-        found = _cut(source, after) if isinstance(source, Scenario) else replace(source, history=source.history[:after])
+        if isinstance(source, Scenario):
+            found = _cut(source, after)
+        else:
+            found = replace(source, history=source.history[: _actions(source.source, after)])
     elif (content := _open(source)).kind is _Kind.RECORD:
         board = restated(select_board(read_boards(content.text, content.name), request.board), inline)
         found, inline = position_on(board, inline, after), {}
@@ -108,7 +116,7 @@ def _load_scenario(request: PositionRequest, allow_code: bool) -> Scenario | Gam
         if content.kind is _Kind.SCRIPT:
             found, inline = inline_scenario(inline, content.text, after, content.name), {}
         elif content.kind is _Kind.GAME:
-            found = _game(content, allow_code, after)
+            found = _game(content, allow_code, _actions(content.name, after))
         else:
             bidding = {name: inline.pop(name) for name in _BIDDING if name in inline}
             keys = {key: each for key, each in content.keys.items() if key.lower() not in bidding}
@@ -117,7 +125,7 @@ def _load_scenario(request: PositionRequest, allow_code: bool) -> Scenario | Gam
         found = with_typed_auction(found, {name: inline.pop(name) for name in _BIDDING if name in inline})
     _refuse_options(found.source, inline)
     if isinstance(found, Scenario):
-        return with_explained(with_stated(found, request, board), request, board)
+        return with_explained(with_stated(found, request, board, found.play.mover), request, board)
     if given(replace(request, infer=request.infer or None), AddedEvidence):
         *others, last = (f"--{each.name}" for each in fields(AddedEvidence))
         raise CardsearchError(
@@ -137,7 +145,7 @@ def load_game(source: Source, allow_code: bool = False) -> GameScenario:
 
 
 def load_deals(request: PositionRequest, refusal: str | None = None) -> Iterator[tuple[str, Board | Scenario]]:
-    """Each board of a hand record after its label, or the one named; or else a scenario, its play cut at `after`.
+    """Each board of a hand record after its label, or those named; or else a scenario, its play cut as asked.
 
     `refusal` replaces the usual messages for a source that holds no hand of bridge or whist.
     """
@@ -145,11 +153,12 @@ def load_deals(request: PositionRequest, refusal: str | None = None) -> Iterator
     if source is None or isinstance(source, Scenario):
         found = _load_scenario(request, allow_code=False)
     elif (content := _open(source, decisions=refusal is not None)).kind is _Kind.RECORD:
-        return ((each.label, restated(each, inline) if inline else each) for each in _boards(content, request.board))
+        boards = select_boards(with_other_rooms(read_boards(content.text, content.name)), request.board)
+        return ((each.label, restated(each, inline) if inline else each) for each in boards)
     elif content.kind is _Kind.SCRIPT:
         raise CardsearchError(f"{content.name}: {_NO_DEALS}")
     else:
-        bridge = _bridge(content, checked_after(request.after)) if content.kind is _Kind.BRIDGE else None
+        bridge = _bridge(content, checked_after(request)) if content.kind is _Kind.BRIDGE else None
         if bridge is None or (refusal and not any(bridge.hands)):
             raise CardsearchError(f"{content.name}: {refusal or _OTHER_GAME}")
         _refuse_board(content.name, request.board)
@@ -159,12 +168,27 @@ def load_deals(request: PositionRequest, refusal: str | None = None) -> Iterator
     return iter([("1", found)])
 
 
+def load_hands(request: PositionRequest) -> tuple[Scenario, Board | None]:
+    """A position before any play, which needs no contract; and its board, if it has one."""
+    if request.source is None and not given(request, InlinePosition):
+        raise CardsearchError("there are no hands. Give --north and --south, or a hand record and its --board.")
+    found = [each for _, each in load_deals(request)]
+    if isinstance(first := found[0], Scenario):
+        return replace(first, play=first.play.first(0)), None
+    board = select_board([each for each in found if isinstance(each, Board)], None)
+    if board.play and board.declarer is not None and any(board.hands):
+        return board.scenario(), board
+    printing, play = Printing(board.dealer, board.vulnerable), Play(None, Seat.N)
+    bare = Scenario(f"Board {board.label}", board.deal(), 0, play, None, Objective.CONTRACT, Evidence(), board.place)
+    return replace(bare, printing=printing), board
+
+
 def load_boards(source: Source, board: str | int | None = None) -> list[Board]:
-    """Every board of a hand record, in order; or just the one named."""
+    """Every board of a hand record, in order; or just those named."""
     if (content := _open(source)).kind is not _Kind.RECORD:
         faults = {_Kind.GAME: _OTHER_GAME, _Kind.SCRIPT: _NO_DEALS}
         raise CardsearchError(f"{content.name}: {faults.get(content.kind, f'{_NO_BOARDS} Give PBN, LIN or a link.')}")
-    return list(_boards(content, board))
+    return list(select_boards(read_boards(content.text, content.name), board))
 
 
 def load_keys(source: Source) -> tuple[str, dict[str, Any]]:
@@ -179,8 +203,16 @@ def repeatable(scenario: GameScenario) -> GameScenario:
     return scenario
 
 
-def checked_after(after: int | None) -> int | None:
-    return None if after is None else whole_number("after", after, 0, 52)
+def checked_after(place: Place) -> After | None:
+    if place.trick is None:
+        if place.seat is not None:
+            raise CardsearchError("--seat picks a turn in one trick. Add --trick, or leave it out.")
+        return None if place.after is None else whole_number("after", place.after, 0, 52)
+    if place.after is not None:
+        raise CardsearchError("--trick and --after both say where the play stops. Leave one out.")
+    with located("--seat"):
+        seat = None if place.seat is None else parse_seat(str(place.seat))
+    return Moment(whole_number("trick", place.trick, 1, FULL_HAND), seat)
 
 
 def is_folder(source: str) -> bool:
@@ -281,9 +313,10 @@ def _keys(path: str, text: str) -> dict[str, Any]:
     raise CardsearchError(_UNKNOWN)
 
 
-def _boards(content: _Content, label: str | int | None) -> Iterable[Board]:
-    boards = read_boards(content.text, content.name)
-    return boards if label is None else [select_board(boards, label)]
+def _actions(name: str, after: After | None) -> int | None:
+    if isinstance(after, Moment):
+        raise CardsearchError(f"{name}: --trick is for bridge and whist. Use --after, which counts actions.")
+    return after
 
 
 def _game(content: _Content, allow_code: bool, after: int | None = None) -> GameScenario:
@@ -297,13 +330,13 @@ def _game(content: _Content, allow_code: bool, after: int | None = None) -> Game
     return build_game_scenario(keys, name, Path() if keys == {"game": path} else Path(path).parent, allow_code, after)
 
 
-def _bridge(content: _Content, after: int | None) -> Scenario:
+def _bridge(content: _Content, after: After | None) -> Scenario:
     from cardsearch.formats.bridge.scenario_file import build_scenario  # pydantic is slow to import
 
     return build_scenario(content.keys, content.name, after)
 
 
-def _cut(loaded: Scenario, after: int | None) -> Scenario:
+def _cut(loaded: Scenario, after: After | None) -> Scenario:
     with located(loaded.source):
         return loaded if after is None else replace(loaded, play=first_cards(loaded.play, after))
 

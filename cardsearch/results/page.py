@@ -68,6 +68,12 @@ class Table:
     rows: Sequence[Row]
     notes: Sequence[str] = ()
 
+    def trimmed(self) -> "Table":
+        """The table without the columns that have nothing in them."""
+        used = [column for column in range(len(self.header)) if any(str(row[column]).strip("-") for row in self.rows)]
+        header, *rows = ([row[column] for column in used] for row in (self.header, *self.rows))
+        return replace(self, header=list(map(str, header)), rows=rows) if used else self
+
 
 class Strong(str):
     """A paragraph that stands out: a title, or a verdict."""
@@ -164,6 +170,8 @@ class Page:
     seed: int | None = None
     chapters: "Sequence[Page]" = ()
     """They follow the sections, after an index. Their frames are not written, and they have no chapters."""
+    question: Sequence[Block] = ()
+    """A report shows this first, and then hides the summary and the sections until they are asked for."""
 
     def on(self, medium: Medium) -> list[Section]:
         """What one medium shows. No block of it is an `Only`."""

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsearch.core.running.runner import StopFlag
-from cardsearch.tricks.cards import PACK, Card, Hand, Suit, cards_in, hand_of, low_first
+from cardsearch.tricks.cards import PACK, Card, Hand, Seat, Suit, cards_in, hand_of, low_first
 from cardsearch.tricks.rules import Play, legal_cards
 
 if TYPE_CHECKING:
@@ -93,17 +93,22 @@ def best_card(deal: NDArray[np.int64], play: Play) -> Card:
     return max(low_first(cards), key=tricks.__getitem__)
 
 
-def makes_at_all(state: "State", deal: NDArray[np.int64], play: Play, target: int) -> bool:
-    """Whether some card gives the mover's side `target` tricks in all, searched in a state already borrowed."""
-    need = target - play.won_by(play.mover.side)
-    return bool(_kernel().side_takes(state, from_leader(deal[None], play)[0], hand_of(play.trick), need))
+def makes_at_all(state: "State", deal: NDArray[np.int64], play: Play, target: int, side: int | None = None) -> bool:
+    """Whether a side, by default the mover's, takes `target` tricks in all, searched in a state already borrowed."""
+    hands = from_leader(deal[None], play)[0]
+    need = target - play.won_by(play.mover.side if side is None else side)
+    if side in (None, play.mover.side):
+        return bool(_kernel().side_takes(state, hands, hand_of(play.trick), need))
+    return not _kernel().side_takes(state, hands, hand_of(play.trick), hands.item(0).bit_count() - need + 1)
 
 
-def declarer_tricks(deal: Sequence[Hand], trump: Suit | None, stop: StopFlag | None = None) -> list[int] | None:
-    """The tricks that each seat, North first, takes as declarer. None if the search was stopped."""
-    tricks = np.zeros(4, np.int64)
+def declarer_tricks(
+    deal: Sequence[Hand], trump: Suit | None, stop: StopFlag | None = None, seats: Sequence[Seat] = tuple(Seat)
+) -> list[int] | None:
+    """The tricks that each of `seats` takes as declarer. None if the search was stopped."""
+    tricks = np.zeros(len(seats), np.int64)
     with search_state(trump, stop) as state:
-        _kernel().value_declarers(state, _checked(np.array([deal]), 0, 0)[0], tricks)
+        _kernel().value_declarers(state, _checked(np.array([deal]), 0, 0)[0], np.array(seats, np.int64), tricks)
         return None if state["abandoned"] else [int(taken) for taken in tricks]
 
 

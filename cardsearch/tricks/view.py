@@ -79,3 +79,11 @@ class View:
     @property
     def legal(self) -> Hand:
         return self.layout.legal
+
+
+class BeforeTheLead(View):
+    """Declarer's view of both hands while a defender is still to lead. Only the search for lines takes it."""
+
+    @property
+    def mover(self) -> Seat:
+        return self.stakes.declarer

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cardsearch.core.errors import CardsearchError, caution, located
 from cardsearch.core.figures import Note
+from cardsearch.formats.bridge.conditions_functions import NO_ROLES, Roles, roles_of
 from cardsearch.formats.bridge.shown import parse_shown
 from cardsearch.formats.nested import read_toml
 from cardsearch.formats.records.boards import Board
@@ -15,6 +16,7 @@ from cardsearch.formats.records.explanations import explained_evidence
 from cardsearch.formats.request import AddedEvidence, each_of
 from cardsearch.formats.text import read_text
 from cardsearch.tricks.auction import Auction
+from cardsearch.tricks.cards import Seat
 from cardsearch.tricks.evidence import Evidence
 from cardsearch.tricks.rules import FULL_HAND
 from cardsearch.tricks.scenario import Scenario
@@ -32,12 +34,16 @@ class Unread(Enum):
     STATED, ILLEGAL, OTHER_CONTRACT, ENDING = range(4)
 
 
-def with_stated(scenario: Scenario, added: AddedEvidence, board: Board | None) -> Scenario:
-    """Add what the user states, and the board's auction. Those are the same at every card."""
+def with_stated(scenario: Scenario, added: AddedEvidence, board: Board | None, player: Seat | None) -> Scenario:
+    """Add what the user states, and the board's auction. Those are the same at every card.
+
+    In a condition, `partner` is the partner of `player`.
+    """
+    roles = roles_of(scenario.stakes.declarer, scenario.play.first_leader, player) if scenario.stakes else NO_ROLES
     for evidence in each_of(added.evidence):
-        scenario = _with_keys(scenario, evidence)
+        scenario = _with_keys(scenario, evidence, roles)
     for where in filter(None, each_of(added.where)):
-        scenario = _with_script(scenario, where)
+        scenario = _with_script(scenario, where, roles)
     with located("--shown"):
         shown = [each for text in each_of(added.shown) for each in parse_shown(text)]
     scenario = replace(scenario, shown=(*scenario.shown, *shown))
@@ -87,7 +93,7 @@ def with_explained(scenario: Scenario, added: AddedEvidence, board: Board | None
     return scenario.given(explained_evidence(board.explanations, scenario.layout()))
 
 
-def _with_keys(scenario: Scenario, evidence: object) -> Scenario:
+def _with_keys(scenario: Scenario, evidence: object, roles: Roles) -> Scenario:
     from cardsearch.formats.bridge.scenario_file import build_evidence  # pydantic is slow to import
 
     if isinstance(evidence, Mapping):
@@ -97,18 +103,18 @@ def _with_keys(scenario: Scenario, evidence: object) -> Scenario:
             keys, origins = read_toml(read_text(Path(name))), [Note(Origin.FILE, {"name": name})]
     else:
         raise CardsearchError(f"evidence is {evidence!r}. Give the path of a TOML file, or its keys in a dict.")
-    added = build_evidence(keys, name, scenario.size, scenario.unseen | sum(filter(None, scenario.hands)))
+    added = build_evidence(keys, name, scenario.size, scenario.unseen | sum(filter(None, scenario.hands)), roles)
     with located(name):
         return scenario.given(replace(added, origins=tuple(origins)))
 
 
-def _with_script(scenario: Scenario, where: object) -> Scenario:
+def _with_script(scenario: Scenario, where: object, roles: Roles) -> Scenario:
     from cardsearch.formats.bridge.dealer_script import parse_script  # lark is slow to import
 
     if not isinstance(where, str):
         raise CardsearchError(f'where is {where!r}. Give a condition as text: "hcp(south) >= 15".')
     with located("--where"):
-        evidence, printing = parse_script(where, scenario.size)
+        evidence, printing = parse_script(where, scenario.size, roles)
     if (own := scenario.printing.vulnerable) is not None:
         printing = printing.under(own)
     elif scenario.stakes and printing.vulnerable:

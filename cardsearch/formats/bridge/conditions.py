@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from lark import Token, Transformer_NonRecursive, v_args
@@ -15,7 +16,7 @@ from cardsearch.formats.text import quoted
 from cardsearch.tricks.cards import Seat, Suit
 from cardsearch.tricks.evidence import MOST_POINTS, Constraint
 from cardsearch.tricks.evidence.evaluation import LENGTH, OPERATIONS, SCALES
-from cardsearch.tricks.evidence.formula import Formula
+from cardsearch.tricks.evidence.formula import Formula, write
 from cardsearch.tricks.evidence.terms import Builder, Count, HasCard, Number, Operation, Pattern, Shape, Term, all_of
 from cardsearch.tricks.rules import FULL_HAND
 
@@ -24,21 +25,19 @@ Value = TypeVar("Value")
 _MOST_TERMS = 5_000
 _LARGEST = 2**31 - 1
 """No value may be able to pass this, so that 32-bit arithmetic is exact."""
-_WORDS = {"&&": "and", "||": "or", "!": "not"}
+_WORDS = {"&&": "and", "||": "or", "!": "not", "=": "=="}
 _SPAN = re.compile(r"(\d+)-(\d+)")
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
-_RANGE = (
-    "Write a range as hcp(south) >= 15 and hcp(south) <= 17, and a choice as hearts(east) == 5 or hearts(east) == 6."
-)
+_RANGE = "Write a range as 15 <= hcp(south) <= 17, and a choice as hearts(east) == 5 or hearts(east) == 6."
 
 
-def parse_condition(text: str, size: int | None = None) -> Formula:
+def parse_condition(text: str, size: int | None = None, roles: functions.Roles = functions.NO_ROLES) -> Formula:
     """Definitions, and one condition. Given the `size` of a hand, it refuses a shape of another size.
 
     It warns of what Dealer reads otherwise than a player would mean it.
     """
     syntax, statements = parse_syntax(text)
-    reader = _Reader(size)
+    reader = _Reader(size, roles)
     try:
         reader.transform(syntax)
     except VisitError as error:
@@ -46,7 +45,9 @@ def parse_condition(text: str, size: int | None = None) -> Formula:
     if reader.root is None:
         after = " Add one after the definitions; to compare, write ==." if statements else ""
         raise CardsearchError(f"there is no condition, such as hcp(west) >= 12.{after}")
-    formula = Formula(";\n".join(statements), all_of((reader.builder.terms, [reader.root])))
+    tree = all_of((reader.builder.terms, [reader.root]))
+    # A role means another seat in another position, so the text that is kept names the seat.
+    formula = Formula(write(tree) if reader.by_role else ";\n".join(statements), tree)
     doubt = reader.doubt
     if not doubt and reader.alternatives and formula.seats and formula.split() == ((Constraint(),) * len(Seat), None):
         doubt = "this is true of every deal."
@@ -64,13 +65,15 @@ class _Phrase(NamedTuple):
     """Its outermost operator or, for a number, its digits; where no brackets or name stand around that."""
     signed: bool = False
     """Whether it may be below 0."""
+    last: "_Phrase | None" = None
+    """The right side of a comparison, with which a chain of them goes on."""
 
 
 @v_args(inline=True)
 class _Reader(Transformer_NonRecursive[Token, Any]):
     """A method for each rule of the grammar, called from left to right and from the leaves up."""
 
-    def __init__(self, size: int | None) -> None:
+    def __init__(self, size: int | None, roles: functions.Roles) -> None:
         super().__init__(visit_tokens=False)
         self.builder = Builder()
         self.root: int | None = None
@@ -78,10 +81,11 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
         """On the first part that cannot be what was meant."""
         self.alternatives = False
         """Whether there is an `or`, which may have been meant for `and`."""
-        self._size = size
+        self.by_role = False
+        self._size, self._roles = size, roles
         self._defined: dict[str, _Phrase] = {}
 
-    def definition(self, name: Token, meaning: _Phrase) -> None:
+    def definition(self, name: Token, _: Token, meaning: _Phrase) -> None:
         if name in self._defined:
             raise fault(name, f"{quoted(str(name))} is already defined. Use another name; to compare, write ==.")
         self._defined[str(name)] = meaning
@@ -108,7 +112,7 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
         return self._add(Number(value), digits, value)._replace(bare=str(value))
 
     def call(self, function: Token, hand: Token, *others: Token) -> _Phrase:
-        name, seat = function.lower(), _read(hand, functions.seat_named)
+        name, seat = function.lower(), self._seat(hand)
         if name in functions.COUNTS and len(others) <= 1:
             suit = _read(others[0], functions.suit_named) if others else None
             return self._add(Count(seat, functions.COUNTS[name], suit), function, _largest(name, suit))
@@ -131,7 +135,7 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
     def shape(self, function: Token, hand: Token, *parts: Token | Pattern) -> _Phrase:
         signed = zip(("+", *parts), parts, strict=False)
         patterns = tuple(part._replace(wanted=sign != "-") for sign, part in signed if isinstance(part, Pattern))
-        return self._add(Shape(_read(hand, functions.seat_named), patterns), function, 1)
+        return self._add(Shape(self._seat(hand), patterns), function, 1)
 
     def bracket(self, opening: Token, inside: _Phrase) -> _Phrase:
         return inside._replace(start=opening, bare=inside.bare if _SPAN.fullmatch(inside.bare) else "")
@@ -143,8 +147,15 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
 
     def binary(self, left: _Phrase, sign: Token, right: _Phrase) -> _Phrase:
         symbol = _WORDS.get(sign, sign.lower())
-        if isinstance(number := self.builder.terms[right.term], Number):
-            _refuse_slips(left, sign, number.value)
+        number = self.builder.terms[right.term]
+        idle = isinstance(number, Number) and _is_idle(symbol, number.value)
+        if left.last and left.bare in _COMPARISONS and (idle or left.bare[0] == symbol[0] in "<>"):
+            both = Operation("and", (left.term, self.binary(left.last, sign, right).term))
+            return self._add(both, sign, 1)._replace(start=left.start, bare=symbol, last=right)
+        if symbol in ("/", "%") and number == Number(0):
+            raise fault(sign, "this divides by zero. Divide by something else.")
+        if idle and left.bare == "not":
+            raise fault(left.start, "`not` applies before the comparison, as in C. Add brackets: not (hcp(west) > 9).")
         self.doubt = self.doubt or _doubt(left, symbol, right)
         self.alternatives |= symbol == "or"
         total, product = left.largest + right.largest, left.largest * right.largest
@@ -154,13 +165,18 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
         phrase = self._add(Operation(symbol, (left.term, right.term)), sign, largest)
         ranged = symbol == "-" and left.bare.isdecimal() and right.bare.isdecimal()
         signed = symbol == "-" or (symbol in "+*/%" and (left.signed or right.signed))
-        return phrase._replace(start=left.start, bare=f"{left.bare}-{right.bare}" if ranged else symbol, signed=signed)
+        bare, last = f"{left.bare}-{right.bare}" if ranged else symbol, right._replace(last=None)
+        return phrase._replace(start=left.start, bare=bare, signed=signed, last=last)
 
     def choice(self, test: _Phrase, sign: Token, this: _Phrase, that: _Phrase) -> _Phrase:
         term = Operation("?", (test.term, this.term, that.term))
         return self._add(term, sign, max(this.largest, that.largest))._replace(
             start=test.start, signed=this.signed or that.signed
         )
+
+    def _seat(self, hand: Token) -> Seat:
+        self.by_role |= hand.lower() in functions.ROLES
+        return _read(hand, partial(functions.seat_named, roles=self._roles))
 
     def _add(self, term: Term, token: Token, largest: int) -> _Phrase:
         if largest > _LARGEST:
@@ -196,13 +212,6 @@ def _doubt(left: _Phrase, symbol: str, right: _Phrase) -> str:
     return ""
 
 
-def _refuse_slips(left: _Phrase, sign: Token, number: int) -> None:
-    """What C allows, but which comes out the same for every deal and so cannot be what was meant."""
-    if sign in ("/", "%") and number == 0:
-        raise fault(sign, "this divides by zero. Divide by something else.")
-    if sign not in _COMPARISONS or OPERATIONS[sign](0, number) != OPERATIONS[sign](1, number):
-        return
-    if left.bare == "not":
-        raise fault(left.start, "`not` applies before the comparison, as in C. Add brackets: not (hcp(west) > 9).")
-    if left.bare in _COMPARISONS:
-        raise fault(sign, "comparisons cannot be chained. Write hcp(west) >= 15 and hcp(west) <= 17.")
+def _is_idle(symbol: str, number: int) -> bool:
+    """Whether comparing a truth value with the number, as C would, comes out the same for every deal."""
+    return symbol in _COMPARISONS and OPERATIONS[symbol](0, number) == OPERATIONS[symbol](1, number)

@@ -1,7 +1,8 @@
 """The functions of the Dealer language, and the words that they take."""
 
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from types import MappingProxyType
+from typing import TypeAlias, TypeVar
 
 from cardsearch.core.errors import CardsearchError, suggest
 from cardsearch.formats.bridge.notation import parse_seat, parse_strain
@@ -11,6 +12,11 @@ from cardsearch.tricks.evidence.evaluation import LOSERS, SCALES
 from cardsearch.tricks.rules import FULL_HAND
 
 Value = TypeVar("Value")
+
+Roles: TypeAlias = Mapping[str, Seat]
+"""The seats that words such as `declarer` stand for."""
+NO_ROLES: Roles = MappingProxyType({})
+ROLES = ("declarer", "dummy", "leader", "partner")
 
 _NUMBERED = ("tens", "jacks", "queens", "kings", "aces", "top2", "top3", "top4", "top5", "c13")
 COUNTS = {
@@ -44,8 +50,21 @@ def usage(function: str) -> str:
     return {"hascard": "hascard(west, TH)", "shape": "shape(west, any 4333)"}.get(function, f"{function}(west)")
 
 
-def seat_named(word: str) -> Seat:
-    return _named(word, parse_seat, "a seat", (seat.word.lower() for seat in Seat))
+def roles_of(declarer: Seat, leader: Seat, player: Seat | None) -> Roles:
+    """`partner` is the partner of `player`. Declarer plays for dummy, so for either of them that is dummy."""
+    roles = {"declarer": declarer, "dummy": declarer.partner, "leader": leader}
+    if player is not None:
+        roles["partner"] = (declarer if player.side == declarer.side else player).partner
+    return roles
+
+
+def seat_named(word: str, roles: Roles) -> Seat:
+    if (role := word.lower()) in roles:
+        return roles[role]
+    if role in ROLES:
+        cause = "the cards of several players are judged" if roles else "there is no contract"
+        raise CardsearchError(f"`{role}` names no one seat, since {cause}. Write north, east, south or west.")
+    return _named(word, parse_seat, "a seat", (*(seat.word.lower() for seat in Seat), *roles))
 
 
 def suit_named(word: str) -> Suit:

@@ -12,16 +12,17 @@ from cardsearch.formats.text import plain, quoted, unfenced
 LONGEST_TEXT = 50_000
 
 _KEYWORD = r"(?:and|or|not|condition)\b"
+# A name that begins a statement is defined by `=`. Anywhere else that compares.
 # A name before a bracket is a call. On the line before, it may instead end a definition, unless it is a function's.
 _GRAMMAR = rf"""
     start: (definition | condition | ";")*
-    definition: NAME _IS choice
+    definition: NAME IS choice
     condition: _CONDITION? choice
 
     ?choice: either | either QUERY choice ":" choice
     ?either: both | either OR both -> binary
     ?both: equality | both AND equality -> binary
-    ?equality: order | equality EQUALITY order -> binary
+    ?equality: order | equality (EQUALITY | IS) order -> binary
     ?order: sum | order ORDER sum -> binary
     ?sum: product | sum SIGN product -> binary
     ?product: unary | product TIMES unary -> binary
@@ -50,7 +51,7 @@ _GRAMMAR = rf"""
     TIMES: /[*\/%]/
     QUERY: "?"
     OPEN: "("
-    _IS: /=(?!=)/
+    IS: /=(?!=)/
     %ignore /\s+/
 """
 
@@ -61,7 +62,7 @@ _COMMENT = re.compile(  # What looks like one in the label of a script's action 
 )
 _IN_QUOTES = re.compile(r"""(["'`]+)([^"'`]*)\1""")
 
-_MEANT = {"=": "==", "===": "==", "=>": ">=", "=<": "<=", "<>": "!=", "&": "and", "|": "or", "~": "not"}
+_MEANT = {"===": "==", "=>": ">=", "=<": "<=", "<>": "!=", "&": "and", "|": "or", "~": "not"}
 _EXPECTED = {
     "LENGTHS": "A shape is four lengths, spades first, with x for any: shape(west, any 4333 + 5xxx - 5440).",
     "WORD": "A function takes a seat, and then perhaps a suit or a card: hcp(west, spades), hascard(west, TH).",
@@ -123,7 +124,7 @@ def _explain(code: str, error: UnexpectedInput) -> CardsearchError:
     word = "" if ended else next(re.finditer(r"[\w.]+|[=<>&|]+|\S", code[index:]))[0]
     before = code[:index]
     unclosed = before.count("(") - before.count(")")
-    if word in ("=", ">") and (pair := code[index - 1 : index + 1]) in _MEANT:
+    if word in ("=", "<", ">") and (pair := code[index - 1 : index + 1]) in _MEANT:
         word, index = pair, index - 1
     if word in _MEANT and "LENGTHS" not in expected:
         cure = f"Write `{_MEANT[word]}` instead."

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cardsearch.core.errors import CardsearchError, caution, located
 from cardsearch.formats.bridge import notation
 from cardsearch.formats.bridge.conditions import parse_condition
+from cardsearch.formats.bridge.conditions_functions import NO_ROLES, Roles
 from cardsearch.formats.bridge.conditions_syntax import place_at, without_comments
 from cardsearch.formats.text import quoted
 from cardsearch.tricks.cards import Seat, Suit
@@ -48,12 +49,29 @@ class _Statement(NamedTuple):
         return self.words[0] if self.words[1:2] == ["="] else None
 
 
-def parse_script(text: str, size: int | None = None) -> Script:
+def parse_script(text: str, size: int | None = None, roles: Roles = NO_ROLES) -> Script:
     """A bare condition is a script too. Commands that mean nothing here are named in a warning."""
     code = without_comments(text)
     commands, rest = _commands_and_rest(code)
     if not commands:
-        return Script(Evidence(where=parse_condition(text, size)), Printing())
+        return Script(Evidence(where=parse_condition(text, size, roles)), Printing())
+    evidence, printing = _obeyed(code, commands)
+    if ignored := [f"`{name}`" for name in _IGNORED if any(each.words[0] == name for each in commands)]:
+        caution(f"the script's {listed(ignored)} {'is' if len(ignored) == 1 else 'are'} ignored.")
+    # Definitions that nothing at all uses were meant as a condition, and get the usual message.
+    idle = [each for each in rest if each.defines and not any(each.defines in other.words for other in commands)]
+    if kept := _needed(rest) or idle * (len(idle) == sum(bool(each.defines) for each in rest)):
+        evidence &= Evidence(where=parse_condition(_only(code, kept), size, roles))
+    return Script(evidence, printing)
+
+
+def script_printing(text: str) -> Printing:
+    """Its condition is not read, since who `declarer` is may depend on who deals."""
+    code = without_comments(text)
+    return _obeyed(code, _commands_and_rest(code)[0]).printing
+
+
+def _obeyed(code: str, commands: Sequence[_Statement]) -> Script:
     evidence, printing = Evidence(), Printing()
     for command in commands:
         name = command.words[0]
@@ -67,12 +85,6 @@ def parse_script(text: str, size: int | None = None) -> Script:
                     "points = 6 * aces(west) + 4 * kings(west)."
                 )
             printing = _with_command(printing, name, value)
-    if ignored := [f"`{name}`" for name in _IGNORED if any(each.words[0] == name for each in commands)]:
-        caution(f"the script's {listed(ignored)} {'is' if len(ignored) == 1 else 'are'} ignored.")
-    # Definitions that nothing at all uses were meant as a condition, and get the usual message.
-    idle = [each for each in rest if each.defines and not any(each.defines in other.words for other in commands)]
-    if kept := _needed(rest) or idle * (len(idle) == sum(bool(each.defines) for each in rest)):
-        evidence &= Evidence(where=parse_condition(_only(code, kept), size))
     return Script(evidence, printing)
 
 

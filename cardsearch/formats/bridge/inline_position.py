@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from cardsearch.core.errors import CardsearchError, caution, located
 from cardsearch.formats.bridge import notation
 from cardsearch.formats.bridge.auction_text import agreed, parse_auction
+from cardsearch.formats.bridge.placing import After
 from cardsearch.formats.records.boards import Board
 from cardsearch.tricks.auction import Auction
 from cardsearch.tricks.cards import Seat
@@ -16,10 +18,11 @@ from cardsearch.tricks.scenario import Scenario
 Value = TypeVar("Value")
 
 _HANDS = {seat.word.lower(): seat.name for seat in Seat}
-_OF_A_BOARD = ("auction", "dealer", "contract", "declarer", "vulnerable", "play")
+_OF_A_BOARD = ("auction", "dealer", "contract", "declarer", "vulnerable", "lead", "play")
+_TYPED_PLAY = {"lead", "play"}
 
 
-def inline_scenario(case: Mapping[str, Any], where: object, after: int | None, name: str) -> Scenario:
+def inline_scenario(case: Mapping[str, Any], where: object, after: After | None, name: str) -> Scenario:
     from cardsearch.formats.bridge.scenario_file import build_scenario  # pydantic is slow to import
 
     keys = {key: value for key, value in case.items() if key not in _HANDS}
@@ -43,8 +46,10 @@ def restated(board: Board, case: Mapping[str, Any]) -> Board:
     board = replace(board, dealer=read("dealer", notation.parse_seat, board.dealer))
     auction = _auction(case["auction"], board.dealer) if "auction" in case else None
     ended = auction is not None and auction.finished
-    contract = read("contract", notation.parse_contract, None if ended else board.contract)
-    declarer = read("declarer", notation.parse_seat, None if ended else board.declarer)
+    named = read("declarer", notation.parse_seat, None)
+    recorded = (None if ended else board.contract), named
+    contract, named = read("contract", partial(notation.parse_declared, declarer=named), recorded)
+    declarer = board.declarer if named is None and not ended else named
     if auction:
         board = replace(board, auction=auction, explanations=(), doubts=(), passed_out=ended)
         with located(board.place):
@@ -56,8 +61,9 @@ def restated(board: Board, case: Mapping[str, Any]) -> Board:
     play = board.play if contract or not ended else None
     if contract and declarer is not None and not (play and (play.trump, board.declarer) == (contract.trump, declarer)):
         play = Play(contract.trump, declarer.after())  # the recorded cards were played in another contract
-    if play and "play" in case:
-        play = replace(play, cards=tuple(read("play", notation.parse_cards, [])))
+    if play and case.keys() & _TYPED_PLAY:
+        cards = notation.after_lead(read("lead", notation.parse_card, None), read("play", notation.parse_cards, []))
+        play = replace(play, cards=tuple(cards))
     problem = None if play != board.play and any(board.hands) else board.problem
     passed_out = board.passed_out and contract is None
     board = replace(board, doubts=()) if "contract" in case or "declarer" in case else board
@@ -81,9 +87,9 @@ def _auction(calls: object, dealer: Seat | None) -> Auction:
         return parse_auction(text, Seat.S if dealer is None else dealer)
 
 
-def position_on(board: Board, case: Mapping[str, Any], after: int | None) -> Scenario:
+def position_on(board: Board, case: Mapping[str, Any], after: After | None) -> Scenario:
     """The position on a restated board: by default before its recorded play, and after one that was typed."""
-    typed = len(board.play.cards) if board.play and "play" in case else 0
+    typed = len(board.play.cards) if board.play and case.keys() & _TYPED_PLAY else 0
     scenario = board.scenario(typed if after is None else after)
     for fault in board.faults:
         caution(f"{board.place}: {fault}")

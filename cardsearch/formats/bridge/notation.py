@@ -6,8 +6,9 @@ in which an `x` is the rank below the two. `fill` then turns a sketch into a han
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 
-from cardsearch.core.errors import CardsearchError
+from cardsearch.core.errors import CardsearchError, suggest
 from cardsearch.formats.text import plain, quoted
 from cardsearch.tricks.cards import (
     PACK,
@@ -26,6 +27,7 @@ from cardsearch.tricks.cards import (
 )
 from cardsearch.tricks.rules import CardTable
 from cardsearch.tricks.scoring import Contract
+from cardsearch.tricks.view import Objective
 
 _PLACES = {rank: place for place, rank in enumerate(RANKS + "X")}
 _RANK = f"[{RANKS}X]"
@@ -43,7 +45,14 @@ _DOUBLES = {
     **dict.fromkeys(("X", "*", "D", "DBL", "DOUBLED"), 1),
     **dict.fromkeys(("XX", "**", "R", "RDBL", "REDOUBLED"), 2),
 }
-_CONTRACT = re.compile(f"([1-7])({'|'.join(_STRAINS)})({'|'.join(map(re.escape, _DOUBLES))})")
+_BID, _DOUBLED = f"([1-7])({'|'.join(_STRAINS)})", f"({'|'.join(map(re.escape, _DOUBLES))})"
+_CONTRACT = re.compile(_BID + _DOUBLED)
+_DECLARED = re.compile(rf"{_BID}{_DOUBLED}[,(]?(?:BY)?({'|'.join(_SEATS)})[,)]?{_DOUBLED}")
+_OBJECTIVES = {
+    **{each.upper(): each for each in Objective},
+    **dict.fromkeys(("PAIRS", "MP", "MPS", "MATCHPOINT"), Objective.MATCHPOINTS),
+    **dict.fromkeys(("TEAMS", "TEAM", "IMP"), Objective.IMPS),
+}
 _VULNERABLE: dict[str, tuple[int, ...]] = {
     **dict.fromkeys(("NONE", "LOVE", "LOVEALL", "NEITHER", "NIL", ""), ()),
     **dict.fromkeys(("NS", "NORTHSOUTH"), (0,)),
@@ -56,6 +65,18 @@ def parse_seat(text: str) -> Seat:
     if (word := _word(text)) not in _SEATS:
         raise CardsearchError(f"{quoted(text)} is not a seat. Use N, E, S or W.")
     return _SEATS[word]
+
+
+def parse_side(text: str) -> int | None:
+    """The side that `NS` or `East-West` names, or None for any other text."""
+    sides = _VULNERABLE.get(re.sub("[,&+]|AND", "", _word(text)), ())
+    return sides[0] if len(sides) == 1 else None
+
+
+def parse_objective(text: object) -> Objective:
+    if (word := _word(str(text))) not in _OBJECTIVES:
+        raise CardsearchError(f"the objective {quoted(str(text))} is unknown. {suggest(str(text)[:80], Objective)}")
+    return _OBJECTIVES[word]
 
 
 def parse_strain(text: str) -> Suit | None:
@@ -71,6 +92,17 @@ def parse_contract(text: str) -> Contract:
             f"{quoted(text)} is not a contract. Write a level from 1 to 7 and a strain: 3NT, 4S, 5DX."
         )
     return Contract(int(match[1]), _STRAINS[match[2]], _DOUBLES[match[3]])
+
+
+def parse_declared(text: str, declarer: Seat | None = None) -> tuple[Contract, Seat | None]:
+    """A contract, and any declarer that is named with it (`3NT by South`, `4HxE`) or beside it."""
+    word = _word(text)
+    match = None if _CONTRACT.fullmatch(word) else _DECLARED.fullmatch(word)
+    if not match or (match[3] and match[5]):
+        return parse_contract(text), declarer
+    if declarer not in (None, seat := _SEATS[match[4]]):
+        raise CardsearchError(f"{quoted(text)} is played by {seat.word}, but another declarer is named. Remove one.")
+    return Contract(int(match[1]), _STRAINS[match[2]], _DOUBLES[match[3] or match[5]]), seat
 
 
 def parse_vulnerable(text: str) -> frozenset[int]:
@@ -131,7 +163,7 @@ def sketch_cards(text: str) -> list[Card]:
     if text.upper() in _CARDS:  # as nearly every card of a hand record is
         return [_CARDS[text.upper()]]
     cards = []
-    for word in re.findall(r"[^\s.,;|/-]+", capitals(text)):
+    for word in re.findall(r"[^\s.,;|/-]+", _unmarked(text)):
         if re.fullmatch(f"(?:{_RANK}[SHDC])+", word):
             word = re.sub("(.)(.)", r"\2\1", word)
         if not re.fullmatch(f"(?:[SHDC]{_RANK}+)+", word):
@@ -140,9 +172,14 @@ def sketch_cards(text: str) -> list[Card]:
     return cards
 
 
+def after_lead(lead: Card | None, play: list[Card]) -> list[Card]:
+    """The opening lead and then the play, which may begin by repeating it."""
+    return play if lead is None or play[:1] == [lead] else [lead, *play]
+
+
 def sketch_hand(text: str) -> list[Card]:
-    """Four holdings, spades first (`AQ.K4.-.92`), holdings after their suits (`S AQ H K4`), or cards."""
-    written = capitals(text).replace("VOID", "-")
+    """Four holdings, spades first (`AQ.K4.-.92`, `AQ-K4-J-92`), holdings after their suits (`S AQ H K4`), or cards."""
+    written = _unmarked(text).replace("VOID", "-")
     if stray := re.search(rf"[^{RANKS}XSHDC\s.,;:|/-]", written):
         raise CardsearchError(f"{quoted(text)} is not a hand: {stray[0]!r} is no rank. Use {RANKS} or x.")
     if written.startswith(tuple("SHDC")):
@@ -150,8 +187,12 @@ def sketch_hand(text: str) -> list[Card]:
     if re.search("[SHDC]", written):
         return sketch_cards(text)
     holdings = re.split("[.,;|/]", written) if re.search("[.,;|/]", written) else written.split()
-    if len(holdings) == 5:  # One separator too many, if only one hand can be meant.
-        fewer = {(*holdings[:place], *holdings[place + 1 :]) for place in range(5) if not holdings[place]}
+    spare = 1
+    if len(holdings) != len(Suit) and not re.search("[.,;|/]", written):
+        holdings, spare = [each.strip() for each in written.split("-")], len(Suit) - 1  # A void may be a dash too.
+    if 0 < len(holdings) - len(Suit) <= spare:  # Too many separators, if only one hand can be meant.
+        whole = [each for each in holdings if each]
+        fewer = {four for four in combinations(holdings, len(Suit)) if [each for each in four if each] == whole}
         holdings = list(fewer.pop()) if len(fewer) == 1 else holdings
     if len(holdings) != 4 or ":" in written:
         raise CardsearchError(
@@ -201,8 +242,13 @@ def capitals(text: str) -> str:
     return plain(text).upper().translate(_SYMBOLS).replace("10", "T").strip()
 
 
+def _unmarked(text: str) -> str:
+    """Bridge Base Online writes a suit symbol as `!S`."""
+    return re.sub("!(?=[SHDC])", "", capitals(text))
+
+
 def _word(text: str) -> str:
-    return re.sub(r"[\s/-]", "", capitals(text))
+    return re.sub(r"[\s/-]", "", _unmarked(text))
 
 
 def _holding(suit: Suit, ranks: str) -> list[Card]:

@@ -1,11 +1,23 @@
 """From sketches of the hands and the play to real cards: each `x` is the lowest card not otherwise placed."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.formats.bridge.notation import fill, is_small, lowest
 from cardsearch.tricks.cards import PACK, RANKS, Card, Hand, Seat, card_of, hand_of, place_of, suit_of
-from cardsearch.tricks.rules import Play
+from cardsearch.tricks.rules import TRICK, Play
+
+
+class Moment(NamedTuple):
+    """A seat's turn in a trick, which is counted from 1. With no seat, it is the lead."""
+
+    trick: int
+    seat: Seat | None = None
+
+
+After: TypeAlias = int | Moment
+"""Where to stop a play: after so many cards, or at a moment."""
 
 
 def place_cards(
@@ -39,7 +51,21 @@ def place_cards(
         return tuple(hands), unseen, _named_play(play, hands, unseen)
 
 
-def first_cards(play: Play, count: int) -> Play:
+def cards_before(play: Play, after: After) -> int:
+    """It is more than the play has, where that stops sooner."""
+    if not isinstance(after, Moment):
+        return after
+    leader = play.leaders[min(after.trick, len(play.leaders)) - 1]
+    return TRICK * (after.trick - 1) + (0 if after.seat is None else (after.seat - leader) % TRICK)
+
+
+def first_cards(play: Play, after: After) -> Play:
+    count = cards_before(play, after)
+    if isinstance(after, Moment) and count > len(play.cards):
+        raise CardsearchError(
+            f"the play stops at {play.mover.word}'s turn in trick {play.trick_number}. "
+            "Choose a --trick and --seat that are no later."
+        )
     if not 0 <= count <= len(play.cards):
         raise CardsearchError(
             f"--after is {count}, but the play has {len(play.cards)} cards. Use 0 to {len(play.cards)}."

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from cardsearch.core.errors import CardsearchError, caution, located, suggest
+from cardsearch.core.errors import CardsearchError, caution, located
 from cardsearch.formats.bridge import notation, scenario_keys
 from cardsearch.formats.bridge.auction_text import agreed, parse_auction
+from cardsearch.formats.bridge.conditions_functions import NO_ROLES, Roles, roles_of
 from cardsearch.formats.bridge.constraints import parse_range, parse_shapes, write_constraint
-from cardsearch.formats.bridge.placing import first_cards, place_cards
+from cardsearch.formats.bridge.placing import After, first_cards, place_cards
 from cardsearch.formats.bridge.scenario_keys import ConstraintKeys, EvidenceKeys, ScenarioKeys
 from cardsearch.formats.bridge.shown import parse_shown
 from cardsearch.formats.text import quoted
@@ -23,11 +24,11 @@ from cardsearch.tricks.view import Objective, Stakes
 Value = TypeVar("Value")
 
 
-def build_scenario(mapping: Mapping[str, Any], source: str = "scenario", after: int | None = None) -> Scenario:
+def build_scenario(mapping: Mapping[str, Any], source: str = "scenario", after: After | None = None) -> Scenario:
     """A scenario from the keys and values that a file would hold."""
     with located(source):
         keys = scenario_keys.read_keys(mapping)
-        stated, printing = _script(keys.where, None)
+        printing = _printing(keys.where)
         if keys.dealer is not None:
             printing = printing._replace(dealer=_read("dealer", notation.parse_seat, keys.dealer))
         auction, contract, declarer = _bidding(keys, Seat.S if printing.dealer is None else printing.dealer)
@@ -36,13 +37,16 @@ def build_scenario(mapping: Mapping[str, Any], source: str = "scenario", after: 
             for seat, text in _by_seat("hands", keys.hands).items()
         }
         shared = None if keys.unseen is None else _read("unseen", notation.sketch_hand, keys.unseen)
+        written = _play(keys, contract, declarer)
+        roles = roles_of(declarer, written.first_leader, written.mover) if contract or keys.trump is not None else {}
+        stated, _ = _script(keys.where, None, roles)
         for seat, predealt in zip(Seat, stated.constraints, strict=True):
             if predealt.has.bit_count() == FULL_HAND:
                 sketches.setdefault(seat, list(cards_in(predealt.has)))
         if "vulnerable" in keys.model_fields_set:
             printing = printing.under(_read("vulnerable", notation.parse_vulnerable, keys.vulnerable))
         marked = _marked(keys, stated, set(Seat) - sketches.keys())
-        hands, unseen, play = place_cards(sketches, shared, _play(keys, contract, declarer), declarer, marked)
+        hands, unseen, play = place_cards(sketches, shared, written, declarer, marked)
         check_hands(hands, unseen)  # all that follows depends on the size of a hand
         size = hand_size(hands, unseen)
         stakes = _stakes(keys, contract, declarer, play.first_leader, size)
@@ -50,7 +54,7 @@ def build_scenario(mapping: Mapping[str, Any], source: str = "scenario", after: 
             caution(f"{source}: with no contract or trumps, there is no use for {listed(f'`{key}`' for key in idle)}.")
         stakes = stakes and replace(stakes, vulnerable=printing.vulnerable or frozenset())
         objective = _objective(keys, stakes)
-        evidence = _evidence(keys, _script(keys.where, size)[0], size, pack=unseen | sum(filter(None, hands)))
+        evidence = _evidence(keys, _script(keys.where, size, roles)[0], size, unseen | sum(filter(None, hands)), roles)
         shown = _read("shown", parse_shown, keys.shown)
         play = play if after is None else first_cards(play, after)
     return Scenario(
@@ -59,15 +63,19 @@ def build_scenario(mapping: Mapping[str, Any], source: str = "scenario", after: 
 
 
 def build_evidence(
-    mapping: Mapping[str, Any], source: str = "evidence", size: int = FULL_HAND, pack: Hand = PACK
+    mapping: Mapping[str, Any],
+    source: str = "evidence",
+    size: int = FULL_HAND,
+    pack: Hand = PACK,
+    roles: Roles = NO_ROLES,
 ) -> Evidence:
     """Evidence from its keys alone, for hands of `size` cards that are dealt from `pack`."""
     with located(source):
         keys = scenario_keys.read_evidence_keys(mapping)
-        stated, printing = _script(keys.where, size)
+        stated, printing = _script(keys.where, size, roles)
         if printing != Printing():
             caution(f"{source}: `dealer`, `vulnerable` and `produce` are not evidence, and are ignored.")
-        return _evidence(keys, stated, size, pack)
+        return _evidence(keys, stated, size, pack, roles)
 
 
 def evidence_keys(evidence: Evidence) -> dict[str, Any]:
@@ -99,21 +107,25 @@ def _by_seat(name: str, table: Mapping[str, Value]) -> dict[Seat, Value]:
 
 def _bidding(keys: ScenarioKeys, dealer: Seat) -> tuple[Auction | None, Contract | None, Seat]:
     """The auction, the contract and the declarer."""
-    contract = None if keys.contract is None else _read("contract", notation.parse_contract, keys.contract)
-    declarer = _read("declarer", notation.parse_seat, keys.declarer)
-    if keys.auction is None:
-        return None, contract, declarer
-    with located("auction"):
-        if keys.game.strip().lower() == "whist":
-            raise CardsearchError("whist has none. Remove it.")
-        auction = parse_auction(keys.auction, dealer)
-    contract, bidder = agreed(auction, contract, declarer if "declarer" in keys.model_fields_set else None)
-    return auction, contract, declarer if bidder is None else bidder
+    auction, contract = None, None
+    declarer = _read("declarer", notation.parse_seat, keys.declarer) if "declarer" in keys.model_fields_set else None
+    if keys.contract is not None:
+        with located("contract"):
+            contract, declarer = notation.parse_declared(keys.contract, declarer)
+    if keys.auction is not None:
+        with located("auction"):
+            if keys.game.strip().lower() == "whist":
+                raise CardsearchError("whist has none. Remove it.")
+            auction = parse_auction(keys.auction, dealer)
+        contract, bidder = agreed(auction, contract, declarer)
+        declarer = declarer if bidder is None else bidder
+    return auction, contract, Seat.S if declarer is None else declarer
 
 
 def _play(keys: ScenarioKeys, contract: Contract | None, declarer: Seat) -> Play:
     """The play as written: it may still hold an `x`."""
-    cards = tuple(_read("play", notation.sketch_cards, keys.play))
+    lead = None if keys.lead is None else _read("lead", notation.parse_card, keys.lead)
+    cards = tuple(notation.after_lead(lead, _read("play", notation.sketch_cards, keys.play)))
     leader = declarer.after() if keys.leader is None else _read("leader", notation.parse_seat, keys.leader)
     if keys.trump is not None:
         trump = _read("trump", notation.parse_strain, keys.trump)
@@ -149,11 +161,7 @@ def _objective(keys: ScenarioKeys, stakes: Stakes | None) -> Objective:
     if keys.objective is None:
         aimless = stakes is not None and stakes.contract is None and stakes.need == NO_TARGET
         return Objective.TRICKS if aimless else Objective.CONTRACT
-    try:
-        return Objective(keys.objective.strip().lower())
-    except ValueError:
-        cure = suggest(keys.objective[:80], Objective)
-        raise CardsearchError(f"objective: {quoted(keys.objective)} is unknown. {cure}") from None
+    return notation.parse_objective(keys.objective)
 
 
 def _marked(keys: EvidenceKeys, stated: Evidence, seats: set[Seat]) -> Hand:
@@ -167,7 +175,7 @@ def _marked(keys: EvidenceKeys, stated: Evidence, seats: set[Seat]) -> Hand:
     return hand_of(cards)
 
 
-def _evidence(keys: EvidenceKeys, stated: Evidence, size: int, pack: Hand) -> Evidence:
+def _evidence(keys: EvidenceKeys, stated: Evidence, size: int, pack: Hand, roles: Roles) -> Evidence:
     """`stated` is what `where` says."""
     constraints = [Constraint()] * 4
     for seat, table in _by_seat("constraints", keys.constraints).items():
@@ -176,25 +184,34 @@ def _evidence(keys: EvidenceKeys, stated: Evidence, size: int, pack: Hand) -> Ev
     conditions: dict[str, Condition] = {}
     for number, weight in enumerate(keys.weights, 1):
         if weight.when not in conditions:
-            conditions[weight.when] = _condition(f"weight {number}: when", weight.when, size)
+            conditions[weight.when] = _condition(f"weight {number}: when", weight.when, size, roles)
     weights = tuple(Weight(conditions[table.when], table.factor) for table in keys.weights)
     return Evidence(tuple(constraints), None, weights, keys.restricted_choice) & stated
 
 
-def _script(text: str, size: int | None) -> tuple[Evidence, Printing]:
+def _printing(text: str) -> Printing:
+    if not text.strip():
+        return Printing()
+    from cardsearch.formats.bridge.dealer_script import script_printing  # lark is slow to import
+
+    with located("where"):
+        return script_printing(text)
+
+
+def _script(text: str, size: int | None, roles: Roles) -> tuple[Evidence, Printing]:
     if not text.strip():
         return Evidence(), Printing()
     from cardsearch.formats.bridge.dealer_script import parse_script  # lark is slow to import
 
     with located("where"):
-        return parse_script(text, size)
+        return parse_script(text, size, roles)
 
 
-def _condition(key: str, text: str, size: int | None) -> Condition:
+def _condition(key: str, text: str, size: int | None, roles: Roles) -> Condition:
     from cardsearch.formats.bridge.conditions import parse_condition  # lark is slow to import
 
     with located(key):
-        return parse_condition(text, size)
+        return parse_condition(text, size, roles)
 
 
 def _constraint(keys: ConstraintKeys, size: int, pack: Hand) -> Constraint:

@@ -92,6 +92,7 @@ class ScenarioKeys(EvidenceKeys):
     need: Annotated[int, BeforeValidator(_digits)] | None = None
     leader: str | None = None
     unseen: Items | None = None
+    lead: str | None = None
     play: Items = ""
     objective: str | None = None
     hands: dict[str, Items] = {}

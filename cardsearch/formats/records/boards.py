@@ -1,13 +1,14 @@
 """A board of a hand record, whatever format it came from."""
 
-from collections import Counter
+import re
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from cardsearch.core.errors import CardsearchError, located
-from cardsearch.formats.bridge.placing import first_cards
-from cardsearch.formats.text import brief, quoted
+from cardsearch.formats.bridge.placing import After, cards_before, first_cards
+from cardsearch.formats.text import brief, plain, quoted
 from cardsearch.tricks.auction import Auction
 from cardsearch.tricks.cards import PACK, Hand, Seat
 from cardsearch.tricks.evidence import Evidence
@@ -18,6 +19,9 @@ from cardsearch.tricks.view import Objective, Stakes
 
 MOST_BOARDS = 1_000_000
 _LONGEST_LABEL = 40
+_ROOMS_APART = 128
+"""The other room's table is looked for among so many of the boards that follow."""
+_SPAN = re.compile(r"(\d{1,9})(?:\s*(?:-|\.\.|to)\s*)(\d{1,9})")
 
 VULNERABILITIES = {frozenset(): "none", frozenset({0}): "ns", frozenset({1}): "ew", frozenset({0, 1}): "all"}
 """The name of each set of vulnerable sides."""
@@ -62,6 +66,8 @@ class Board:
     """As recorded, legal or not."""
     players: tuple[str, ...] = ("",) * 4
     """Their names, North's first."""
+    other_room: "Board | None" = None
+    """The same deal at the other table of a match. Only `with_other_rooms` fills it in."""
 
     def doubting(self, *doubts: str) -> "Board":
         return replace(self, doubts=(*self.doubts, *doubts)) if doubts else self
@@ -75,6 +81,16 @@ class Board:
         """The auction with any closing passes that were left out, if that reaches the board's contract."""
         auction = self.auction and self.auction.closed()
         return auction if auction and (auction.contract, auction.declarer) == (self.contract, self.declarer) else None
+
+    @property
+    def score(self) -> int | None:
+        """North-South's, where a whole deal has its result."""
+        if self.passed_out:
+            return 0
+        if self.contract is None or self.declarer is None or self.result is None or self.size not in (0, FULL_HAND):
+            return None
+        side = self.declarer.side
+        return self.contract.score(self.result, side in (self.vulnerable or ())) * (-1 if side else 1)
 
     @property
     def place(self) -> str:
@@ -111,12 +127,12 @@ class Board:
                 raise CardsearchError(self.obstacle)
             return whole_deal(self.hands)
 
-    def scenario(self, after: int = 0) -> Scenario:
-        """The position after so many cards of the recorded play."""
+    def scenario(self, after: After = 0) -> Scenario:
+        """The position at some point of the recorded play."""
         with located(self.place):
             if self.obstacle or self.play is None or self.declarer is None:
                 raise CardsearchError(self.obstacle)
-            if self.problem and after > len(self.play.cards):
+            if self.problem and cards_before(self.play, after) > len(self.play.cards):
                 raise CardsearchError(self.problem)
             play = first_cards(self.play, after)
         # The record of an ending does not say how many tricks were won before it.
@@ -156,9 +172,52 @@ def tell_apart(boards: Iterable[Board]) -> Iterator[Board]:
         yield board if label == board.label else replace(board, label=label)
 
 
+def with_other_rooms(file: Iterable[Board]) -> Iterator[Board]:
+    """The boards in order. One that is of a match's room waits a while for the other table to be read."""
+    waiting, tables = deque[Board](), dict[tuple[object, str], Board]()
+
+    def other(board: Board) -> Board | None:
+        return tables.get((board.hands, "o" if board.room == "c" else "c")) if board.room else None
+
+    for board in file:
+        waiting.append(board)
+        if board.room and any(board.hands):
+            tables[board.hands, board.room] = board
+        while waiting and (not waiting[0].room or other(waiting[0]) or len(waiting) > _ROOMS_APART):
+            yield replace(first := waiting.popleft(), other_room=other(first))
+    yield from (replace(board, other_room=other(board)) for board in waiting)
+
+
+def select_boards(file: Iterable[Board], labels: str | int | None) -> Iterable[Board]:
+    """The boards that `--board` names, in file order: one, or a list such as `1-4,7`. A span has every table."""
+    if labels is None:
+        return file
+    if not names_several(labels):
+        return [select_board(file, labels)]
+    boards, parts = list(file), plain(str(labels)).split(",")
+    if own := [board for board in boards if _goes_by(board, _spelling(labels))]:
+        return own
+    chosen: set[str] = set()
+    for part in filter(None, map(str.strip, parts)):
+        if span := _SPAN.fullmatch(part):
+            low, high = sorted(map(int, span.groups()))
+            numbers = ((board, board.label.partition(".")[0]) for board in boards)
+            found = [board for board, number in numbers if number.isdecimal() and low <= int(number) <= high]
+            if not found:
+                raise _no_such(boards, f"there is no board from {low} to {high}")
+            chosen.update(board.label for board in found)
+        else:
+            chosen.add(select_board(boards, part).label)
+    return [board for board in boards if board.label in chosen] or [select_board(boards, labels)]
+
+
+def names_several(labels: object) -> bool:
+    return "," in (text := plain(str(labels)).strip()) or bool(_SPAN.fullmatch(text))
+
+
 def select_board(file: Iterable[Board], label: str | int | None) -> Board:
     """The board that `--board` names. A file of one deal needs no label. It is read no further than need be."""
-    wanted, boards = str(label).strip().lstrip("0").lower(), []
+    wanted, boards = _spelling(label), []
     for board in file:
         if label is not None and _goes_by(board, wanted):
             return board
@@ -167,9 +226,11 @@ def select_board(file: Iterable[Board], label: str | int | None) -> Board:
     first_table = [board for board in boards if _goes_by(board, wanted.removesuffix(".1"))]
     if found := dealt * (len(dealt) == 1) if label is None else first_table:
         return found[0]
-    fault = f"there are {len(dealt)} boards" if label is None else f"there is no board {quoted(str(label))}"
-    labels = abridged([board.label for board in dealt])
-    raise CardsearchError(f"{boards[0].source}: {fault}. Choose one with --board: {labels}.")
+    if label is not None and names_several(label):
+        raise _no_such(dealt, f"{quoted(str(label))} is not one board, and only review, solve and boards take several")
+    raise _no_such(
+        dealt, f"there are {len(dealt)} boards" if label is None else f"there is no board {quoted(str(label))}"
+    )
 
 
 def abridged(labels: Sequence[str]) -> str:
@@ -179,3 +240,12 @@ def abridged(labels: Sequence[str]) -> str:
 def _goes_by(board: Board, spelling: str) -> bool:
     name = board.label.lstrip("0").lower()
     return spelling == name or bool(board.room and spelling == board.room + name.partition(".")[0])
+
+
+def _spelling(label: object) -> str:
+    return str(label).strip().lstrip("0").lower()
+
+
+def _no_such(boards: Sequence[Board], fault: str) -> CardsearchError:
+    labels = abridged([board.label for board in boards])
+    return CardsearchError(f"{boards[0].source}: {fault}. Choose one with --board: {labels}.")

@@ -2,14 +2,26 @@
 
 from typing import Any
 
-from cardsearch.formats.records.boards import VULNERABILITIES, Board
-from cardsearch.results.page import Cell, Page, Row, sheet
+from cardsearch.formats.records.boards import VULNERABILITIES, Board, abridged
+from cardsearch.results.bridge.position_text import contract_symbol, result_symbol
+from cardsearch.results.page import Cell, Page, Row, Section, Table
 from cardsearch.results.result import SCHEMA, Columns, MainFrame, Result
 from cardsearch.tricks.cards import Seat, card_name, card_symbol, hand_name
 from cardsearch.tricks.rules import FULL_HAND
 from cardsearch.tricks.scoring import Contract
 
 _VULNERABLE = {"none": "None", "ns": "N-S", "ew": "E-W", "all": "Both"}
+
+
+def vulnerable_cell(sides: frozenset[int] | None) -> str:
+    return "" if sides is None else _VULNERABLE[VULNERABILITIES[sides]]
+
+
+def result_cell(board: Board) -> str:
+    """As on a scorecard."""
+    if board.contract is None or board.declarer is None:
+        return "passed out" * board.passed_out
+    return result_symbol(board.contract, [board.declarer], None if board.score is None else board.result)
 
 
 class BoardsResult(Result):
@@ -27,16 +39,19 @@ class BoardsResult(Result):
         return {name: [row[name] for row in rows] for name in rows[0]}
 
     def page(self) -> Page:
-        header = ("Board", "Dealer", "Vul.", "Contract", "Tricks", "Lead", "Played", "Note")
-        rows = [_row(board) for board in self.records]
-        used = [column for column in range(len(header)) if any(row[column] for row in rows)]
-        sentences = [f"Board {board.label}: {fault}" for board in self.records for fault in board.faults]
+        header = ("Board", "Dealer", "Vul.", "Contract", "Tricks", "Lead", "Cards recorded", "Note")
+        rows, sentences = [_row(board) for board in self.records], list[str]()
+        if names := dict.fromkeys(name for board in self.records for name in board.players if name):
+            sentences.append(f"Players: {abridged(list(names))}.")
+        sentences += [f"Board {board.label}: {fault}" for board in self.records for fault in board.faults]
         if any(board.obstacle is None for board in self.records):
-            sentences.append("`cardsearch analyze FILE --board B --after K` takes the position after K cards.")
+            sentences.append(
+                "To judge the play, use `cardsearch review FILE`. For one card, use "
+                "`cardsearch analyze FILE --board B --trick T --seat S`."
+            )
         if any(_note(board) == "no contract" for board in self.records):
             sentences.append("To analyze a board that has no contract, add --contract and --declarer.")
-        table = [[row[column] for column in used] for row in rows]
-        return Page([sheet("", [header[column] for column in used], table, sentences)])
+        return Page([Section("", [Table("", header, rows, sentences).trimmed()])])
 
 
 def _fields(board: Board) -> dict[str, Any]:
@@ -70,7 +85,7 @@ def _row(board: Board) -> Row:
     return (
         board.label + (f" ({board.room}{board.label.partition('.')[0]})" if board.room else ""),
         _name(board.dealer) or "",
-        "" if board.vulnerable is None else _VULNERABLE[VULNERABILITIES[board.vulnerable]],
+        vulnerable_cell(board.vulnerable),
         _contract(board),
         "" if board.result is None else _result(board.result, board.contract if board.size in (0, FULL_HAND) else None),
         card_symbol(cards[0]) if cards else "",
@@ -86,8 +101,7 @@ def _name(seat: Seat | None) -> str | None:
 def _contract(board: Board) -> str:
     if (contract := board.contract) is None:
         return ""
-    bid = f"{contract.level}{'NT' if contract.trump is None else contract.trump.symbol}{'X' * contract.doubles}"
-    return bid if board.declarer is None else f"{bid} by {board.declarer.name}"
+    return contract_symbol(contract) if board.declarer is None else result_symbol(contract, [board.declarer])
 
 
 def _result(tricks: int, contract: Contract | None) -> Cell:

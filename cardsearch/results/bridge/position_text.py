@@ -8,20 +8,33 @@ from cardsearch.tricks.objectives import target
 from cardsearch.tricks.position import SMALL_ENDING
 from cardsearch.tricks.rules import FULL_HAND, CardTable
 from cardsearch.tricks.scenario import NO_TARGET
+from cardsearch.tricks.scoring import Contract
 from cardsearch.tricks.view import Stakes, View
 
-_SIDES = ("North-South", "East-West")
+SIDES = ("North-South", "East-West")
+
+
+def contract_symbol(contract: Contract) -> str:
+    """Such as `4♥X`."""
+    return f"{contract.level}{'NT' if contract.trump is None else contract.trump.symbol}{'X' * contract.doubles}"
+
+
+def result_symbol(contract: Contract, declarers: Iterable[Seat], tricks: int | None = None) -> str:
+    """As on a scorecard: `4♥X by E -1`, `3NT by NS =`."""
+    margin = "" if tricks is None else f" {tricks - contract.tricks:+}".replace("+0", "=")
+    return f"{contract_symbol(contract)} by {''.join(seat.name for seat in declarers)}{margin}"
+
+
+def vulnerable_text(sides: Iterable[int]) -> str:
+    return ("nobody", *SIDES, "both sides")[sum(1 << side for side in sides)] + " vulnerable"
 
 
 def contract_line(stakes: Stakes, trump: Suit | None) -> str:
     if stakes.contract is None:
         strain = "No trumps" if trump is None else f"{trump.word.capitalize()} are trumps"
         return f"Whist. {strain}." if stakes.whist else f"{strain}. {stakes.declarer.word} is declarer."
-    contract = stakes.contract
-    bid = f"{contract.level}{'NT' if trump is None else trump.symbol}"
-    doubled = ("", " doubled", " redoubled")[contract.doubles]
-    vulnerable = ("nobody", *_SIDES, "both sides")[sum(1 << side for side in stakes.vulnerable)]
-    return f"{bid}{doubled} by {stakes.declarer.word}, {vulnerable} vulnerable."
+    bid, doubled = contract_symbol(stakes.contract).rstrip("X"), ("", " doubled", " redoubled")[stakes.contract.doubles]
+    return f"{bid}{doubled} by {stakes.declarer.word}, {vulnerable_text(stakes.vulnerable)}."
 
 
 def situation(view: View) -> Iterator[str]:
@@ -48,28 +61,31 @@ def diagram(
 ) -> Diagram:
     """`hands` are the view's own, or a deal that fits it. They are shown as they would stand now."""
     table = CardTable(tuple(hands), 0, view.layout.play)
-    seats = {
-        seat.name: (
-            seat.word + " (dummy)" * (seat is view.stakes.dummy),
-            [holding_of(table.held(seat), suit) for suit in Suit if seat not in table.hidden],
-        )
-        for seat in Seat
-    }
+    names = [seat.word + " (dummy)" * (seat is view.stakes.dummy) for seat in Seat]
+    seats = compass([None if seat in table.hidden else table.held(seat) for seat in Seat], names)
     return Diagram(seats, caption, list(lines), None if marked is None else holding_of(1 << marked, suit_of(marked)))
+
+
+def compass(hands: Sequence[Hand | None], names: Sequence[str]) -> dict[str, tuple[str, list[Holding]]]:
+    """The hands of a diagram, North first, each under its name."""
+    return {
+        seat.name: (name, [] if hand is None else [holding_of(hand, suit) for suit in Suit])
+        for seat, hand, name in zip(Seat, hands, names, strict=True)
+    }
 
 
 def _tricks(view: View) -> Iterator[str]:
     side, play = view.mover.side, view.layout.play
     if play.tricks:
-        yield f"Tricks won: {_SIDES[0]} {play.won_by(0)}, {_SIDES[1]} {play.won_by(1)}."
+        yield f"Tricks won: {SIDES[0]} {play.won_by(0)}, {SIDES[1]} {play.won_by(1)}."
     if view.stakes.need == NO_TARGET:
         return
     need, left = target(view) - play.won_by(side), view.layout.tricks_left
     if need <= 0:
-        yield f"{_SIDES[side]} have the tricks they need."
+        yield f"{SIDES[side]} have the tricks they need."
     elif need > left:
-        yield f"{_SIDES[side]} can no longer take the tricks they need."
+        yield f"{SIDES[side]} can no longer take the tricks they need."
     elif left == 1:
-        yield f"{_SIDES[side]} need the last trick."
+        yield f"{SIDES[side]} need the last trick."
     else:
-        yield f"{_SIDES[side]} need {need} of the {'last ' * (left < FULL_HAND)}{left} tricks."
+        yield f"{SIDES[side]} need {need} of the {'last ' * (left < FULL_HAND)}{left} tricks."

@@ -106,15 +106,16 @@ def side_takes(state: State, deal: NDArray[np.int64], trick: int, tricks: int) -
     return takes(state, packed(whole), without(trick, gone_from(whole)), count(trick) & 1, tricks)
 
 
-@compiled((STATE_TYPE, int64[::1], int64[::1]))
-def value_declarers(state: State, deal: NDArray[np.int64], tricks: NDArray[np.int64]) -> None:
-    """Fill `tricks` with what each of the four seats takes when the next one leads."""
+@compiled((STATE_TYPE, int64[::1], int64[::1], int64[::1]))
+def value_declarers(state: State, deal: NDArray[np.int64], seats: NDArray[np.int64], tricks: NDArray[np.int64]) -> None:
+    """Fill `tricks` with what each of `seats` takes when the next seat leads."""
     hands = packed((deal[0], deal[1], deal[2], deal[3]))
     left = count(hands[0])
     guess = (left + 1) // 2
-    for declarer in range(4):
-        tricks[declarer] = most_tricks(state, rotated(hands, declarer + 1), 0, 1, 0, left, guess)
-        guess = left - tricks[declarer]
+    for place in range(len(seats)):
+        if place:
+            guess = left - tricks[place - 1] if (seats[place] ^ seats[place - 1]) & 1 else tricks[place - 1]
+        tricks[place] = most_tricks(state, rotated(hands, seats[place] + 1), 0, 1, 0, left, guess)
 
 
 @compiled((STATE_TYPE, int64, int64))

@@ -75,7 +75,7 @@ def bounded(position: Position, solved: Solved, sample: Sample, further: Figure 
     highs = list(map(Figure.measured, averages.mean, averages.stderr))
     note = Note(Caveat.NO_GAP_FOUND, {"deals": len(sample.deals)}) if sample.deals else Note(Caveat.NO_DEAL_IN_TIME)
     if sample.shares.any() or further:
-        ceiling, gap = _ceiling(sample, solved), Figure(sample.shares.mean(), _error(sample.shares))
+        ceiling, gap = ceiling_of(sample, solved), Figure(sample.shares.mean(), _error(sample.shares))
         if further:
             ceiling, gap = _plus(ceiling, replace(further, value=-further.value)), _plus(gap, further)
         # A ceiling from a few deals is often lower just by luck.
@@ -102,7 +102,7 @@ def sample_losses(
             forget(state)
             nodes, done = int(state["nodes"]), []
             for deal in deals:
-                makes = makes_at_all(state, deal, play, target(view))
+                makes = makes_at_all(state, deal, play, target(view), view.mover.side)
                 loss = neighbourhood.loss(state, deal, rng.random()) if makes else Loss()
                 if not stop:
                     done.append((bool(makes), loss.share, loss.swap))
@@ -132,7 +132,7 @@ def sample_losses(
     return sample
 
 
-def _ceiling(sample: Sample, solved: Solved) -> Figure:
+def ceiling_of(sample: Sample, solved: Solved) -> Figure:
     """The share of deals that some card makes, from whichever sample is the larger, less the mean loss."""
     solved = solved.first(int(solved.depths.min()))  # A card that left the race may be the one that makes a later deal.
     if len(sample.deals) >= len(solved.deals):

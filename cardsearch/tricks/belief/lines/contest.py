@@ -17,12 +17,12 @@ from cardsearch.tricks.belief.lines.block_proof import BlockProof
 from cardsearch.tricks.belief.lines.climb import Manner
 from cardsearch.tricks.belief.lines.cutting import MOST_DEALS, Cuts
 from cardsearch.tricks.belief.lines.layouts import Blocks
-from cardsearch.tricks.belief.lines.line import Line
+from cardsearch.tricks.belief.lines.line import ANY_LEAD, Line
 from cardsearch.tricks.belief.lines.oracle import MOST_WORDS
 from cardsearch.tricks.cards import Card
 from cardsearch.tricks.kernel.card_values import forget
 from cardsearch.tricks.solver import search_state
-from cardsearch.tricks.view import View
+from cardsearch.tricks.view import BeforeTheLead, View
 
 ROUNDS = (5_000_000, 7_000_000, 7_000_000, 12_000_000)
 """The nodes of each entrant. The last is repeated."""
@@ -159,6 +159,6 @@ class Contest:
 
 def _line(proof: BlockProof) -> Line:
     view = proof.layouts.blocks.view
-    first = proof.planned(view.layout.play)
+    first = ANY_LEAD if isinstance(view, BeforeTheLead) else proof.planned(view.layout.play)
     assert first is not None
     return Line(view, first, proof.chance, proof, proof.script)

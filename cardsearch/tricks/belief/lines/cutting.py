@@ -91,7 +91,7 @@ def _made(view: View, deals: Deals, state: State) -> Deals:
     for number, deal in enumerate(deals[:MOST_DEALS]):
         if state["nodes"] - start > SOLVING_NODES * (1 if number >= FEWEST_DEALS else 4):
             break
-        made += [number] * makes_at_all(state, deal, view.layout.play, target(view))
+        made += [number] * makes_at_all(state, deal, view.layout.play, target(view), view.mover.side)
     return deals[made]
 
 
@@ -126,8 +126,7 @@ def _makes(blocks: Blocks, deals: Deals, state: State) -> list[bool]:
     trick = Play(play.trump, play.leader, tuple(map(ranked.__getitem__, play.trick)))
     need = target(view) - play.won_by(view.mover.side)
     state["node_limit"] = state["nodes"] + 2 * SOLVING_NODES
-    made = list(
-        takewhile(lambda _: not state["abandoned"], (makes_at_all(state, deal, trick, need) for deal in promoted))
-    )
+    outcomes = (makes_at_all(state, deal, trick, need, view.mover.side) for deal in promoted)
+    made = list(takewhile(lambda _: not state["abandoned"], outcomes))
     state["node_limit"], state["abandoned"] = NO_LIMIT, 0
     return made

@@ -21,6 +21,9 @@ from cardsearch.tricks.view import View
 
 FALLBACK_DEALS, FALLBACK_TRIES = 12, 2000
 
+ANY_LEAD: Card = -1
+"""In place of the first card of a line that begins before the opening lead."""
+
 
 class Cases(NamedTuple):
     """Every way that the defenders' cards may lie, as far as a strategy can tell."""

@@ -111,7 +111,7 @@ def _opening(line: Line, plays: Sequence[Play]) -> tuple[Step, ...]:
         if len({(step.act, step.seat) for step in steps}) == 1:
             yield steps.pop()._replace(cards=0, discard=None) if len(steps) > 1 else steps.pop()
 
-    if start.leader in line.view.controlled:
+    if start.leader in line.view.controlled or not start.trick:
         return ()
     second = TRICK * start.trick_number
     first = next(replies(plays, len(start.cards)), Step(Act.TRY, suit_of(start.trick[0]), start.mover, 1 << line.first))
