@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +12,8 @@ from cardsearch.analysis.findings import Findings
 from cardsearch.core.position import Floats, Scale, Solved
 from cardsearch.core.running.runner import Runner
 from cardsearch.core.statistics import standard_error
-from cardsearch.tricks.cards import RANKS, Card, place_of
-from cardsearch.tricks.view import Objective
+from cardsearch.tricks.cards import RANKS, Card, Hand, Seat, Suit, cards_in, place_of
+from cardsearch.tricks.view import Layout, Objective
 
 MOST_FEATURED = 3
 
@@ -21,6 +22,17 @@ ENOUGH_TO_COMPARE = 400
 
 FEWEST_IN_A_PLACE = 10
 """A sample says nothing of a card's place from fewer deals."""
+
+MOSTLY, TELLING = 0.8, 0.25
+"""A lie explains a gain if it holds on the first share of the deals that gain, and that is so much more than usual."""
+
+
+class Lie(NamedTuple):
+    """A hidden hand began with so many of some cards: one honour, or a whole suit."""
+
+    seat: Seat
+    cards: Hand
+    counts: range
 
 
 @dataclass(frozen=True)
@@ -154,3 +166,22 @@ def _placings(
             share = mean_of(holds.astype(np.float64), solved.weights, 1, exact)
             placings.append(Placing(holder, len(weights), *share, mean, stderr, gaps))
     return placings
+
+
+def telling_lie(layout: Layout, solved: Solved, better: int, worse: int) -> Lie | None:
+    """What best marks out the deals on which one action beats another, if anything does."""
+    gains = solved.weights * (solved.values[:, better] > solved.values[:, worse])
+    if np.count_nonzero(gains) < (1 if solved.enumerated else FEWEST_IN_A_PLACE):
+        return None
+    honours = [1 << card for card in cards_in(layout.missing) if place_of(card) <= RANKS.index("T")]
+    spans = [span for length in range(len(RANKS)) for span in (range(length + 1), range(length + 1, len(RANKS) + 1))]
+    found: dict[Lie, float] = {}
+    for seat in layout.hidden:
+        lies = [Lie(seat, card, range(1, 2)) for card in honours]
+        for lie in lies + [Lie(seat, suit.cards, span) for suit in Suit for span in spans]:
+            held = np.bitwise_count(solved.deals[:, seat] & lie.cards)
+            holds = (lie.counts.start <= held) & (held < lie.counts.stop)
+            if (share := float(np.average(holds, weights=gains))) >= MOSTLY:
+                found[lie] = round(share - float(np.average(holds, weights=solved.weights)), 9)
+    best = max(found, key=found.__getitem__, default=None)
+    return best if best and found[best] >= TELLING else None

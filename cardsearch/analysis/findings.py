@@ -1,8 +1,8 @@
 """What a run found: both values for each action, and which actions they make best."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
@@ -47,6 +47,8 @@ class Findings:
     cancelled: bool = False
     """Whether that is what cut it short, and not the time limit."""
     doubts: tuple[Note, ...] = ()
+    by_objective: "Mapping[str, Findings]" = field(default_factory=dict)
+    """The averages of the same choice by each objective, where those were asked for."""
 
     @property
     def used(self) -> int:

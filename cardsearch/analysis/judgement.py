@@ -97,7 +97,7 @@ def judge(findings: Findings, played: int) -> Judgement:
     elif cost.amount <= position.scale.margin + position.scale.tolerance:
         choice = Choice.WITHIN_MARGIN
     else:
-        choice = Choice.MISTAKE if _beyond_chance(position, cost, findings.used) else Choice.WITHIN_ERROR
+        choice = Choice.MISTAKE if beyond_chance(position, cost, findings.used) else Choice.WITHIN_ERROR
     if choice is Choice.MISTAKE and not in_belief and _holds_its_own(findings, played, cost.best):
         choice = Choice.DISPUTED
     means, belief = tuple(map(Figure.measured, averages.mean, averages.stderr)), findings.bounds[played]
@@ -142,7 +142,7 @@ def _settled_by_lines(
     cost = Cost(played, 0.0, exact=proved and most <= scale.tolerance)
     if rival is not None and (least := brackets.lows[rival] - high.value) > scale.tolerance:
         behind = Cost(rival, least, high.stderr or 0.0, proved and high.proved and most - least <= scale.tolerance)
-        if least > scale.margin + scale.tolerance and _beyond_chance(position, behind, judgement.deals):
+        if least > scale.margin + scale.tolerance and beyond_chance(position, behind, judgement.deals):
             return Choice.MISTAKE, behind
         cost = behind if high.proved else cost
     if most > scale.margin + scale.tolerance:
@@ -153,13 +153,13 @@ def _settled_by_lines(
 def is_clear(position: Position, played: int, sample: Solved) -> bool:
     """Whether the sample shows a mistake, or shows that no rival is better by more than the margin."""
     cost, margin = _cost_on_average(position, played, sample), position.scale.margin
-    if cost.amount > margin and _beyond_chance(position, cost, len(sample.values)):
+    if cost.amount > margin and beyond_chance(position, cost, len(sample.values)):
         return True
-    gains, errors = _gains(position, played, sample)
+    gains, errors = gains_on(position, played, sample)
     return bool(np.all(gains + CLEARING_ERRORS * errors <= margin))
 
 
-def _gains(position: Position, played: int, solved: Solved) -> tuple[Floats, Floats]:
+def gains_on(position: Position, played: int, solved: Solved) -> tuple[Floats, Floats]:
     """What each action gains on the played one, and its standard error. Deal by deal, shared luck cancels."""
     gains = solved.values - solved.values[:, [played]]
     mean = np.average(gains, axis=0, weights=solved.weights)
@@ -169,7 +169,7 @@ def _gains(position: Position, played: int, solved: Solved) -> tuple[Floats, Flo
 
 
 def _cost_on_average(position: Position, played: int, solved: Solved) -> Cost:
-    gains, errors = _gains(position, played, solved)
+    gains, errors = gains_on(position, played, solved)
     best = int(gains.argmax())
     if gains[best] <= position.scale.tolerance:
         return Cost(played, 0.0)
@@ -189,7 +189,7 @@ def _cost_in_belief(findings: Findings, played: int) -> Cost | None:
     return Cost(best, max(least, 0.0), exact=exact) if decided else None
 
 
-def _beyond_chance(position: Position, cost: Cost, deals: int) -> bool:
+def beyond_chance(position: Position, cost: Cost, deals: int) -> bool:
     """Whether luck in the sample cannot explain the cost.
 
     Any rival may have come top by luck, at any look, at any card of the board, so all these share the error

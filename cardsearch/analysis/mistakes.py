@@ -7,15 +7,15 @@ import numpy as np
 
 from cardsearch.analysis.breakdown import mean_of
 from cardsearch.analysis.findings import Findings
-from cardsearch.analysis.judgement import Choice, Judgement
 from cardsearch.analysis.pipeline import analyze_position
-from cardsearch.analysis.replay import BELIEF_SECONDS, PlayedCard, Replay
+from cardsearch.analysis.pricing import BELIEF_SECONDS, LOOKS, Fault
+from cardsearch.analysis.replay import PlayedCard, Replay
 from cardsearch.core.figures import Bounds, Figure
 from cardsearch.core.position import Belief, Solved
 from cardsearch.core.running.runner import Runner
 from cardsearch.tricks.cards import Hand
 from cardsearch.tricks.position import TrickPosition
-from cardsearch.tricks.view import View
+from cardsearch.tricks.view import Objective, View
 
 MOST_EXPLAINED = 3
 """On one board."""
@@ -36,7 +36,7 @@ class Contrast:
 @dataclass(frozen=True)
 class Mistake:
     card: PlayedCard
-    judgement: Judgement
+    fault: Fault
     view: View
     contrast: Contrast | None
     """None where time ran out."""
@@ -44,20 +44,23 @@ class Mistake:
 
 def worst_mistakes(replay: Replay, seed: int, runner: Runner) -> Iterator[Mistake]:
     """The worst mistakes, in the order played. Each is solved again on the deals that judged it."""
-    mistakes = sorted((card for card in replay.cards if card.choice is Choice.MISTAKE), key=lambda card: card.gravity)
+    mistakes = sorted((card for card in replay.cards if card.fault), key=lambda card: card.gravity)
     for card in sorted(mistakes[-MOST_EXPLAINED:], key=lambda card: card.after):
         judgement, view = card.judgement, replay.record.view(card.after)
         assert judgement
+        assert card.fault
+        extra = card.fault.extra_tricks is not None
+        brackets = None if extra else judgement.brackets
         findings = analyze_position(
-            TrickPosition(view),
+            TrickPosition(replace(view, objective=Objective.TRICKS) if extra else view),
             runner,
-            deals=judgement.deals,
+            deals=min(judgement.deals, LOOKS[-1]) if extra and not card.fault.single_dummy else judgement.deals,
             seed=seed,
-            belief=judgement.in_belief is not None and judgement.brackets is None,
+            belief=card.fault.single_dummy and brackets is None,
             belief_seconds=BELIEF_SECONDS,
         )
         played = card.legal.index(card.card)
-        if brackets := judgement.brackets:
+        if brackets:
             own = next(group for group in findings.position.equals if played in group)
             bounds = (
                 Bounds(
@@ -66,11 +69,11 @@ def worst_mistakes(replay: Replay, seed: int, runner: Runner) -> Iterator[Mistak
                 for action, low in enumerate(brackets.lows)
             )
             findings = replace(findings, belief=Belief(tuple(bounds)))
-        solved, best = None if findings.cut_short else findings.solved, judgement.cost.best
+        solved, best = None if findings.cut_short else findings.solved, card.fault.better
         if findings.belief and best in findings.belief.plans:
             findings.belief.plans[best].prepare()
         contrast = _contrast(findings, solved, best, played) if solved else None
-        yield Mistake(card, judgement, view, contrast)
+        yield Mistake(card, card.fault, view, contrast)
 
 
 def _contrast(findings: Findings, solved: Solved, best: int, played: int) -> Contrast:

@@ -12,6 +12,7 @@ import numpy as np
 
 from cardsearch.analysis.judgement import LOOKS, Choice, Judgement, is_clear, judge, judge_by_lines
 from cardsearch.analysis.pipeline import analyze_position
+from cardsearch.analysis.pricing import BELIEF_SECONDS, Fault, Swings, fault_of, price
 from cardsearch.analysis.sampling import Rule
 from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.figures import Note
@@ -36,8 +37,8 @@ from cardsearch.tricks.view import Layout, Objective, Stakes, View
 SLOW_TRICKS, MOST_SLOW_DEALS = 11, 430
 """With so many tricks left a deal is slow to solve, and a sample stops at so many deals, clear or not."""
 
-MOST_BELIEF_DEALS, BELIEF_SECONDS = 924, 2.0
-"""Belief is searched in endings with no more deals than six cards a hand can give, and for so long at most."""
+MOST_BELIEF_DEALS = 924
+"""Belief is searched in endings with no more deals than six cards a hand can give."""
 
 LINE_NODES, LINE_NODES_A_BOARD = 12_000_000, 3_000_000
 """Without a time limit, lines are sought until a worker has been given the first, or the second for each board if
@@ -63,11 +64,13 @@ class Record:
     board: Board | None
     added: AddedEvidence
     """What it states is already in `start`. What it infers from the board depends on what each mover has seen."""
+    trick: int | None = None
+    """The only trick to review."""
 
     @property
     def turns(self) -> list[int]:
         """For each card to review, how many were played before it."""
-        return [turn for turn, seat in enumerate(self.play.seats) if seat in self.seats]
+        return [turn.number for turn in self.play.turns if turn.seat in self.seats and self.trick in (None, turn.trick)]
 
     def open_view(self, turn: int) -> View:
         """The decision with all four hands in view."""
@@ -98,6 +101,8 @@ class Hindsight:
     """In the objective."""
     hopeless: bool = False
     """Whether the objective is the contract, and no card would have made it or, for a defender, beaten it."""
+    taken: int = 0
+    """The tricks that declarer's side then takes in all."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +122,9 @@ class PlayedCard:
     """Whether the judgement applied restricted choice."""
     awaits_lines: bool = False
     """Whether lines might change the judgement, and have not been sought."""
+    swings: Swings | None = None
+    fault: Fault | None = None
+    """Every mistake has one."""
 
     @property
     def had_choice(self) -> bool:
@@ -124,12 +132,18 @@ class PlayedCard:
 
     @property
     def hurt(self) -> bool:
-        return self.hindsight is not None and self.hindsight.cost > 0
+        """Whether it lost, on the real deal, what it is judged by."""
+        extra = self.fault is not None and self.fault.extra_tricks is not None
+        return self.hindsight is not None and (self.hindsight.tricks if extra else self.hindsight.cost) > 0
 
     @property
-    def gravity(self) -> tuple[bool, bool, float]:
+    def gravity(self) -> tuple[bool, float, bool, float]:
         """Orders cards by how much they call for a second look."""
-        return self.choice is Choice.MISTAKE, self.hurt, self.judgement.cost.amount if self.judgement else 0.0
+        imps = self.fault.imps.value if self.fault and self.fault.imps else 0.0
+        return self.fault is not None, imps, self.hurt, self.judgement.cost.amount if self.judgement else 0.0
+
+    def judged(self, judgement: Judgement, fault: Fault | None) -> "PlayedCard":
+        return replace(self, choice=Choice.MISTAKE if fault else judgement.choice, judgement=judgement, fault=fault)
 
     @property
     def matters(self) -> bool:
@@ -145,7 +159,7 @@ class Clash(NamedTuple):
     error: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Replay:
     record: Record
     cards: tuple[PlayedCard, ...]
@@ -238,7 +252,7 @@ def _urgency(replay: Replay, card: PlayedCard) -> tuple[float, float]:
     assert card.judgement
     first = next(each for each in replay.cards if each.had_choice and each.seat.side == card.seat.side)
     sure = card.judgement.averages[card.legal.index(card.card)].value >= 1 - SCALES[Objective.CONTRACT].margin
-    reasons = (card.choice is Choice.MISTAKE, card is first)
+    reasons = (card.judgement.choice is Choice.MISTAKE, card is first)
     if any(reasons):
         return reasons.index(True), -card.judgement.cost.amount
     return len(reasons) if sure else math.inf, -card.after
@@ -258,7 +272,13 @@ def _by_lines(record: Record, card: PlayedCard, seed: int, runner: Runner) -> tu
     judgement = judge_by_lines(position, played, card.judgement, brackets)
     if judgement.brackets and judgement.brackets.line:
         judgement.brackets.line.prepare()
-    return replace(card, choice=judgement.choice, judgement=judgement, awaits_lines=False), nodes
+    earlier, fault = card.fault, fault_of(judgement, card.swings)
+    if earlier and fault and earlier.better == fault.better:
+        fault = replace(fault, lie=earlier.lie)
+    elif earlier and earlier.extra_tricks and not fault:
+        risky = 0 < brackets.lows[earlier.better] < brackets.lows[played] - position.scale.margin
+        fault = None if risky else earlier
+    return replace(card.judged(judgement, fault), awaits_lines=False), nodes
 
 
 def _in_hindsight(record: Record, runner: Runner) -> list[PlayedCard]:
@@ -277,7 +297,8 @@ def _in_hindsight(record: Record, runner: Runner) -> list[PlayedCard]:
         lost = int(tricks[0, best] - tricks[0, played])
         cost = float(values[best] - values[played])
         hopeless = view.objective is Objective.CONTRACT and not values.any()
-        return replace(card, hindsight=Hindsight(card.legal[best] if lost else card.card, lost, cost, hopeless))
+        taken = int(tricks[0, played] if view.declaring else view.layout.size - tricks[0, played])
+        return replace(card, hindsight=Hindsight(card.legal[best] if lost else card.card, lost, cost, hopeless, taken))
 
     with closing(runner.map(solve, choices)) as outcomes:
         solved = {card.after: card for card in outcomes}
@@ -320,9 +341,12 @@ def _on_what_was_known(record: Record, card: PlayedCard, effort: Effort, runner:
     if findings.cut_short:
         return card
     judgement = judge(findings, played)
+    if (priced := price(findings, played, judgement, runner)) is None:
+        return card
+    swings, fault = priced
     inferred = tuple(each for each in view.layout.evidence.origins if each not in record.start.evidence.origins)
     restricted = any(restricted_choice(view.layout))
-    card = replace(card, choice=judgement.choice, judgement=judgement, inferred=inferred, restricted=restricted)
+    card = replace(card.judged(judgement, fault), inferred=inferred, restricted=restricted, swings=swings)
     at_stake = view.layout.play.won_by(view.mover.side) < target(view) and any(
         each.value for each in judgement.averages
     )

@@ -19,7 +19,8 @@ from cardsearch.tricks.cards import Card, Hand, Seat, Suit, cards_in
 from cardsearch.tricks.par import Par, par_of
 from cardsearch.tricks.rules import FULL_HAND, CardTable
 from cardsearch.tricks.scenario import Scenario
-from cardsearch.tricks.suit.lies import Combination
+from cardsearch.tricks.suit.layouts import SuitLayout, layouts_of
+from cardsearch.tricks.suit.lies import Combination, Lies
 from cardsearch.tricks.suit.lines import lines_so_far
 from cardsearch.tricks.suit.outline import Outline, outline
 
@@ -126,6 +127,8 @@ class SuitLines(NamedTuple):
     """Each line found, by its counts. The first takes most tricks on average."""
     best: tuple[Counts, ...]
     """The best line's counts for one trick, for two, and so on, as far as the targets are settled."""
+    layouts: list[SuitLayout]
+    """Their tricks are in the order of `outlines`."""
 
 
 def solve_suit(combination: Combination, runner: Runner) -> SuitLines | None:
@@ -133,9 +136,10 @@ def solve_suit(combination: Combination, runner: Runner) -> SuitLines | None:
     known, outlined = None, cache(outline)
     with suppress(StoppedError):
         for found in lines_so_far(combination, runner.due if runner.cancel else None):
-            lines = filter(None, (found.most_tricks, *reversed(found.targets)))
-            outlines = {line.deals: outlined(line.strategy) for line in lines}
-            known = SuitLines(found.clairvoyant, outlines, tuple(line.deals for line in found.targets))
+            lines = {line.deals: line.strategy for line in (found.most_tricks, *reversed(found.targets)) if line}
+            outlines = {counts: outlined(strategy) for counts, strategy in lines.items()}
+            layouts = layouts_of(Lies(combination), [each.goal for each in lines.values()]) if lines else []
+            known = SuitLines(found.clairvoyant, outlines, tuple(line.deals for line in found.targets), layouts)
             runner.progress("solving", len(known.best), combination.rounds, known)
             if runner.stopped:
                 break

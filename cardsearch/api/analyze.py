@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from time import monotonic
 
+from cardsearch.analysis import every_objective
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.analysis.without_auction import SHARE, infers, without_auction
 from cardsearch.api.request import Solving, of_tricks, takes, with_objective
@@ -22,7 +23,9 @@ from cardsearch.games.position import GamePosition
 from cardsearch.games.scenario import GameScenario
 from cardsearch.results.analyze import Analysis, Collection
 from cardsearch.results.result import Command, command_of
+from cardsearch.tricks.objectives import is_scored
 from cardsearch.tricks.position import TrickPosition
+from cardsearch.tricks.rules import FULL_HAND
 
 LEAST_SECONDS = 0.01
 """For one scenario of a folder."""
@@ -38,6 +41,8 @@ class AnalyzeRequest(Solving, PositionRequest):
     wealth: float | None = None
     equilibrium: bool = False
     allow_code: bool = False
+    all_objectives: bool | None = False
+    """None, which the command line passes, asks for them at an opening lead."""
     on_averages: Callable[[Analysis], None] | None = None
 
     @property
@@ -50,6 +55,7 @@ class AnalyzeRequest(Solving, PositionRequest):
     def command(self) -> Command:
         stated = given(self, PositionRequest)
         own = {name: getattr(self, name) for name in ("objective", "utility", "wealth", "equilibrium", "allow_code")}
+        own["all_objectives"] = self.all_objectives
         return command_of("analyze", stated.pop("source", None), **stated, **own, start=self.script, **self.effort)
 
 
@@ -61,6 +67,7 @@ def analyze(request: AnalyzeRequest) -> Analysis:
 
     Without `deals`, a small position is enumerated and a large one is sampled until the choice is settled.
     `start`, such as "HA SK", prices a line in which declarer and dummy play those cards first.
+    `all_objectives` adds each card's chance, tricks, IMPs and matchpoints, double dummy.
     `time` is in seconds. `utility`, such as "log", values the payoff plus `wealth`. `on_averages` receives
     the result so far, just before the belief search. `cluster` is a Dask scheduler's address or a `Client`, and
     `checkpoint` is a file from which the same call resumes. `watch` hears of the result so far as the run goes,
@@ -84,6 +91,7 @@ def analyze_one(request: AnalyzeRequest) -> Analysis:
         position = position.as_stated(due)
         doubts.append(Note(Caveat.BEGAN_UNINFERRED))
     load, kept = partial(position.without_dealing().prepare, request.belief), SHARE * infers(position)
+    scored = every_objective.SHARE * _by_every_objective(position, request)
     running = replace(request, watch=watch if request.on_averages else request.watch).running
     with running(_subject(position, request), load) as runner:
         seconds = limit.left()
@@ -92,10 +100,13 @@ def analyze_one(request: AnalyzeRequest) -> Analysis:
             runner.reporting(partial(Analysis, title)),
             deals=request.deals,
             seed=request.seed,
-            seconds=seconds and seconds * (1 - kept),
+            seconds=seconds and seconds * (1 - kept - scored),
             belief=request.belief,
             equilibrium=request.equilibrium,
         )
+        if scored and findings.solved:
+            turn = runner.within(seconds and seconds * scored)
+            findings = replace(findings, by_objective=every_objective.by_every_objective(findings, request.deals, turn))
         doubts += without_auction(findings, runner.within(seconds and seconds * kept)) if kept else ()
     findings = replace(findings, doubts=(*findings.doubts, *doubts))
     if not findings.cancelled:
@@ -104,6 +115,14 @@ def analyze_one(request: AnalyzeRequest) -> Analysis:
         ):
             plan.prepare()
     return Analysis(title, findings, request.command)
+
+
+def _by_every_objective(position: Position, request: AnalyzeRequest) -> bool:
+    if not isinstance(position, TrickPosition) or len(position.equals) == 1:
+        return False
+    view = position.view
+    opening_lead = view.layout.tricks_left == FULL_HAND and not view.layout.play.cards and is_scored(view)
+    return opening_lead and view.utility is None if request.all_objectives is None else bool(request.all_objectives)
 
 
 def _subject(position: Position, request: AnalyzeRequest) -> dict[str, object]:
@@ -120,6 +139,8 @@ def load_position(request: AnalyzeRequest, due: object = None) -> tuple[str, Pos
         start = parse_cards(request.script) if request.script else []
     if start and not request.belief:
         raise CardsearchError("--start needs the belief search. Leave out --no-belief.")
+    if request.all_objectives:
+        of_tricks(loaded, "--all-objectives")
     build: Callable[[], Position]
     if isinstance(loaded, GameScenario) and not start:
         build = partial(GamePosition, loaded, utility, due)

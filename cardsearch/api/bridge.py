@@ -1,5 +1,6 @@
 """Bridge and whist: `deal`, `odds`, `solve`, `suit`, `boards` and `position`. Also the ways to get any scenario."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 from threading import Event
@@ -167,19 +168,25 @@ def suit(
     south: str,
     *,
     vacant: tuple[int, int] = (FULL_HAND, FULL_HAND),
+    target: int | None = None,
+    entries: tuple[int | str | None, int | str | None] | None = None,
     watch: Watch | None = None,
     cancel: Event | None = None,
 ) -> SuitAnalysis:
     """The best play of one suit, such as `suit("AJ32", "K9xx")`, for each number of tricks and on average.
 
-    `vacant` is how many of West's cards, and of East's, are not known to be in other suits. `watch` hears of the
-    targets settled so far, and setting the event `cancel` ends the run.
+    `vacant` is how many of West's cards, and of East's, are not known to be in other suits. `entries` is how often
+    North and South can each be given the lead in another suit, with None or "any" for no limit. The page tells the line
+    for `target` tricks. `watch` hears of the targets settled so far, and setting the event `cancel` ends the run.
     """
-    combination = Combination(*parse_holdings(north, south), _vacant(vacant))
-    runner = runner_for(1, None, watch, cancel).reporting(lambda so_far: SuitAnalysis(combination, *so_far))
+    combination = Combination(*parse_holdings(north, south), _vacant(vacant), _entries(entries))
+    if target is not None:
+        target = whole_number("target", target, 1, combination.rounds)
+    result = partial(SuitAnalysis, combination, target=target)
+    runner = runner_for(1, None, watch, cancel).reporting(lambda so_far: result(*so_far))
     if (found := solve_suit(combination, runner)) is None:
         raise CardsearchError("the run was cancelled before any chance was known.")
-    return SuitAnalysis(combination, *found, cancelled=runner.stopped is not None)
+    return result(*found, cancelled=runner.stopped is not None)
 
 
 def _vacant(vacant: object) -> tuple[int, int]:
@@ -187,3 +194,19 @@ def _vacant(vacant: object) -> tuple[int, int]:
         raise CardsearchError(f"vacant is {vacant!r}. Give two numbers, West's vacant places and East's: (13, 7).")
     west, east = vacant
     return whole_number("vacant for West", west, 0, FULL_HAND), whole_number("vacant for East", east, 0, FULL_HAND)
+
+
+def _entries(entries: object) -> tuple[int, int]:
+    def count(seat: str, given: object) -> int:
+        text = str(given).strip().lower()
+        if given is None or text == "any":
+            return FULL_HAND
+        if not re.fullmatch("[0-9]{1,9}", text):
+            raise CardsearchError(f"entries for {seat} is {given!r}. Use a whole number, or any.")
+        return min(int(text), FULL_HAND)
+
+    if entries is None:
+        return FULL_HAND, FULL_HAND
+    if not isinstance(entries, tuple | list) or len(entries) != 2:
+        raise CardsearchError(f"entries is {entries!r}. Give North's and South's, such as (1, 'any').")
+    return count("North", entries[0]), count("South", entries[1])

@@ -15,16 +15,22 @@ from cardsearch.formats.request import AddedEvidence
 from cardsearch.results.page import Section
 from cardsearch.results.result import command_of
 
-_REPORT = "Add --report board.html for a page to keep or send, which explains the worst mistakes."
+_REPORT = "Add --report board.html for a page to keep or send, with diagrams of the worst errors."
 
 
 @passing(
     *(*common.POSITION, common.DEALS, SEED, TIME, OBJECTIVE, common.UTILITY),
+    option(
+        "all_objectives",
+        bool | None,
+        None,
+        "Add each card's chance, tricks, IMPs and matchpoints. That is the default for a table of opening leads.",
+    ),
     option("start", str, "CARDS", "Price your own line: declarer and dummy play these cards first, in order."),
     option("wealth", float, "W", "Added to the payoff, for its utility."),
     option("equilibrium", bool, None, "Add the equilibrium values, in a small two-player zero-sum game."),
     common.ALLOW_CODE,
-    option("belief", bool, None, "Set the belief values beside the averages.", True),
+    option("belief", bool, None, "Set the belief (single-dummy) values beside the averages.", True),
     *(*EVIDENCE, *RUNNING, *common.INLINE),
 )
 def analyze(report: Report = None, form: Form = Format.TABLE, **options: Any) -> None:
@@ -37,6 +43,8 @@ def analyze(report: Report = None, form: Form = Format.TABLE, **options: Any) ->
     from cardsearch.formats.sources import is_folder
 
     check_report(report, options)
+    if form is not Format.TABLE and report is None:
+        options["all_objectives"] = bool(options["all_objectives"])
     request, source = AnalyzeRequest(**options), options["source"]
     with Status() as status:
         result = (
@@ -51,14 +59,17 @@ def analyze(report: Report = None, form: Form = Format.TABLE, **options: Any) ->
 @passing(
     argument("source", "FILE", "A PBN, LIN or RBN file, a hand-viewer link, or a scenario with all four hands."),
     common.BOARDS,
-    option("seat", str, "SEAT", "Whose cards: N, E, S, W, declarer, defenders or all.", "all"),
+    option("seat", str, "SEAT", "Whose cards: N, E, S, W, NS, EW, declarer, defenders or all.", "all"),
+    option("player", str, "NAME", "Only this player's cards, in whichever seat."),
+    option("worst", int, "N", "List the N costliest errors, and leave out the diagrams."),
+    option("trick", int, "T", "Only the cards of trick T."),
     OBJECTIVE,
     option("deals", int, "N", "Use N deals for each card, rather than stop once its verdict is clear."),
     *(
         SEED,
         TIME,
         option(
-            "belief", bool, None, "Judge by belief: exactly in short endings, and by declarer's lines before.", True
+            "belief", bool, None, "Judge single dummy: exactly in short endings, and by declarer's lines before.", True
         ),
     ),
     *(*EVIDENCE, *RUNNING),
@@ -69,13 +80,15 @@ def review(report: Report = None, form: Form = Format.TABLE, **options: Any) -> 
 
     check_report(report, options)
     reviewed = watched(cardsearch.review, **options)
-    replay = next((each for each in reviewed.boards if any(card.matters for card in each.cards)), None)
-    if form is Format.TABLE and replay:
+    cards = [(each.record.label, card) for each in reviewed.boards for card in each.cards if card.matters]
+    if form is Format.TABLE and cards:
         page = reviewed.page()
         show(replace(page, sections=[*page.sections, Section("", [] if report else [_REPORT], compact=True)]))
         several = options["board"] or len(reviewed.boards) + len(reviewed.skipped) > 1
-        worst = max((card for card in replay.cards if card.matters), key=lambda card: card.gravity)
-        _point_to_analyze(options, board=replay.record.label if several else None, after=worst.after)
+        board, worst = max(cards, key=lambda each: each[1].gravity)
+        _point_to_analyze(
+            options, board=board if several or options["player"] else None, trick=worst.trick, seat=worst.seat.name
+        )
     else:
         emit(reviewed, form, reviewed.notes)
     save_report(reviewed, report, options["jobs"], options["time"])
@@ -87,4 +100,4 @@ def _point_to_analyze(options: dict[str, Any], **card: object) -> None:
     added = {each.name: options[each.name] for each in fields(AddedEvidence)}
     command = shlex.join(command_of("analyze", options["source"], **card, **same, **added))
     lines = "\n".join(map(printable, command.splitlines()))
-    write(f"\nTo see any card in full, give its After to analyze:\n  {lines}\n")
+    write(f"\nTo see what each card was worth at that turn, or at any other:\n  {lines}\n")

@@ -71,6 +71,8 @@ def solve(form: Form = Format.TABLE, **options: Any) -> None:
 @passing(
     argument("north", "NORTH", "North's cards in the suit: AJ32, aj10x, or - for a void."),
     argument("south", "SOUTH", "South's cards."),
+    option("target", int, "N", "The line for at least N tricks, and the layouts on which it wins."),
+    option("entries", tuple[str, str], "NORTH SOUTH", "Entries in other suits, the first lead included: 1 any."),
     option("vacant", tuple[int, int], "WEST EAST", _VACANT, (13, 13)),
 )
 def suit(report: Report = None, form: Form = Format.TABLE, **options: Any) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, RenderableType
-from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
 
@@ -56,7 +55,7 @@ def _rendered(block: Block) -> list[RenderableType]:
         case Diagram():
             return [_text(block.caption), _compass(block), Group(*map(_text, block.lines)) if block.lines else ""]
         case Points():
-            return [Group(_text(block.heading), Padding.indent(Group(*map(_text, block.points)), 2))]
+            return [Group(_text(block.heading), _list(block)) if block.heading else _list(block)]
     return [_text(str(block), "bold" if isinstance(block, Strong) else "dim" if isinstance(block, Faint) else "")]
 
 
@@ -65,6 +64,16 @@ def _text(words: str, style: str = "") -> Text:
     line = Text(legible(words), style)
     line.highlight_regex("[♥♦]", "red")
     return line
+
+
+def _list(points: Points) -> Grid:
+    """Each point hangs from its mark, so that a long one is not taken for two."""
+    grid = Grid.grid(padding=(0, 1))
+    grid.add_column(justify="right")
+    grid.add_column(overflow="fold")
+    for number, point in enumerate(points.points, 1):
+        grid.add_row(f"{number}." if points.numbered else "-", _text(point))
+    return grid
 
 
 def _compass(diagram: Diagram) -> Grid:

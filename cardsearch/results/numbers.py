@@ -17,7 +17,7 @@ STOPPED = {Cause.TIME: "time ran out", Cause.CANCEL: "the run was cancelled"}
 UNREAD = "The rest of the file was not read, for lack of time. Give a longer --time, or choose a --board."
 
 _PLAIN = 1e-8, 1e12
-_UNITS = {"tricks": "tricks", "score": "points", "imps": "IMPs"}
+_UNITS = {"tricks": "tricks", "score": "in score", "imps": "IMPs"}
 
 
 def bounds_text(bounds: Bounds, scale: Scale) -> str:
@@ -37,7 +37,7 @@ def _bound(bound: Figure, scale: Scale, outwards: Callable[[float], int], inward
 
 def margin_text(scale: Scale) -> str:
     if scale.percent:
-        return f"{100 * scale.margin:g} percentage points"
+        return f"{100 * scale.margin:g}%"
     unit = "" if scale.utility else _UNITS.get(scale.objective, "")
     return f"{scale.margin:.2g} {unit}".rstrip()
 

@@ -89,6 +89,7 @@ class Points:
 
     points: Sequence[str]
     heading: str = ""
+    numbered: bool = False
 
 
 class Holding(NamedTuple):

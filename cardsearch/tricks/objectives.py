@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.position import Floats, Scale
+from cardsearch.tricks.scenario import NO_TARGET
 from cardsearch.tricks.scoring import BOOK, imps
 from cardsearch.tricks.view import Objective, View
 
@@ -27,13 +28,18 @@ def target(view: View) -> int:
     return view.stakes.need if view.declaring else view.layout.size - view.stakes.need + 1
 
 
+def is_scored(view: View) -> bool:
+    """Whether each number of tricks has a duplicate score."""
+    return view.stakes.contract is not None and view.stakes.need != NO_TARGET
+
+
 def scale_of(view: View) -> Scale:
     """What the values measure. An objective that cannot be scored is refused, as is a utility undefined at a payoff."""
     scale, possible = SCALES[view.objective], _outcomes(view)
     if view.objective is Objective.SCORE and view.stakes.contract is None:
         scale = replace(SCALES[Objective.TRICKS], objective=scale.objective)  # Whist scores a point a trick.
     if view.objective in COMPARATIVE:
-        possible = _duels(view)
+        possible = duels(view)
     if view.utility is not None:
         least, most = float(possible.min()), float(possible.max())
         view = replace(view, utility=(utility := view.utility.discerning(least, most)))
@@ -61,7 +67,7 @@ def _outcomes(view: View) -> Floats:
     return np.clip(outcomes, float(outcomes[won]), float(outcomes[won + view.layout.tricks_left]))
 
 
-def _duels(view: View) -> Floats:
+def duels(view: View) -> Floats:
     """What a card that takes so many tricks (the row) gains on one that takes so many (the column)."""
     outcomes = _outcomes(view)
     lead = outcomes[:, None] - outcomes[None, :]
@@ -83,7 +89,7 @@ def card_values(view: View, tricks: NDArray[np.int64]) -> Floats:
     """Values from the tricks that the mover's side takes in all: a row a deal, a column a legal card."""
     if view.objective not in COMPARATIVE:
         return payoffs(view)[tricks]
-    duel = _valued(view, _duels(view))
+    duel = _valued(view, duels(view))
     draw = duel[0, 0]
     rivals = tricks.shape[1] - 1
     if not rivals:

@@ -57,10 +57,8 @@ class TrickPosition(TrickDeals):
     def __init__(self, view: View, start: Sequence[Card] = (), due: object = None) -> None:
         """`start` is the beginning of a line of declarer's, to be priced beside the best. `due` is the dealer's."""
         self.start = _checked_start(view, tuple(start))
-        self.scale = scale_of(view)
-        view = replace(view, utility=self.scale.utility)
+        self._value_as(view)
         super().__init__(view.layout, due)
-        self.view = view
         self.player = view.mover.name
 
         layout = view.layout
@@ -68,11 +66,15 @@ class TrickPosition(TrickDeals):
         self.actions = [card_name(card) for card in cards]
         self.labels = [card_symbol(card) for card in cards]
         self.equals = [[cards.index(card) for card in run] for run in layout.equals]
+
+    def _value_as(self, view: View) -> None:
+        self.scale = scale_of(view)
+        self.view = replace(view, utility=self.scale.utility)
         # A comparative objective values a card against all the others, so none can be left out.
         self.separable = view.objective not in COMPARATIVE
         self._yes_or_no = view.objective is Objective.CONTRACT and view.utility is None
         # Each card more in a hand about doubles the work of solving a deal. Asking only whether it makes saves most.
-        self.batch_size = min(512, 2 ** (15 - layout.tricks_left) * (8 if self._yes_or_no else 1))
+        self.batch_size = min(512, 2 ** (15 - view.layout.tricks_left) * (8 if self._yes_or_no else 1))
 
     @property
     def subject(self) -> dict[str, object]:
@@ -87,6 +89,12 @@ class TrickPosition(TrickDeals):
     def as_stated(self, due: object = None) -> "TrickPosition":
         """The same choice, with nothing inferred from the auction or the lead."""
         return TrickPosition(replace(self.view, layout=self.view.layout.as_stated), self.start, due)
+
+    def judged_by(self, objective: Objective) -> Self:
+        """The same choice and the same deals, for another objective and with no utility."""
+        other = copy(self)
+        other._value_as(replace(self.view, objective=objective, utility=None))
+        return other
 
     def without_dealing(self) -> Self:
         light = copy(self)

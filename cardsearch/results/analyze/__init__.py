@@ -10,7 +10,7 @@ from cardsearch.analysis.findings import Findings
 from cardsearch.core.position import Solved
 from cardsearch.results.analyze import advice, values
 from cardsearch.results.analyze.breakdown import key_card_section, tricks_section
-from cardsearch.results.analyze.scene import Scene, scene_of
+from cardsearch.results.analyze.scene import Scene, scene_of, terms_for
 from cardsearch.results.bridge.explanations import PlanText, ReasonText
 from cardsearch.results.bridge.line_text import LineText
 from cardsearch.results.page import (
@@ -29,8 +29,6 @@ from cardsearch.results.page import (
     sheet,
 )
 from cardsearch.results.result import SCHEMA, Columns, Command, Result, frame, records
-
-_SEE_ALL = "Clairvoyant and belief both let the opponents see everything, so neither predicts real results."
 
 
 class Analysis(Result, eq=False):
@@ -182,14 +180,14 @@ class Analysis(Result, eq=False):
         findings, position = self.findings, self.findings.position
         yield advice.basis(findings)
         yield Only(PROMPT, *self.evidence)
-        yield from self.notes
+        yield from advice.notes(findings, on_page=True)
         if findings.averages and len(findings.averages.best) == len(position.actions) and len(position.equals) > 1:
             yield Only(TERMINAL, self._scene.tie_break)
         if self.plan:
             yield Only(TERMINAL, "The plan is shown only as it begins. --format json has all of it.")
         if self._sample:
             yield values.convergence_plot(findings, self._sample)
-        yield from (Only(TERMINAL, *map(Faint, values.legend(findings))), Only(REPORT, _SEE_ALL))
+        yield from (Only(TERMINAL, *map(Faint, values.legend(findings))), Only(REPORT, terms_for(position).both))
 
     def _frames(self) -> Frames:
         frames = {"actions": self.actions, "deals": self.per_deal}

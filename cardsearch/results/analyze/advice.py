@@ -8,10 +8,12 @@ import numpy as np
 from cardsearch.analysis.findings import Case, Findings
 from cardsearch.core.figures import Bounds, Figure, Note
 from cardsearch.core.position import Caveat, Scale
+from cardsearch.results.analyze.scene import terms_for
 from cardsearch.results.bridge.inference_text import BEGAN_UNINFERRED
 from cardsearch.results.numbers import UNKNOWN, bounds_text, counted, figure_text, margin_text, rounded
 from cardsearch.results.page import Cell
 from cardsearch.tricks.evidence import listed
+from cardsearch.tricks.view import Objective
 
 _AGAINST_ONE = "Equilibrium values are against one equilibrium of the whole game; another may give others."
 _NOTES: dict[Enum, str] = {
@@ -29,19 +31,19 @@ _NOTES: dict[Enum, str] = {
     Caveat.BEGAN_UNINFERRED: BEGAN_UNINFERRED,
     Caveat.OTHER_ADVICE: "The advice rests on {source}. Without that, it would be {cards}.",
     Caveat.OTHER_AVERAGE: (
-        "The choice rests on {source}. Without that, {cards} would be better on average than {own}."
+        "The choice rests on {source}. Without that, {cards} would be better double dummy than {own}."
     ),
     Caveat.UTILITY: "The values are expected utilities: {utility}.",
     Caveat.PARTNER_PLAYS_LOW: (
-        "Belief assumes that partner plays the lowest card that takes the most tricks double dummy."
+        "Single dummy assumes that partner plays the lowest card that takes the most tricks double dummy."
     ),
-    Caveat.COMPARATIVE: "The objective {objective} compares cards, and has no belief value.",
-    Caveat.TOO_LARGE: "This position is too large for a belief value.",
-    Caveat.BOUNDS_FOR_TIME: "The belief search stopped at true bounds. A longer --time may narrow them.",
-    Caveat.BOUNDS_FOR_MEMORY: "The belief search ran out of memory, and stopped at true bounds.",
-    Caveat.NO_DEAL_IN_TIME: "Time ran out before the belief bound had a deal.",
-    Caveat.NO_GAP_FOUND: "Gap in belief: none found in {deals}. That does not prove there is none.",
-    Caveat.GAP_FOUND: "Guesses cost at least {gap} percentage points, by {deals}. The true cost may be higher.",
+    Caveat.COMPARATIVE: "The objective {objective} compares cards, and has no single-dummy value.",
+    Caveat.TOO_LARGE: "This position is too large for a single-dummy value.",
+    Caveat.BOUNDS_FOR_TIME: "The single-dummy search stopped at true bounds. A longer --time may narrow them.",
+    Caveat.BOUNDS_FOR_MEMORY: "The single-dummy search ran out of memory, and stopped at true bounds.",
+    Caveat.NO_DEAL_IN_TIME: "Time ran out before any deal was searched for guesses.",
+    Caveat.NO_GAP_FOUND: "No guess was found in {deals}. That does not prove there is none.",
+    Caveat.GAP_FOUND: "Even the best play misguesses on at least {gap} of layouts, by {deals}. It may be more.",
     Caveat.NO_LINE: "The search found no line that makes against every defence. With more time it might.",
     Caveat.NO_OWN_LINE: "The search found no line that begins as --start says and makes. With more time it might.",
     Caveat.NOT_ZERO_SUM: "Clairvoyant is the max-n value. Belief needs a two-player zero-sum game.",
@@ -55,6 +57,9 @@ _NOTES: dict[Enum, str] = {
     Caveat.EQUILIBRIUM_CUT_SHORT: "The time ran out before an equilibrium was found.",
     Caveat.EQUILIBRIUM_NOT_BEGUN: "Time ran out before the equilibrium.",
 }
+_IDLE = (Caveat.COMPARATIVE, Caveat.TOO_LARGE, Caveat.NO_GAP_FOUND)
+"""These only say why there is nothing to show."""
+_SCORINGS = {Objective.IMPS: "teams", Objective.MATCHPOINTS: "pairs"}
 
 
 def average_cell(findings: Findings, action: int) -> Cell:
@@ -74,7 +79,28 @@ def belief_cell(findings: Findings, action: int) -> Cell:
 
 
 def verdict(findings: Findings) -> str:
-    case, play, rivals = findings.verdict
+    return " ".join([_choice(findings), *_by_scoring(findings)])
+
+
+def _by_scoring(findings: Findings) -> Iterator[str]:
+    """Whether the advice holds at teams and at pairs."""
+    play, agreeing = set(findings.verdict.play), []
+    for objective, scoring in _SCORINGS.items():
+        if (other := findings.by_objective.get(objective)) and objective != findings.position.scale.objective:
+            _, best, close = other.verdict
+            if play & set(best):
+                agreeing.append(f"at {scoring}")
+            elif play & set(close):
+                yield f"At {scoring}, it is too close to call against {_names(findings, best)}."
+            else:
+                yield f"At {scoring}, {_names(findings, best)} does better."
+    if agreeing:
+        yield f"The advice is the same {listed(agreeing)}."
+
+
+def _choice(findings: Findings) -> str:
+    (case, play, rivals), terms = findings.verdict, terms_for(findings.position)
+    on_average, in_belief = terms.on_average, terms.in_belief
     if case is Case.NO_DEAL:
         cause = "the run was cancelled" if findings.cancelled else "time ran out"
         return f"There is no advice: {cause} before the first deal."
@@ -94,21 +120,23 @@ def verdict(findings: Findings) -> str:
     if case is Case.DISAGREEMENT:
         tempting = max(rivals, key=lambda action: findings.bounds[action].most)
         return (
-            f"Play {advice}, worth {belief} in belief. The two methods disagree: {_names(findings, rivals)} is best "
-            f"on average, at {average_cell(findings, tempting)}, but played without seeing what is hidden it is "
+            f"Play {advice}, worth {belief} {in_belief}. The two methods disagree: {_names(findings, rivals)} is best "
+            f"{on_average}, at {average_cell(findings, tempting)}, but played without seeing what is hidden it is "
             f"worth {belief_cell(findings, tempting)}."
         )
     if case is Case.AGREEMENT:
-        worse = f" But {_names(findings, rivals)}, as good on average, is worth less in belief." if rivals else ""
+        worse = f" But {_names(findings, rivals)}, as good {on_average}, is worth less {in_belief}." if rivals else ""
         return (
-            f"Play {advice}. The two methods agree: that is best on average, at {average}, "
-            f"and best in belief, at {belief}.{worse}"
+            f"Play {advice}. The two methods agree: that is best {on_average}, at {average}, "
+            f"and best {in_belief}, at {belief}.{worse}"
         )
-    close = f" These deals cannot tell it from {_names(findings, rivals)}." if rivals else ""
-    return (
-        f"Play {advice}. That is best on average, at {average}.{close}{_caution(findings, play)} "
-        "Whether another choice is better in belief is not known."
-    )
+    close = f" {terms.too_close.format(_names(findings, rivals))}" if rivals else ""
+    unknown = f" Whether another choice is better {in_belief} is not known." * shows_belief(findings)
+    return f"Play {advice}. That is best {on_average}, at {average}.{close}{_caution(findings, play)}{unknown}"
+
+
+def shows_belief(findings: Findings) -> bool:
+    return not terms_for(findings.position).plain or any(each != Bounds() for each in findings.bounds)
 
 
 def _by_line(findings: Findings, play: Sequence[int], tempting: Sequence[int]) -> Iterator[str]:
@@ -131,14 +159,14 @@ def _by_line(findings: Findings, play: Sequence[int], tempting: Sequence[int]) -
         yield f"There is as good a line after {_names(findings, tied)}."
     if tempting:
         assert findings.averages
-        rank = "as good on average" if play[0] in findings.averages.best else "best on average"
+        rank = f"{'as good' if play[0] in findings.averages.best else 'best'} double dummy"
         found = any(bounds[action].low for action in tempting)
         line = f"the best line found after it makes {proved(tempting)}" if found else "the search did not settle it"
         guess = ", so it may leave you a guess" * (findings.certain and found)
         average = average_cell(findings, tempting[0])
         yield f"{_names(findings, tempting)} is {rank}, at {average}, but {line}{guess}."
     if not findings.certain and (open_ := [each for each in others if each not in tied and findings.may_reach(each)]):
-        yield f"The brackets overlap: {_names(findings, open_)} may yet be as good or better."
+        yield f"A longer search might find as good a line, or better, after {_names(findings, open_)}."
 
 
 def basis(findings: Findings) -> str:
@@ -156,11 +184,13 @@ def basis(findings: Findings) -> str:
         sentences.append(f"A card was dropped once it was unlikely to beat the best by the margin, {margin}.")
     elif len(findings.position.equals) > 1 and findings.averages and findings.averages.settled:
         sentences.append(f"No other choice is likely to beat the best average by the margin, {margin}.")
+    if others := {each.used for each in findings.by_objective.values()} - {used}:
+        sentences.append(f"The other columns rest on {min(others):,} deals.")
     return " ".join(sentences)
 
 
-def notes(findings: Findings) -> list[str]:
-    return list(map(_note, findings.notes))
+def notes(findings: Findings, on_page: bool = False) -> list[str]:
+    return [_note(note) for note in findings.notes if not (on_page and note.kind in _IDLE)]
 
 
 def _note(note: Note) -> str:
@@ -168,8 +198,8 @@ def _note(note: Note) -> str:
         match figure:
             case Scale():
                 return margin_text(figure)
-            case Figure(points, float(error)):
-                return f"{100 * points:.1f} ± {100 * error:.1f}"
+            case Figure(share, float(error)):
+                return f"{share:.1%} ± {100 * error:.1f}"
             case list():
                 return listed(figure, "or")
             case int():
@@ -184,9 +214,10 @@ def _caution(findings: Findings, actions: Sequence[int]) -> str:
     worth, *others = {belief_cell(findings, action).text for action in actions}
     if others or findings.bounds[actions[0]] == Bounds():
         return ""
+    in_belief = terms_for(findings.position).in_belief
     if all(map(findings.overstated, actions)):
-        return f" But the average overstates what can be had: in belief it is worth {worth}."
-    return "" if findings.bounds[actions[0]].low is None else f" In belief it is worth {worth}."
+        return f" But that overstates what can be had: {in_belief} it is worth {worth}."
+    return "" if findings.bounds[actions[0]].low is None else f" {in_belief.capitalize()} it is worth {worth}."
 
 
 def _names(findings: Findings, actions: Iterable[int]) -> str:

@@ -61,14 +61,14 @@ def key_card_section(findings: Findings, key: KeyCard) -> tuple[Section, Frame]:
             for column, name in names.items()
         ]
         bars(axes, places, series, CHOICES)
-        measured(axes.yaxis, f"{axis_name(position)}, clairvoyant", scale.percent)
+        measured(axes.yaxis, f"{axis_name(position)}, double dummy", scale.percent)
 
     def cell(placing: Placing, column: int) -> Cell:
         mean = Figure.measured(placing.mean[column], placing.stderr[column])
         return Cell(mean, figure_text(mean, scale)).marked(placing.mean.max() - mean.value <= scale.tolerance)
 
     rows: list[Row] = [[name, *(cell(each, column) for each in key.placings)] for column, name in names.items()]
-    notes = [f"These are clairvoyant averages, on {_basis(findings, key.deals)}."]
+    notes = [f"These are double-dummy averages, on {_basis(findings, key.deals)}."]
     if len(key.actions) < len(position.equals):
         notes.append("Cards that were dropped early are not compared.")
     if not findings.enumerated:
@@ -96,11 +96,11 @@ def _findings_by_place(position: Position, key: KeyCard) -> Iterator[str]:
         tied = behind <= position.scale.tolerance
         close = names[~tied & (behind < CLOSE * each.behind_stderr)]
         value = figure_text(Figure.measured(each.mean[best], each.stderr[best]), position.scale)
-        advice = f"{listed(names[tied], 'or')} is best on average, at {value}"
+        advice = f"{listed(names[tied], 'or')} is best double dummy, at {value}"
         if tied.all():
             advice = f"{'every card compared' if len(tied) > 1 else names[0]} averages {value}"
         rivals = close.tolist() if len(close) <= MOST_FEATURED else [f"{len(close)} other choices"]
-        doubt = f" These deals cannot tell that from {listed(rivals, 'or')}." if rivals else ""
+        doubt = f" Against {listed(rivals, 'or')} it is too close to call." if rivals else ""
         chance = chance_text(Figure.measured(each.share, each.share_stderr))
         deals = counted(each.deals, "deal")
         yield f"If {each.holder} has it (a chance of {chance}; {deals}), {advice}.{doubt}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from textwrap import shorten
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardsearch.core.position import Position
 from cardsearch.games.position import GamePosition
@@ -22,23 +22,62 @@ _MEASURES = {
     Objective.MATCHPOINTS: "The share of the matchpoints against the other cards",
 }
 
-_AXES = {
+AXES = {
     Objective.CONTRACT: "Chance of success",
     Objective.TRICKS: "Tricks",
     Objective.SCORE: "Score",
     Objective.IMPS: "IMPs",
     Objective.MATCHPOINTS: "Matchpoints",
 }
-_CARD_LEGEND = (
-    "Clairvoyant: what the card is worth if you could then see all four hands.",
-    "Belief: what it is worth if you must find one plan without seeing them.",
-    "* marks the best. In both columns the opponents see every card.",
+
+
+class Terms(NamedTuple):
+    """The words for the two values. Bridge has its own, and other games keep those of the research."""
+
+    average: str
+    belief: str
+    """These two head the columns."""
+    on_average: str
+    in_belief: str
+    too_close: str
+    """Of `{}`, the rivals that a sample cannot separate from the best."""
+    legend: tuple[str, str, str]
+    both: str
+    plain: bool = False
+    """Whether a page leaves out an empty column, and the notes that only explain why it is empty."""
+
+
+_RESEARCH = Terms(
+    "Clairvoyant",
+    "Belief",
+    "on average",
+    "in belief",
+    "These deals cannot tell it from {}.",
+    (
+        "Clairvoyant: what the action is worth if you could then see everything.",
+        "Belief: what it is worth if you must find one plan without seeing that.",
+        "* marks the best. In both columns the other players see everything.",
+    ),
+    "Clairvoyant and belief both let the opponents see everything, so neither predicts real results.",
 )
-_GAME_LEGEND = (
-    "Clairvoyant: what the action is worth if you could then see everything.",
-    "Belief: what it is worth if you must find one plan without seeing that.",
-    "* marks the best. In both columns the other players see everything.",
+_BRIDGE = Terms(
+    "Double dummy",
+    "Single dummy",
+    "double dummy",
+    "single dummy",
+    "Against {} it is too close to call.",
+    (
+        "Double dummy: what the card is worth if everyone then sees all four hands.",
+        "Single dummy: the same, but you must play on without seeing the hidden cards.",
+        "* marks the best. The opponents are taken to see every card.",
+    ),
+    "These figures let the opponents see every card, so real results will differ.",
+    plain=True,
 )
+
+
+def terms_for(position: Position) -> Terms:
+    return _BRIDGE if isinstance(position, TrickPosition) else _RESEARCH
 
 
 @dataclass(frozen=True)
@@ -50,7 +89,6 @@ class Scene:
     """What the values are, as a table's caption."""
     axis: str = "Expected payoff"
     """The same, for a plot."""
-    legend: Sequence[str] = _GAME_LEGEND
     evidence: Sequence[str] = ()
     tie_break: str = ""
     """What to try where every choice has the same average."""
@@ -72,13 +110,12 @@ def _of_game(position: GamePosition) -> Scene:
 def _of_tricks(position: TrickPosition) -> Scene:
     view, evidence = position.view, EvidenceText.in_view(position.view.layout, position.dealer.portraits)
     hands = diagram(view, view.layout.hands, contract_line(view.stakes, view.layout.play.trump), situation(view))
-    tie_break = "Every card has the same average. --objective tricks may tell them apart."
+    tie_break = "Double dummy, every card is as good. --objective tricks may tell them apart."
     return Scene(
         [hands, evidence.block],
         "card",
         _measure(view),
-        _AXES[view.objective],
-        _CARD_LEGEND,
+        AXES[view.objective],
         evidence.sentences,
         tie_break if view.objective is Objective.CONTRACT else "",
     )

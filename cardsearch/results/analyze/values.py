@@ -1,5 +1,6 @@
 """Each action's value as text, a table and a plot, and how its average settled."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -8,12 +9,14 @@ from numpy.typing import ArrayLike
 from cardsearch.analysis.breakdown import featured, mean_of, ranked
 from cardsearch.analysis.findings import Findings
 from cardsearch.core.position import Position, Solved
-from cardsearch.results.analyze.advice import average_cell, belief_cell
-from cardsearch.results.analyze.scene import scene_of
+from cardsearch.results.analyze.advice import average_cell, belief_cell, shows_belief
+from cardsearch.results.analyze.scene import AXES, scene_of, terms_for
 from cardsearch.results.charts import BELIEF, CHOICES, CLAIRVOYANT, EQUILIBRIUM, label, legend_above, measured
 from cardsearch.results.numbers import UNKNOWN
-from cardsearch.results.page import REPORT, Axes, Block, Cell, Faint, Frame, Only, Plot, Row, Table
+from cardsearch.results.page import REPORT, Axes, Block, Cell, Faint, Frame, Only, Plot, Table
 from cardsearch.results.result import Columns, frame, frame_of_rows
+from cardsearch.tricks.position import TrickPosition
+from cardsearch.tricks.view import Objective
 
 MOST_ROWS = 16
 FIRST_POINT, POINTS = 10, 40
@@ -21,6 +24,7 @@ FIRST_POINT, POINTS = 10, 40
 
 _EXTRA_COLUMNS = {"certainty_equivalent": "Average, for certain", "equilibrium": "Equilibrium"}
 _EQUILIBRIUM_LEGEND = "Equilibrium: what it is worth if both sides play best, each in the dark."
+_AGAINST_OTHERS = "IMPs and matchpoints set each card against the others, as if each were played at one table."
 
 
 def group_name(position: Position, action: int) -> str:
@@ -34,7 +38,15 @@ def axis_name(position: Position) -> str:
 
 def legend(findings: Findings) -> list[str]:
     """What the columns of values mean."""
-    return [*scene_of(findings.position).legend, *[_EQUILIBRIUM_LEGEND] * bool(findings.equilibrium)]
+    average, belief, mark = terms_for(findings.position).legend
+    against = [_AGAINST_OTHERS] * bool(findings.by_objective)
+    return [
+        average,
+        *[belief] * shows_belief(findings),
+        *against,
+        mark,
+        *[_EQUILIBRIUM_LEGEND] * bool(findings.equilibrium),
+    ]
 
 
 def value_columns(findings: Findings) -> Columns:
@@ -56,7 +68,11 @@ def value_columns(findings: Findings) -> Columns:
         columns["certainty_equivalent"] = [utility.for_certain(mean) for mean in means] if averages else unknown
     if findings.equilibrium:
         columns["equilibrium"] = list(findings.equilibrium.values)
-    return {**columns, "belief_low_stderr": [each.low and each.low.stderr for each in bounds]}
+    columns["belief_low_stderr"] = [each.low and each.low.stderr for each in bounds]
+    for objective, other in findings.by_objective.items():
+        assert other.averages
+        columns |= {str(objective): other.averages.mean.tolist(), f"{objective}_stderr": other.averages.stderr.tolist()}
+    return columns
 
 
 def value_frame(findings: Findings) -> Frame:
@@ -66,25 +82,39 @@ def value_frame(findings: Findings) -> Frame:
 
 def value_blocks(findings: Findings) -> list[Block]:
     """Equal actions share a row, and the best average comes first."""
-    position, averages, columns = findings.position, findings.averages, value_columns(findings)
-    extras = {heading: columns[name] for name, heading in _EXTRA_COLUMNS.items() if name in columns}
-    deals = {"Deals": columns["deals"]} if findings.raced else {}
+    position, averages, terms = findings.position, findings.averages, terms_for(findings.position)
 
     def rank(action: int) -> tuple[bool, float]:
         return (action not in averages.best, averages.behind[action]) if averages else (True, 0)
 
-    rows: list[Row] = [
-        [
-            group_name(position, action),
-            average_cell(findings, action),
-            belief_cell(findings, action),
-            *(UNKNOWN if each[action] is None else Cell.of(each[action], "z.2f") for each in extras.values()),
-            *(Cell.of(counts[action]) for counts in deals.values()),
-        ]
-        for action in sorted((group[0] for group in position.equals), key=rank)
-    ]
-    table = Table(scene_of(position).measure, ("Play", "Clairvoyant", "Belief", *extras, *deals), rows)
+    actions, columns = sorted((group[0] for group in position.equals), key=rank), value_columns(findings)
+    own, caption = terms.average, scene_of(position).measure
+    if findings.by_objective and not position.scale.utility:
+        own, caption = _heading(findings), "Double dummy" + ", but for the single-dummy column" * shows_belief(findings)
+    cells: dict[str, Sequence[str | Cell]] = {
+        "Play": [group_name(position, action) for action in actions],
+        own: [average_cell(findings, action) for action in actions],
+    }
+    if shows_belief(findings):
+        cells[terms.belief] = [belief_cell(findings, action) for action in actions]
+    for other in findings.by_objective.values():
+        cells.setdefault(_heading(other), [average_cell(other, action) for action in actions])
+    for name, heading in _EXTRA_COLUMNS.items():
+        if each := columns.get(name):
+            cells[heading] = [UNKNOWN if each[action] is None else Cell.of(each[action], "z.2f") for action in actions]
+    if findings.raced and not findings.by_objective:
+        cells["Deals"] = [Cell.of(columns["deals"][action]) for action in actions]
+    table = Table(caption, list(cells), list(zip(*cells.values(), strict=True)))
     return [table, Only(REPORT, Faint(" ".join(legend(findings))))]
+
+
+def _heading(findings: Findings) -> str:
+    """Of a column among those of other objectives."""
+    position = findings.position
+    assert isinstance(position, TrickPosition)
+    if position.view.objective is Objective.CONTRACT:
+        return "Makes" if position.view.declaring else "Beats it"
+    return AXES[position.view.objective]
 
 
 def values_plot(findings: Findings) -> Plot:
@@ -93,7 +123,8 @@ def values_plot(findings: Findings) -> Plot:
     if len(drawn) < len(findings.position.equals):
         caption.append(f"Only the best {len(drawn)} are drawn.")
     if any(findings.bounds[action].high for action in drawn):
-        caption.append("A gap between clairvoyant and belief is the cost of not seeing what is hidden.")
+        both = " and ".join(terms_for(findings.position)[:2]).lower()
+        caption.append(f"A gap between {both} is the cost of not seeing what is hidden.")
     if not findings.enumerated:
         caption.append("Thin lines reach one standard error each way.")
     return Plot("values", " ".join(caption), partial(_draw_values, findings, drawn), 1.3 + 0.36 * len(drawn))
@@ -114,10 +145,11 @@ def _draw_values(findings: Findings, drawn: list[int], axes: Axes) -> None:
                 values, places + lanes[colour], xerr=spread, fmt=marker, color=colour, label=name, elinewidth=1.2
             )
 
-    mark("Clairvoyant", rows.clairvoyant, rows.stderr, "o", CLAIRVOYANT)
-    mark("Belief, exact", np.where(exact, low, np.nan), 0, "D")
-    mark("Belief, at least", np.where(exact, np.nan, low), 0, ">")
-    mark("Belief, at most", np.where(exact, np.nan, high), error, "<")
+    terms = terms_for(position)
+    mark(terms.average, rows.clairvoyant, rows.stderr, "o", CLAIRVOYANT)
+    mark(f"{terms.belief}, exact", np.where(exact, low, np.nan), 0, "D")
+    mark(f"{terms.belief}, at least", np.where(exact, np.nan, low), 0, ">")
+    mark(f"{terms.belief}, at most", np.where(exact, np.nan, high), error, "<")
     if "equilibrium" in rows:
         mark("Equilibrium", rows.equilibrium, 0, "s", EQUILIBRIUM)
     bounded = np.isfinite(low + high) & ~exact
@@ -156,7 +188,7 @@ def convergence_plot(findings: Findings, solved: Solved) -> Plot:
             axes.plot(own.deals, mean, color=colour, label=name, marker="o", markevery=[-1], markersize=4)
             axes.fill_between(own.deals, mean - own.stderr, mean + own.stderr, color=colour, alpha=0.15, linewidth=0)
         axes.set_xlabel("Deals solved")
-        measured(axes.yaxis, f"{axis_name(position)}, clairvoyant", position.scale.percent)
+        measured(axes.yaxis, f"{axis_name(position)}, {terms_for(position).average.lower()}", position.scale.percent)
         legend_above(axes)
 
     caption = "The leading averages as deals were added, with bands of one standard error."

@@ -17,6 +17,10 @@ def vulnerable_cell(sides: frozenset[int] | None) -> str:
     return "" if sides is None else _VULNERABLE[VULNERABILITIES[sides]]
 
 
+def signed(number: int | None) -> str | Cell:
+    return "" if number is None else Cell.of(number, "+" if number else "")
+
+
 def result_cell(board: Board) -> str:
     """As on a scorecard."""
     if board.contract is None or board.declarer is None:

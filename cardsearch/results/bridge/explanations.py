@@ -162,9 +162,9 @@ class ReasonText:
             return ""
         play = self.found.divergence.play
         needs = [f"{_any_of(cards)} in layout {number + 1}" for number, cards in self.found.divergence.needs.items()]
-        when = "The lines part at once"
+        when = "You must guess at once"
         if play != self.found.view.layout.play:
-            when = f"{self._earlier_tricks(play)}, the lines part at trick {play.trick_number}"
+            when = f"{self._earlier_tricks(play)}, you must guess at trick {play.trick_number}"
         choice = (", but " if len(needs) == 2 else "; ").join(needs)
         return f"{when}{self._this_trick(play)}: {_must(play)} {choice}."
 
@@ -202,7 +202,7 @@ class ReasonText:
         return "\n".join(filter(None, (self.summary, *map(" | ".join, self.table), self.parting)))
 
     def _diagrams(self) -> Iterator[Diagram]:
-        """Each layout has the card that it needs where the lines part."""
+        """Each layout has the card that it needs at the guess."""
         view, parting = self.found.view, self.found.divergence
         for number, (deal, target) in enumerate(zip(self.found.deals.tolist(), self.found.targets, strict=True)):
             lines = [] if view.objective is Objective.CONTRACT else [f"The aim is {target} of the tricks."]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from cardsearch.results.page import Diagram, Holding
+from cardsearch.tricks.auction import BIDS, Auction, call_symbol
 from cardsearch.tricks.cards import Card, Hand, Seat, Suit, card_symbol, holding_name, suit_of
 from cardsearch.tricks.objectives import target
 from cardsearch.tricks.position import SMALL_ENDING
@@ -23,6 +24,12 @@ def result_symbol(contract: Contract, declarers: Iterable[Seat], tricks: int | N
     """As on a scorecard: `4♥X by E -1`, `3NT by NS =`."""
     margin = "" if tricks is None else f" {tricks - contract.tricks:+}".replace("+0", "=")
     return f"{contract_symbol(contract)} by {''.join(seat.name for seat in declarers)}{margin}"
+
+
+def calls_text(auction: Auction) -> str:
+    """As in a notebook, after the dealer and without the closing passes: `N: P 1♥ X 4♥`."""
+    calls = " ".join(call_symbol(call) if call in BIDS else call for call in auction.calls)
+    return f"{auction.dealer.name}: {calls.rstrip(' P') or 'all pass'}"
 
 
 def vulnerable_text(sides: Iterable[int]) -> str:

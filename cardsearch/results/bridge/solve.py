@@ -1,7 +1,7 @@
 """The results of `solve`. Boards are keyed by their labels, in file order."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import field
 from functools import cached_property
 from itertools import starmap
@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from cardsearch.analysis.solve import STRAINS, Records, par_on, terms_of
 from cardsearch.core.running.stop import Cause
 from cardsearch.formats.records.boards import Board
-from cardsearch.results.bridge.boards import result_cell, vulnerable_cell
+from cardsearch.results.bridge.boards import result_cell, signed, vulnerable_cell
 from cardsearch.results.bridge.position_text import result_symbol
 from cardsearch.results.numbers import STOPPED, UNREAD, counted
 from cardsearch.results.page import Cell, Frame, Page, Row, Section, Table, sheet
@@ -147,19 +147,16 @@ class ContractTricks(Solutions[list[int]]):
         return Page([tricks, Section("", [self._par_table()] if self._pars else [])])
 
     def _par_table(self) -> Table:
-        def signed(*numbers: int | None) -> Iterator[str | Cell]:
-            return ("" if number is None else Cell.of(number, "+" if number else "") for number in numbers)
-
         rows: list[Row] = []
         for label, par in self._pars.items():
             record, contracts = self.records[label], ", ".join(starmap(result_symbol, par.contracts))
             vulnerable, played = terms_of(record)[1], result_cell(record) if isinstance(record, Board) else ""
-            own = label, vulnerable_cell(vulnerable), contracts or "passed out" * (not par.score), *signed(par.score)
-            rows.append([*own, played, *signed(*self._at_the_table(label))])
+            own = label, vulnerable_cell(vulnerable), contracts or "passed out" * (not par.score), signed(par.score)
+            rows.append([*own, played, *map(signed, self._at_the_table(label))])
         totals = self._totals()
         if len(rows) > 1:
             results = (totals[name] if totals["played"] else None for name in ("score", "imps"))
-            rows.append(["Total", "", "", *signed(totals["par"]), "", *signed(*results)])
+            rows.append(["Total", "", "", signed(totals["par"]), "", *map(signed, results)])
         notes = ["Par is the result if both sides bid and play double dummy. Scores are for North-South."]
         if 0 < totals["played"] < len(self._pars):
             notes.append(f"Results are recorded for {totals['played']:,} of the {len(self._pars):,} boards.")

@@ -1,16 +1,16 @@
 """The result of `review`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import field, replace
+from functools import cached_property
 from typing import Any
 
-from cardsearch.analysis.judgement import Choice
 from cardsearch.analysis.mistakes import Mistake
 from cardsearch.analysis.replay import PlayedCard, Replay
 from cardsearch.core.running.stop import Cause
 from cardsearch.formats.records.boards import abridged
 from cardsearch.results.bridge.inference_text import BEGAN_UNINFERRED
-from cardsearch.results.numbers import STOPPED, UNREAD, counted
+from cardsearch.results.numbers import STOPPED, UNREAD
 from cardsearch.results.page import (
     PROMPT,
     REPORT,
@@ -22,22 +22,27 @@ from cardsearch.results.page import (
     Points,
     Row,
     Section,
+    Strong,
     Table,
     indexed,
 )
-from cardsearch.results.result import SCHEMA, Columns, Command, Result, frame
-from cardsearch.results.review import commentary
+from cardsearch.results.result import SCHEMA, Columns, Command, Result, columns_of, frame, records
+from cardsearch.results.review import card_words, commentary
 from cardsearch.results.review.board_page import board_page
+from cardsearch.results.review.overview import Error, errors_of, scorecard, tally, worst_points
 from cardsearch.tricks.cards import Seat, card_name, hand_name
-from cardsearch.tricks.view import Objective
 
 _WHICH_CARD = ("after", "trick", "seat", "card", "verdict", "choice")
 _VALUES = ("clairvoyant", "stderr", "behind", "behind_stderr", "belief_low", "belief_high", "belief_behind")
 _AS_KNOWN = ("judged_by", "best", *_VALUES, "deals", "enumerated")
 _IN_HINDSIGHT = ("hindsight_cost", "hindsight_tricks", "hindsight_best")
 _BOUNDS = ("sampled_high", "sampled_high_stderr", "rival_low")
-_FIELDS = (*_WHICH_CARD, *_AS_KNOWN, *_IN_HINDSIGHT, *_BOUNDS, "rival", "rival_line")
-_NUMBERS = (*_VALUES, *_BOUNDS, "deals", "hindsight_cost", "hindsight_tricks")
+_IMPS = ("imps", "imps_stderr")
+_FIELDS = (*_WHICH_CARD, *_AS_KNOWN, *_IN_HINDSIGHT, *_BOUNDS, "rival", "rival_line", "better", *_IMPS)
+_NUMBERS = (*_VALUES, *_BOUNDS, *_IMPS, "deals", "hindsight_cost", "hindsight_tricks")
+_WORST = ("board", "after", "trick", "seat", "card", "best", "cost", "cost_stderr", "why")
+
+WORST_SHOWN = 5
 
 
 class Review(Result, eq=False):
@@ -56,6 +61,9 @@ class Review(Result, eq=False):
     """Whether time ran out before the end of the file."""
     began_uninferred: bool = False
     """Whether the auctions were left out because the checkpoint's run had left them out."""
+    player: str | None = None
+    most: int | None = None
+    """How many of the worst errors were asked for."""
 
     @property
     def skipped(self) -> dict[str, str]:
@@ -75,6 +83,15 @@ class Review(Result, eq=False):
         return frame(self.columns(), floats=_NUMBERS)
 
     @property
+    def worst(self) -> Frame:
+        """One row an error, the costliest first. `cost` is in IMPs, and NaN where the play has no score."""
+        return frame(self._worst(), floats=("cost", "cost_stderr"))
+
+    @property
+    def errors(self) -> list[Error]:
+        return errors_of(self.boards)[: self.most]
+
+    @property
     def summaries(self) -> dict[str, str]:
         """A sentence or two on each board, by its label."""
         return {replay.record.label: commentary.summary(replay) for replay in self.boards}
@@ -82,8 +99,7 @@ class Review(Result, eq=False):
     @property
     def notes(self) -> list[str]:
         """All that was left out, and why."""
-        partial = [f"Board {each.record.label}: {note}" for each in self.boards for note in commentary.notes(each)]
-        return [*partial, *self.omissions]
+        return [*self._notes_on(self.boards), *self.omissions]
 
     @property
     def omissions(self) -> list[str]:
@@ -107,6 +123,8 @@ class Review(Result, eq=False):
             "boards": [_board(replay, [BEGAN_UNINFERRED] * self.began_uninferred) for replay in self.boards],
             "skipped": [{"board": label, "reason": reason} for label, reason in self.skipped.items()],
             "cut_short": self.cut_short,
+            "player": self.player,
+            "worst": records(self._worst()),
         }
 
     def columns(self) -> Columns:
@@ -114,50 +132,75 @@ class Review(Result, eq=False):
         return {name: [row[name] for row in rows] for name in ("board", *_FIELDS)}
 
     def page(self) -> Page:
-        """A report of several boards is an index, a terminal sets one after another, and a prompt has one table."""
+        """A report of several boards is an index, and a prompt has one table.
+
+        A terminal shows the boards that have a card that matters, unless it was asked for a player or the worst.
+        """
+        several, errors = len(self.boards) > 1, errors_of(self.boards)
         evidence = [commentary.evidence(replay) for replay in self.boards]
         shared = evidence[:1] if all(each == evidence[0] for each in evidence) else []
         pages = [board_page(each, self.mistakes.get(each.record.label, ()), not shared) for each in self.boards]
-        if len(pages) == 1:
-            [whole], boards = pages, pages[0].sections
+        found = tally(self.boards, self.player)
+        worst = [worst_points(errors, self.most or WORST_SHOWN, several, self.player is None)] * bool(errors)
+        if several:
+            whole = indexed(f"A review of {self.player or 'the play'}", pages, found)
+            in_full = [page for page, each in zip(pages, self.boards, strict=True) if each in self._in_full]
+            opening = [
+                Section("The worst decisions", [Only(TERMINAL, Strong(found)), *worst], ~PROMPT),
+                Section("The boards", [scorecard(self.boards, self.player)], ~PROMPT),
+                *(replace(section, media=TERMINAL) for page in in_full for section in page.on(TERMINAL)),
+            ]
         else:
-            whole = indexed("A review of the play", pages, self._tally())
-            boards = [replace(section, media=TERMINAL) for page in pages for section in page.on(TERMINAL)]
+            [whole] = pages
+            opening = [Section("", [Strong(found), *worst] * bool(errors), TERMINAL), *whole.sections]
         rows: list[Row] = [[each.record.label, *row] for each in self.boards for row in commentary.rows(each)]
         summaries = [f"Board {label}: {summary}" for label, summary in self.summaries.items()]
         lines = [f"Board {each.record.label}: {line}" for each in self.boards for line in commentary.lines(each)]
         remarks = [*summaries, *lines, *self.notes, commentary.AVERAGE_CAUTION]
         table = Table("", ("Board", *commentary.HEADER), rows, remarks)
+        unshown = self._notes_on(each for each in self.boards if each not in self._in_full)
         sections = [
-            *boards,
+            *opening,
             Section("", [Only(PROMPT, table), Only(TERMINAL, *(each.block for each in shared))]),
             Section("Left out", [Points(self.omissions)] * bool(self.omissions), REPORT),
-            Section("", [*self.omissions, *map(Faint, self._legend())], TERMINAL, compact=True),
+            Section("", [*unshown, *self.omissions, *map(Faint, self._legend())], TERMINAL, compact=True),
         ]
         return replace(
             whole, sections=sections, frames=lambda: {"cards": self.cards}, command=self.command, seed=self.seed
         )
 
-    def _tally(self) -> str:
-        cards = [card for replay in self.boards for card in replay.cards]
-        mistakes = counted(sum(card.choice is Choice.MISTAKE for card in cards), "likely mistake")
-        judged = counted(sum(card.judgement is not None for card in cards), "choice")
-        return f"Found {mistakes} in the {judged} judged, on {counted(len(self.boards), 'board')}."
+    @cached_property
+    def _in_full(self) -> set[Replay]:
+        """The boards that a terminal draws."""
+        if len(self.boards) == 1:
+            return set(self.boards)
+        brief = self.player is not None or self.most is not None
+        return {each for each in self.boards if not brief and any(card.matters for card in each.cards)}
+
+    @staticmethod
+    def _notes_on(boards: Iterable[Replay]) -> list[str]:
+        return [f"Board {each.record.label}: {note}" for each in boards for note in commentary.notes(each)]
+
+    def _worst(self) -> Columns:
+        rows = []
+        for record, card in self.errors:
+            own = _card(card)
+            which = (own[name] for name in ("after", "trick", "seat", "card", "better", *_IMPS))
+            rows.append((record.label, *which, " ".join(card_words.why(record, card))))
+        return columns_of(_WORST, rows)
 
     def _legend(self) -> Iterator[str]:
-        """The small print, on only what the terminal's tables have used."""
-        shown = [(each.record, card) for each in self.boards for card in each.cards if card.matters]
-        for_contract = [card for record, card in shown if record.start.objective is Objective.CONTRACT]
-        if any(card.judgement and card.judgement.cost.amount for card in for_contract):
-            yield commentary.CHANCES
-        judgements = [card.judgement for _, card in shown if card.judgement]
-        if any(each.cost.stderr or (each.brackets and each.brackets.high.stderr) for each in judgements):
+        """The small print, on only what the terminal has shown."""
+        in_tables = [card for each in self._in_full for card in each.cards if card.matters]
+        listed = [each.card for each in self.errors]
+        if any(card.fault and card.fault.imps for card in listed):
+            yield "A cost in IMPs is an average over the layouts that fitted what the player knew."
+        judgements = [card.judgement for card in (*in_tables, *listed) if card.judgement]
+        if not all(each.enumerated for each in judgements):
             yield "± is one standard error."
-        yield from commentary.line_cautions([card for _, card in shown])
-        if any(card.judgement and not card.judgement.in_belief for each in self.boards for card in each.cards):
+        yield from commentary.line_cautions(in_tables)
+        if any(card.fault and not card.fault.single_dummy for card in listed):
             yield commentary.AVERAGE_CAUTION
-        if any(card.hindsight and card.hindsight.tricks and not card.hurt for card in for_contract):
-            yield "--objective tricks judges the play for overtricks and undertricks too."
 
 
 def _board(replay: Replay, shared_notes: Sequence[str]) -> dict[str, Any]:
@@ -181,7 +224,7 @@ def _board(replay: Replay, shared_notes: Sequence[str]) -> dict[str, Any]:
 def _card(card: PlayedCard) -> dict[str, Any]:
     row: dict[str, Any] = dict.fromkeys(_FIELDS)
     row.update(after=card.after, trick=card.trick, seat=card.seat.name, card=card_name(card.card))
-    row.update(verdict=commentary.verdict(card), choice=card.choice.value)
+    row.update(verdict=card_words.verdict(card), choice=card.choice.value)
     if not card.had_choice:
         row.update(best=card_name(card.card), behind=0.0, behind_stderr=0.0, belief_behind=0.0, deals=0)
     if judgement := card.judgement:
@@ -203,10 +246,13 @@ def _card(card: PlayedCard) -> dict[str, Any]:
         if not brackets.high.proved:
             row.update(sampled_high=brackets.high.value, sampled_high_stderr=brackets.high.stderr)
         if (rival := brackets.rival) is not None:
-            line = commentary.better_line(card)
+            line = card_words.better_line(card)
             row.update(
                 rival=card_name(card.legal[rival]), rival_low=brackets.lows[rival], rival_line=line and line.text
             )
+    if fault := card.fault:
+        row.update(better=card_name(card.legal[fault.better]))
+        row.update(imps=fault.imps and fault.imps.value, imps_stderr=fault.imps and (fault.imps.stderr or 0.0))
     if hindsight := card.hindsight:
         row.update(
             hindsight_cost=hindsight.cost, hindsight_tricks=hindsight.tricks, hindsight_best=card_name(hindsight.best)

@@ -12,31 +12,19 @@ from cardsearch.results.analyze.values import value_blocks
 from cardsearch.results.bridge.position_text import contract_line, diagram, situation
 from cardsearch.results.charts import BELIEF, CLAIRVOYANT, NEUTRAL, legend_above, measured
 from cardsearch.results.numbers import chance_text, counted
-from cardsearch.results.page import (
-    PROMPT,
-    REPORT,
-    TERMINAL,
-    Axes,
-    Block,
-    Faint,
-    Only,
-    Page,
-    Plot,
-    Section,
-    Strong,
-    Table,
-)
+from cardsearch.results.page import PROMPT, REPORT, TERMINAL, Axes, Block, Only, Page, Plot, Section, Strong, Table
 from cardsearch.results.review import commentary
+from cardsearch.results.review.card_words import better_line
+from cardsearch.results.review.overview import errors_of, table_lines, worst_points
 from cardsearch.tricks.cards import Seat, card_name, card_symbol
 from cardsearch.tricks.objectives import SCALES
 from cardsearch.tricks.view import Objective
 
-_AFTER = "After is the number of cards played before it. cardsearch analyze takes that as --after."
 _COLUMNS = (Seat.W, Seat.N, Seat.E, Seat.S)
 _COSTS = {
     Objective.CONTRACT: "Chance of success lost",
     Objective.TRICKS: "Tricks lost",
-    Objective.SCORE: "Points lost",
+    Objective.SCORE: "Score lost",
     Objective.IMPS: "IMPs lost",
     Objective.MATCHPOINTS: "Matchpoints lost",
 }
@@ -46,15 +34,15 @@ def board_page(replay: Replay, mistakes: Sequence[Mistake], own_evidence: bool) 
     """A terminal lists the evidence once after all the boards, unless each has its `own_evidence`."""
     record, summary, evidence = replay.record, commentary.summary(replay), commentary.evidence(replay).block
     view, result = record.open_view(0), commentary.result_line(record)
-    deal = diagram(view, view.layout.hands, contract_line(record.stakes, record.play.trump))
+    deal = diagram(view, view.layout.hands, f"{contract_line(record.stakes, record.play.trump)} {result}".strip())
     lead = f"{record.play.first_leader.word} led the {card_symbol(record.play.cards[0])}."
     rows = commentary.rows(replay)
-    that_matter: list[Block] = [Table("", commentary.HEADER, rows), Only(REPORT, Faint(_AFTER))]
+    deal, errors = replace(deal, lines=[*table_lines(record.board), lead]), errors_of([replay])
     sections = [
-        Section("The deal", [replace(deal, lines=[lead, result]), evidence], REPORT),
-        Section("", [Strong(record.start.title), replace(deal, caption=f"{deal.caption} {result}")], TERMINAL),
-        Section("", [Strong(summary)], TERMINAL),
-        Section("The cards that matter", that_matter if rows else [], ~PROMPT),
+        Section("The deal", [deal, evidence], REPORT),
+        Section("The errors", [worst_points(errors, len(errors), False, True)] * bool(errors), REPORT),
+        Section("", [Strong(record.start.title), deal, Strong(summary) if not errors else ""], TERMINAL),
+        Section("The cards that matter", [Table("", commentary.HEADER, rows)] * bool(rows), ~PROMPT),
         Section("Better lines", list(commentary.lines(replay)), ~PROMPT),
         *(Section(_heading(each.card), list(_explained(each)), REPORT) for each in mistakes),
         Section("The play", [*_costs(replay), _play(replay)], REPORT),
@@ -69,9 +57,9 @@ def _heading(card: PlayedCard) -> str:
 
 
 def _explained(mistake: Mistake) -> Iterator[Block]:
-    view, contrast, best = mistake.view, mistake.contrast, mistake.card.legal[mistake.judgement.cost.best]
+    view, contrast, best = mistake.view, mistake.contrast, mistake.card.legal[mistake.fault.better]
     better, played = card_symbol(best), card_symbol(mistake.card.card)
-    measure = "in belief" if mistake.judgement.in_belief else "on average"
+    measure = "single dummy" if mistake.fault.single_dummy else "double dummy"
     yield diagram(view, view.layout.hands, f"The {better} was better {measure}", situation(view))
     if contrast is None:
         yield "Time ran out before this card could be explained."
@@ -90,7 +78,7 @@ def _explained(mistake: Mistake) -> Iterator[Block]:
         yield analysis.reason.summary
     if plan := analysis.plans.get(card_name(best)):
         yield f"The plan: {plan.line}"
-    if line := commentary.better_line(mistake.card):
+    if line := better_line(mistake.card):
         yield Strong(f"The best line found begins with the {card_symbol(line.account.line.first)}.")
         yield from line.section("").blocks
 
@@ -104,7 +92,7 @@ def _play(replay: Replay) -> Table:
         cards = {turn.seat: card_symbol(turn.card) + marks.get(turn.number, "") for turn in turns}
         winner = play.leaders[trick].name if trick <= len(play.tricks) else ""
         rows.append([str(trick), play.leaders[trick - 1].name, *(cards.get(seat, "") for seat in _COLUMNS), winner])
-    key = ["? marks a mistake on what was known, and † another card that cost a trick in hindsight."] if marks else []
+    key = ["? marks an error on what was known, and † another card that cost a trick in hindsight."] if marks else []
     return Table("", ("Trick", "Lead", *(seat.word for seat in _COLUMNS), "Won"), rows, key)
 
 
@@ -132,7 +120,7 @@ def _costs(replay: Replay) -> Iterator[Plot]:
 
     if cards:
         caption = (
-            "What each card cost against the best, by trick: on what its player knew (on average, or in belief), and "
+            "What each card cost against the best, by trick: on what its player knew (double or single dummy), and "
             "in hindsight. Lines reach one standard error each way. Cards that cost nothing are left out."
         )
         yield Plot("costs", caption, draw, 1.3 + 0.3 * len(cards))
@@ -141,8 +129,8 @@ def _costs(replay: Replay) -> Iterator[Plot]:
 def _style(card: PlayedCard) -> tuple[str, str, str]:
     in_belief = card.judgement and card.judgement.in_belief
     if not in_belief:
-        return "On average", CLAIRVOYANT, "o"
-    return ("In belief", BELIEF, "D") if in_belief.exact else ("In belief, at least", BELIEF, ">")
+        return "Double dummy", CLAIRVOYANT, "o"
+    return ("Single dummy", BELIEF, "D") if in_belief.exact else ("Single dummy, at least", BELIEF, ">")
 
 
 def _cautions(replay: Replay) -> Iterator[Block]:
@@ -153,7 +141,5 @@ def _cautions(replay: Replay) -> Iterator[Block]:
         sizes = " to ".join(f"{size:,}" for size in sorted({min(samples), max(samples)}))
         choices = counted(len(samples), "choice")
         yield f"Judged on a sample of {sizes} deals: {choices}. ± is one standard error."
-    if replay.record.start.objective is Objective.CONTRACT:
-        yield commentary.CHANCES
     yield from commentary.line_cautions([card for card in replay.cards if card.matters])
     yield commentary.AVERAGE_CAUTION

@@ -6,7 +6,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
-from cardsearch.results.bridge import suit
+from cardsearch.results.bridge import suit_words
 from cardsearch.results.charts import BELIEF, CLAIRVOYANT, NEUTRAL
 from cardsearch.results.numbers import counted
 from cardsearch.results.page import Block, Cell, Page, Plot, Row, Section, Table
@@ -44,7 +44,9 @@ _LIMITS = (
 
 def _worded(tables: Tables) -> Tables:
     """The tables with each line in words. A checkpoint of release 0.1.0 holds those words, and no outline."""
-    lines = tables["failures"]["line"].map(lambda line: line if isinstance(line, str) else suit.describe(line))
+    lines = tables["failures"]["line"].map(
+        lambda line: line if isinstance(line, str) else suit_words.describe(line, True)
+    )
     return tables | {"failures": tables["failures"].assign(line=lines)}
 
 

@@ -2,11 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from cardsearch.tricks.cards import RANKS, Card, Hand
-from cardsearch.tricks.suit.fronts import FOURTH_HAND, SECOND_HAND, Hands, Search, achieves, after_trick, level, lowest
+from cardsearch.tricks.suit.fronts import (
+    FOURTH_HAND,
+    FREE,
+    SECOND_HAND,
+    Entries,
+    Hands,
+    Search,
+    achieves,
+    after_trick,
+    level,
+    lowest,
+)
 from cardsearch.tricks.suit.lies import NO_CARD, Follow, Outcome, Unseen
 
 TEN: Card = RANKS.index("T")
@@ -28,6 +39,7 @@ class SuitStrategy:
     search: Search
     hands: Hands
     unseen: Unseen
+    entries: Entries
     goal: Outcome
     habit: Play | None = None
     """What to play if that costs nothing, so that a line has few exceptions."""
@@ -37,9 +49,9 @@ class SuitStrategy:
         return next(play for play in [self.habit, *self.plays] if play and self.allows(play))
 
     @cached_property
-    def plays(self) -> list[Play]:
+    def plays(self) -> tuple[Play, ...]:
         """The possible plays, the most natural first."""
-        return natural_plays(self.hands, self.unseen.missing)
+        return natural_plays(self.hands, self.unseen.missing, self.entries)
 
     def allows(self, play: Play) -> bool:
         """Whether the goal survives this play."""
@@ -47,7 +59,7 @@ class SuitStrategy:
         return (
             play in self.plays
             and self._survives(side, lead, self.seconds(side)[0], third)
-            and achieves(self.search.after_lead(self.hands, self.unseen, side, lead), self.goal)
+            and achieves(self.search.after_lead(self.hands, self.unseen, side, lead, self.entries), self.goal)
         )
 
     def seconds(self, side: int) -> list[Follow]:
@@ -57,12 +69,7 @@ class SuitStrategy:
         return self.search.lies.follows(second.unseen, FOURTH_HAND[self.play.side])
 
     def expected(self, second: Follow) -> Card:
-        """Third hand's card that goes without saying: the one intended, but cover cheaply if that is beaten."""
-        side, lead, third = self.play
-        partner = self.hands[1 - side]
-        if second.card > min(lead, third) or second == self.seconds(side)[0]:
-            return third
-        return max((card for card in partner if card < second.card), default=lowest(partner))
+        return expected_third(self.hands, self.play, second, self.seconds(self.play.side)[0])
 
     def third(self, second: Follow) -> Card:
         side, lead, _ = self.play
@@ -80,6 +87,11 @@ class SuitStrategy:
         second = self.seconds(self.play.side)[0]
         return second, self.fourths(second)[0]
 
+    @property
+    def in_doubt(self) -> bool:
+        """Whether there is a play to make, and a wrong one could matter."""
+        return bool(self.plays and (self.unseen.missing or self.entries is not FREE))
+
     def unusual(self) -> Iterator[tuple[Follow, Follow]]:
         """One defender plays something else."""
         low = self.usual[0]
@@ -90,7 +102,7 @@ class SuitStrategy:
     def sequel(self) -> Play | None:
         """The next play after the usual cards: of those that will do, the one that suits most other cards too."""
         usual = self._next(*self.usual)
-        if not usual.unseen.missing:
+        if not usual.in_doubt:
             return None
         allowed = filter(usual.allows, usual.plays)
         return max(allowed, key=lambda play: len(self.sharing(play)), default=None)
@@ -117,37 +129,51 @@ class SuitStrategy:
         won = min(lead, third) < min(second.card, fourth.card)
         shift = second.shift + fourth.shift + won * self.search.lies.count
         goal = (self.goal & fourth.legal << second.shift) >> shift
-        return SuitStrategy(self.search, after_trick(self.hands, side, lead, third), fourth.unseen, goal)
+        rest = after_trick(self.hands, side, lead, third)
+        entries = self.entries.after(side, side ^ (third < lead) if won else None, rest)
+        return SuitStrategy(self.search, rest, fourth.unseen, entries, goal)
 
     def _survives(self, side: int, lead: Card, second: Follow, third: Card) -> bool:
-        prospect = self.search.after_third(self.hands, side, lead, second, third)
+        prospect = self.search.after_third(self.hands, side, lead, second, third, self.entries)
         return achieves(prospect, self.goal)
 
 
-def first_leads(hands: Hands, missing: Hand) -> list[tuple[int, Card]]:
+def expected_third(hands: Hands, play: Play, second: Follow, usual: Follow) -> Card:
+    """Third hand's card that goes without saying: the one intended, but cover cheaply if that is beaten."""
+    side, lead, third = play
+    if second.card > min(lead, third) or second == usual:
+        return third
+    return max((card for card in hands[1 - side] if card < second.card), default=lowest(hands[1 - side]))
+
+
+def first_leads(hands: Hands, missing: Hand, entries: Entries) -> list[tuple[int, Card]]:
     """A side and a card for each lead that differs, the most natural first."""
-    leads = {(side, level(lead, missing)): (side, lead) for side, lead, _ in natural_plays(hands, missing)}
+    plays = natural_plays(hands, missing, entries)
+    leads = {(side, level(lead, missing) if entries is FREE else lead): (side, lead) for side, lead, _ in plays}
     return list(leads.values())
 
 
-def natural_plays(hands: Hands, missing: Hand) -> list[Play]:
+@lru_cache(maxsize=1 << 12)
+def natural_plays(hands: Hands, missing: Hand, entries: Entries) -> tuple[Play, ...]:
     """Cash a winner, from the short hand first; lead towards a card; lead a high card; duck."""
 
     def strangeness(play: Play) -> tuple[int, ...]:
         side, lead, third = play
         hand, partner = hands[side], hands[1 - side]
         winner = is_winner(min(lead, third), missing)
-        if third == lowest(partner) and lead < third and (winner or lead != lowest(hand)):
+        high = lead != lowest(hand) and level(lead, missing) != NO_CARD
+        if third == lowest(partner) and lead < third and (winner or high):
             return (0 if winner else 3), len(hand), lead
         could_run = hand[0] <= TEN and level(lead, missing) == level(third, missing)
         if lead == lowest(hand) and third < lead and not could_run:
             return (1 if winner else 2), third, len(partner)
         return (4 if lead == lowest(hand) and third == lowest(partner) else 5), -lead, third
 
+    sides = filter(entries.allow, (1, 0))
     plays = (
-        Play(side, lead, third) for side in (1, 0) for lead in hands[side] for third in hands[1 - side] or [NO_CARD]
+        Play(side, lead, third) for side in sides for lead in hands[side] for third in hands[1 - side] or [NO_CARD]
     )
-    return sorted(plays, key=strangeness)
+    return tuple(sorted(plays, key=strangeness))
 
 
 def is_winner(card: Card, missing: Hand) -> bool:

@@ -25,6 +25,33 @@ SECOND_HAND = (Seat.E, Seat.W)
 FOURTH_HAND = (Seat.W, Seat.E)
 
 
+class Entries(NamedTuple):
+    """How often North and South can each be given the lead in another suit, and which has it by winning a trick."""
+
+    left: tuple[int, ...]
+    leader: int | None = None
+
+    def allow(self, side: int) -> bool:
+        return side == self.leader or self.left[side] > 0
+
+    def after(self, side: int, winner: int | None, rest: Hands) -> "Entries":
+        """After a trick that `side` led, and that left the hands `rest`."""
+        if self is FREE:
+            return FREE
+        return entries_for(rest, [left - (each == side != self.leader) for each, left in enumerate(self.left)], winner)
+
+
+FREE = Entries((NO_CARD, NO_CARD))
+
+
+def entries_for(hands: Hands, left: Sequence[int], leader: int | None = None) -> Entries:
+    """A hand needs no more entries than it has cards."""
+    plenty = [count >= len(hand) for count, hand in zip(left, hands, strict=True)]
+    if all(plenty):
+        return FREE
+    return Entries(tuple(map(min, left, map(len, hands))), None if leader is None or plenty[leader] else leader)
+
+
 class Prospect(NamedTuple):
     ceiling: Outcome
     """What declarer would take on seeing the lie."""
@@ -92,53 +119,61 @@ class Search:
 
     def __init__(self, lies: Lies, stop: object = None) -> None:
         self.lies, self.stop = lies, stop
-        self._fronts: dict[tuple[Hands, Unseen], Front] = {}
+        self._fronts: dict[tuple[Hands, Unseen, Entries], Front] = {}
 
-    def on_lead(self, hands: Hands, unseen: Unseen) -> Front:
-        key = _packed(hands, unseen.missing), unseen
+    def on_lead(self, hands: Hands, unseen: Unseen, entries: Entries = FREE) -> Front:
+        key = (_packed if entries is FREE else _closed_up)(hands, unseen.missing), unseen, entries
         if (front := self._fronts.get(key)) is None:
             front = self._fronts[key] = self._every_lead(*key)
         return front
 
-    def after_lead(self, hands: Hands, unseen: Unseen, side: int, lead: Card) -> Prospect:
+    def after_lead(self, hands: Hands, unseen: Unseen, side: int, lead: Card, entries: Entries = FREE) -> Prospect:
         guesses, partner = [], hands[1 - side]
         for second in self.lies.follows(unseen, SECOND_HAND[side]):
             # With entries free a higher card is never worse to keep, so third hand plays high only to take the lead.
-            thirds = {card for card in partner if card < lead and card <= second.card} | {lowest(partner)}
-            guesses.append([self.after_third(hands, side, lead, second, third) for third in thirds])
+            high = (card for card in partner if card < lead and card <= second.card)
+            thirds = {*(high if entries is FREE else unequal(partner)), lowest(partner)}
+            guesses.append([self.after_third(hands, side, lead, second, third, entries) for third in thirds])
         return combine(unseen.possible, guesses)
 
-    def after_third(self, hands: Hands, side: int, lead: Card, second: Follow, third: Card) -> Prospect:
+    def after_third(
+        self, hands: Hands, side: int, lead: Card, second: Follow, third: Card, entries: Entries = FREE
+    ) -> Prospect:
         """The prospect, in the lies as they were numbered before the lead."""
         rest, best = after_trick(hands, side, lead, third), min(lead, third)
         ceiling, guesses = -1, []
         for fourth in self.lies.follows(second.unseen, FOURTH_HAND[side]):
-            shift, settled = second.shift + fourth.shift, ~(fourth.legal << second.shift)
+            shift, settled, winner = second.shift + fourth.shift, ~(fourth.legal << second.shift), None
             if best <= second.card and best <= fourth.card:
-                shift, settled = shift + self.lies.count, settled | self.lies.one_trick
-            front = self.on_lead(rest, fourth.unseen)
+                shift, settled, winner = shift + self.lies.count, settled | self.lies.one_trick, side ^ (third < lead)
+            front = self.on_lead(rest, fourth.unseen, entries.after(side, winner, rest))
             if len(front) == 1:  # by far the commonest case
                 ceiling &= front[0] << shift | settled
             else:
                 guesses.append([Prospect(outcome << shift | settled) for outcome in front])
         return combine(ceiling, guesses)
 
-    def _every_lead(self, hands: Hands, unseen: Unseen) -> Front:
+    def _every_lead(self, hands: Hands, unseen: Unseen, entries: Entries) -> Front:
         if self.stop:
             raise StoppedError
         rounds = max(map(len, hands))
         every_trick = unseen.possible & (1 << self.lies.count * rounds) - 1
-        if not rounds or not unseen.missing:
+        if not rounds or (entries is FREE and not unseen.missing):
             return [every_trick]
         front: Front = []
-        for side, holding in enumerate(hands):
-            for lead in dict.fromkeys(holding):
-                prospect = self.after_lead(hands, unseen, side, lead)
+        for side in filter(entries.allow, (0, 1)):
+            for lead in dict.fromkeys(hands[side]) if entries is FREE else unequal(hands[side]):
+                prospect = self.after_lead(hands, unseen, side, lead, entries)
                 if not covers(front, prospect.ceiling):
                     front = pareto(front + outcomes(*prospect))
                     if front[0] == every_trick:
                         return front
-        return front
+        return front or [0]
+
+
+def unequal(holding: Holding) -> list[Card]:
+    """The lowest of each sequence."""
+    return [card for card in holding if card + 1 not in holding]
 
 
 def lowest(holding: Holding) -> Card:
@@ -160,6 +195,16 @@ def after_trick(hands: Hands, side: int, lead: Card, third: Card) -> Hands:
 def _packed(hands: Hands, missing: Hand) -> Hands:
     """Each card as its level. A packed card therefore beats the missing card that has its number."""
     north, south = (tuple(level(card, missing) for card in holding) for holding in hands)
+    return north, south
+
+
+@lru_cache(maxsize=1 << 14)
+def _closed_up(hands: Hands, missing: Hand) -> Hands:
+    """Each card as low as it can be, with the order kept: where entries count, it matters which hand wins a trick."""
+    cards = sorted((*hands[0], *hands[1]), reverse=True)
+    levels = [level(card, missing) for card in cards]
+    places = {card: levels[at] - 1 - levels[:at].count(levels[at]) for at, card in enumerate(cards)}
+    north, south = (tuple(map(places.__getitem__, holding)) for holding in hands)
     return north, south
 
 

@@ -32,10 +32,14 @@ class Combination:
     north: Hand
     south: Hand
     vacant: tuple[int, int] = (13, 13)
+    entries: tuple[int, int] = (13, 13)
+    """How often North and South can each be given the lead in another suit, the first time included."""
 
     def __post_init__(self) -> None:
         if not self.north | self.south:
             raise CardsearchError("both hands are void. Give North or South a card.")
+        if not any(hand and count for hand, count in zip((self.north, self.south), self.entries, strict=True)):
+            raise CardsearchError("no hand can lead the suit. Count the first lead as an entry.")
         if sum(self.vacant) < self.missing.bit_count():
             raise CardsearchError(
                 f"{self.missing.bit_count()} cards are missing, but West and East have only {self.vacant[0]} and "
@@ -85,6 +89,8 @@ class Lies:
         self.count = prod(len(run) + 1 for run in runs)
         self._strides = {run[0]: prod(len(above) + 1 for above in runs[:i]) for i, run in enumerate(runs)}
         held = [{run[0]: lie // self._strides[run[0]] % (len(run) + 1) for run in runs} for lie in range(self.count)]
+        self.held = held
+        """For each lie, how many West has of each run."""
 
         others = west + east - missing.bit_count()
         lies_by_deals: dict[int, Outcome] = defaultdict(int)

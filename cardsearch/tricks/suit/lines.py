@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from cardsearch.tricks.cards import cards_in
 from cardsearch.tricks.suit.card_play import SuitStrategy, first_leads
-from cardsearch.tricks.suit.fronts import Prospect, Search, SwollenError, outcomes
+from cardsearch.tricks.suit.fronts import Prospect, Search, SwollenError, entries_for, outcomes
 from cardsearch.tricks.suit.lies import Combination, Lies, Outcome
 
 Worth: TypeAlias = Callable[[Outcome], int]
@@ -43,7 +43,9 @@ def lines_so_far(combination: Combination, stop: object = None) -> Iterator[Line
     lies = Lies(combination)
     search = Search(lies, stop)
     hands = tuple(cards_in(combination.north)), tuple(cards_in(combination.south))
-    prospects = [search.after_lead(hands, lies.start, *lead) for lead in first_leads(hands, combination.missing)]
+    entries = entries_for(hands, combination.entries)
+    firsts = first_leads(hands, combination.missing, entries)
+    prospects = [search.after_lead(hands, lies.start, side, lead, entries) for side, lead in firsts]
     leads = [Lead(prospect, stop) for prospect in prospects]
     ceiling = reduce(or_, (prospect.ceiling for prospect in prospects))
     targets = range(1, combination.rounds + 1)
@@ -62,7 +64,7 @@ def lines_so_far(combination: Combination, stop: object = None) -> Iterator[Line
 
     @cache
     def line(goal: Outcome) -> Line:
-        return Line(SuitStrategy(search, hands, lies.start, goal), counts(goal))
+        return Line(SuitStrategy(search, hands, lies.start, entries, goal), counts(goal))
 
     yield Lines(None, (), counts(ceiling))
     found = [best(lies.tricks, [0])]
