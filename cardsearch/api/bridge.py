@@ -1,11 +1,12 @@
 """Bridge and whist: `deal`, `odds`, `solve`, `suit`, `boards` and `position`. Also the ways to get any scenario."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from threading import Event
 from typing import Any
 
+from cardsearch.analysis import suit_odds
 from cardsearch.analysis.odds import draw_deals, find_odds
 from cardsearch.analysis.solve import solve_cards, solve_contracts, solve_suit
 from cardsearch.api.request import MOST_DEALS, Dealing, of_tricks, seconds_limit, takes
@@ -14,15 +15,19 @@ from cardsearch.core.errors import CardsearchError, caution, located, whole_numb
 from cardsearch.core.running.runner import Watch
 from cardsearch.formats import sources
 from cardsearch.formats.bridge.inline_position import position_on
-from cardsearch.formats.bridge.notation import parse_holdings
+from cardsearch.formats.bridge.notation import parse_holdings, parse_strain
 from cardsearch.formats.request import InlinePosition, Place, PositionRequest, Source, given
+from cardsearch.formats.text import plain
 from cardsearch.games.scenario import GameScenario
 from cardsearch.results.bridge.boards import BoardsResult
-from cardsearch.results.bridge.evidence_text import origins_text
-from cardsearch.results.bridge.odds import DealResult, Odds
+from cardsearch.results.bridge.deal import DealResult
+from cardsearch.results.bridge.evidence_text import EvidenceText, origins_text
+from cardsearch.results.bridge.odds import Odds
 from cardsearch.results.bridge.solve import CardTricks, ContractTricks
-from cardsearch.results.bridge.suit import SuitAnalysis
+from cardsearch.results.bridge.suit import SuitAnalysis, title_of
+from cardsearch.results.bridge.suit_odds import SuitOdds
 from cardsearch.results.examples import Examples
+from cardsearch.results.result import command_of
 from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.rules import FULL_HAND
 from cardsearch.tricks.scenario import Scenario
@@ -31,7 +36,13 @@ from cardsearch.tricks.suit.lies import Combination
 
 @dataclass(frozen=True, kw_only=True)
 class _DealRequest(Dealing, PositionRequest):
-    pass
+    boards: int | str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class _OddsRequest(Dealing, PositionRequest):
+    suit: str | None = None
+    vacant: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +65,8 @@ class _SolveRequest(InlinePosition, Place):
     cancel: Event | None = None
 
 
+MOST_IN_A_SET = 10_000
+_HOLDING = re.compile(r"\s*(?:[AKQJTX0-9]{1,14}|(?:(?:10|[AKQJTX2-9]) ?){1,13}|-|void)\s*", re.IGNORECASE)
 _OF_ONE_CONTRACT = (
     "auction",
     "dealer",
@@ -109,27 +122,65 @@ def boards(source: Source, *, board: str | int | None = None) -> BoardsResult:
 
 @takes(_DealRequest)
 def deal(request: _DealRequest) -> DealResult:
-    """The deals that `analyze` uses with the same arguments. The source may be evidence alone, or a Dealer script."""
-    loaded = of_tricks(sources.load_scenario(request, to_print=True), "deal")
-    layout, deals = loaded.layout(), request.deals
+    """The deals that `analyze` uses with the same arguments. The source may be evidence alone, or a Dealer script.
+
+    `boards`, such as 16 or "17-32", makes them a set of boards, with the usual round of dealers and vulnerability.
+    """
+    numbers, stated = _numbers(request.boards), given(request, PositionRequest)
+    if numbers and request.deals not in (None, len(numbers)):
+        raise CardsearchError("--boards and --deals both say how many to deal. Leave one out.")
+    asked = replace(request, source=scenario()) if numbers and not stated else request
+    loaded = of_tricks(sources.load_scenario(asked, to_print=True), "deal")
+    layout, deals = loaded.layout(), len(numbers) if numbers else request.deals
+    own = {name: getattr(request, name) for name in ("boards", "deals", "seed")}
+    command = command_of("deal", stated.pop("source", None), **stated, **own)
     with located(loaded.source):
         if deals is None and loaded.printing.boards is not None:
             deals = whole_number("produce", loaded.printing.boards, 1, MOST_DEALS)
-        return DealResult(loaded, *draw_deals(layout, deals, request.seed))
+        draw, dealt, weights = draw_deals(layout, deals, request.seed)
+    if numbers and len(dealt) < len(numbers):
+        caution(f"{loaded.source}: only {len(dealt):,} of the boards could be dealt, since no more deals fit.")
+    return DealResult(loaded, draw, dealt, weights, numbers, command)
 
 
-@takes(_DealRequest)
-def odds(request: _DealRequest) -> Odds:
+def _numbers(boards: object) -> range | None:
+    if boards is None:
+        return None
+    match = re.fullmatch(r"\s*(?:([0-9]{1,9})\s*-\s*)?([0-9]{1,9})\s*", plain(str(boards)))
+    numbers = range(int(match[1] or 1), int(match[2]) + 1) if match else range(0)
+    if not numbers or numbers[0] < 1 or len(numbers) > MOST_IN_A_SET:
+        raise CardsearchError(f"boards is {boards!r}. Give how many, up to {MOST_IN_A_SET:,}, or a span: 17-32.")
+    return numbers
+
+
+@takes(_OddsRequest)
+def odds(request: _OddsRequest) -> Odds | SuitOdds:
     """Each hidden hand's chance of each key card, suit length and number of points, and each suit's splits.
 
     They are exact where the deals can be counted or listed. Otherwise they rest on a sample of `deals`.
+    `suit` gives one suit's holdings and layouts instead. So do two holdings alone, as in `north="AJ32", south="K954"`,
+    with the `vacant` places of `suit`.
     """
+    stated = given(request, PositionRequest)
+    if stated.keys() == {"north", "south"} and all(_HOLDING.fullmatch(plain(str(each))) for each in stated.values()):
+        places = _vacant((FULL_HAND, FULL_HAND) if request.vacant is None else request.vacant)
+        combination = Combination(*parse_holdings(request.north, request.south), places)
+        return SuitOdds(title_of(combination), suit_odds.alone(combination))
+    if request.vacant is not None:
+        raise CardsearchError("--vacant is for one suit alone, as in `odds AJ32 K954`. Use --where for a position.")
     loaded = of_tricks(sources.load_scenario(request), "odds")
     layout = loaded.layout()
+    with located("--suit"):
+        if (named := None if request.suit is None else parse_strain(str(request.suit))) is None and request.suit:
+            raise CardsearchError("no trumps is not a suit. Use S, H, D or C.")
     with located(loaded.source):
         if not layout.hidden:
             raise CardsearchError("no hand is hidden. Add a contract, so that it is someone's turn, or drop two hands.")
-        return Odds(loaded.title, layout, find_odds(layout, request.deals, request.seed), request.seed)
+        if named is None:
+            return Odds(loaded.title, layout, find_odds(layout, request.deals, request.seed), request.seed)
+        found = suit_odds.in_position(layout, named, request.deals, request.seed)
+    evidence = EvidenceText.in_view(layout, found.portraits).sentences
+    return SuitOdds(f"The {named.word}, as they were dealt", found, evidence, request.seed)
 
 
 @takes(_SolveRequest)

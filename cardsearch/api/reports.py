@@ -11,16 +11,17 @@ from cardsearch.analysis.breakdown import break_down
 from cardsearch.analysis.mistakes import worst_mistakes
 from cardsearch.api.request import seconds_limit
 from cardsearch.api.running import Progress, runner_for
-from cardsearch.core.errors import CardsearchError
+from cardsearch.core.errors import CardsearchError, caution
 from cardsearch.core.running.runner import Runner
 from cardsearch.formats.writing import check_writable, write_files
 from cardsearch.report.files import files_beside
 from cardsearch.report.plots import Figures, figure_of
 from cardsearch.results.analyze import Analysis, Collection
 from cardsearch.results.bridge.contracts import Contracts
+from cardsearch.results.bridge.deal import DealResult
 from cardsearch.results.bridge.suit import SuitAnalysis
 from cardsearch.results.match import Match
-from cardsearch.results.page import Page, indexed
+from cardsearch.results.page import Page, as_quiz, indexed
 from cardsearch.results.result import Result
 from cardsearch.results.review import Review
 from cardsearch.results.studies import Studies, StudyResult
@@ -30,22 +31,28 @@ def write_report(
     result: Result | Sequence[Result],
     path: str | os.PathLike[str],
     *,
+    quiz: bool = False,
     jobs: int | None = None,
     time: float | None = None,
     progress: Progress | None = None,
 ) -> list[Path]:
     """Write one self-contained page, and its tables as CSV beside it. Return the files, the page first.
 
-    `result` is from `analyze`, `review`, `suit`, `match` or `study`; a list of them gives one indexed page. Some
-    deals of an analysis or a review are solved again, on `jobs` workers and for `time` seconds at most.
+    `result` is from `analyze`, `review`, `contracts`, `suit`, `deal`, `match` or `study`; a list of them gives one
+    indexed page. A `quiz` asks first, and hides the answer. Some deals of an analysis or a review are solved again,
+    on `jobs` workers and for `time` seconds at most.
     """
     runner, seconds = runner_for(jobs, progress), seconds_limit(time)
     results = result if isinstance(result, list | tuple) else [result]
     named = [word for each in results for word in getattr(each, "command", ())[2:]]
     page = report_path(path, named)
     report = report_of(result, runner.within(seconds))
+    if quiz:
+        report = as_quiz(report)
+        if not any(each.quiz for each in (report, *report.chapters)):
+            caution("there is nothing to ask here, so the report is not a quiz.")
     if report.command and not isinstance(result, StudyResult):
-        report = replace(report, command=(*report.command, "--report", page.name))
+        report = replace(report, command=(*report.command, "--report", page.name, *["--quiz"] * bool(quiz)))
     files = files_beside(report, page)
     write_files(files)
     return [page, *(file for file in files if file != page)]
@@ -67,12 +74,16 @@ def report_of(result: object, runner: Runner) -> Page:
         case Review():
             mistakes = {each.record.label: list(worst_mistakes(each, result.seed, runner)) for each in result.boards}
             return replace(result, mistakes=mistakes).page()
+        case DealResult():
+            return result.printed()
         case Contracts() | SuitAnalysis() | Match() | StudyResult() | Studies():
             return result.page()
         case [_, *_]:
             return indexed("Report", [report_of(each, runner) for each in result])
     kind = "an empty list" if isinstance(result, list | tuple) else f"a {type(result).__name__}"
-    raise CardsearchError(f"{kind} has no report. Give a result of analyze, review, suit, match or study, or a list.")
+    raise CardsearchError(
+        f"{kind} has no report. Give a result of analyze, review, contracts, suit, deal, match or study, or a list."
+    )
 
 
 def _broken_down(analysis: Analysis, runner: Runner) -> Analysis:

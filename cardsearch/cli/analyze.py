@@ -7,7 +7,19 @@ from typing import Any
 
 import cardsearch
 from cardsearch.cli import options as common
-from cardsearch.cli.options import EVIDENCE, OBJECTIVE, RUNNING, SEED, TIME, Form, Report, argument, option, passing
+from cardsearch.cli.options import (
+    EVIDENCE,
+    OBJECTIVE,
+    RUNNING,
+    SEED,
+    TIME,
+    Form,
+    Quiz,
+    Report,
+    argument,
+    option,
+    passing,
+)
 from cardsearch.cli.output import Format, emit, write
 from cardsearch.cli.running import check_report, save_report, watched
 from cardsearch.core.words import printable
@@ -33,7 +45,7 @@ _REPORT = "Add --report board.html for a page to keep or send, with diagrams of 
     option("belief", bool, None, "Set the belief (single-dummy) values beside the averages.", True),
     *(*EVIDENCE, *RUNNING, *common.INLINE),
 )
-def analyze(report: Report = None, form: Form = Format.TABLE, **options: Any) -> None:
+def analyze(report: Report = None, quiz: Quiz = False, form: Form = Format.TABLE, **options: Any) -> None:
     """Value each legal card or action, on what the player to move can see.
 
     With --report, SOURCE may be a folder of scenarios.
@@ -42,7 +54,7 @@ def analyze(report: Report = None, form: Form = Format.TABLE, **options: Any) ->
     from cardsearch.cli.status import Status
     from cardsearch.formats.sources import is_folder
 
-    check_report(report, options)
+    check_report(report, options, quiz)
     if form is not Format.TABLE and report is None:
         options["all_objectives"] = bool(options["all_objectives"])
     request, source = AnalyzeRequest(**options), options["source"]
@@ -53,7 +65,7 @@ def analyze(report: Report = None, form: Form = Format.TABLE, **options: Any) ->
             else analyze_one(replace(request, progress=status, watch=status.preview))
         )
     emit(result, form, getattr(result, "notes", ()))
-    save_report(result, report, request.jobs, request.time)
+    save_report(result, report, request.jobs, request.time, quiz)
 
 
 @passing(
@@ -74,11 +86,11 @@ def analyze(report: Report = None, form: Form = Format.TABLE, **options: Any) ->
     ),
     *(*EVIDENCE, *RUNNING),
 )
-def review(report: Report = None, form: Form = Format.TABLE, **options: Any) -> None:
+def review(report: Report = None, quiz: Quiz = False, form: Form = Format.TABLE, **options: Any) -> None:
     """Judge each card of a recorded play, in hindsight and on what its player knew."""
     from cardsearch.cli.terminal import show
 
-    check_report(report, options)
+    check_report(report, options, quiz)
     reviewed = watched(cardsearch.review, **options)
     cards = [(each.record.label, card) for each in reviewed.boards for card in each.cards if card.matters]
     if form is Format.TABLE and cards:
@@ -91,7 +103,7 @@ def review(report: Report = None, form: Form = Format.TABLE, **options: Any) -> 
         )
     else:
         emit(reviewed, form, reviewed.notes)
-    save_report(reviewed, report, options["jobs"], options["time"])
+    save_report(reviewed, report, options["jobs"], options["time"], quiz)
 
 
 def _point_to_analyze(options: dict[str, Any], **card: object) -> None:

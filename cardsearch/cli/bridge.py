@@ -1,6 +1,7 @@
 """The commands on bridge and whist that are not `analyze` or `review`; and `examples`."""
 
 import os
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +9,19 @@ from typer import Option
 
 import cardsearch
 from cardsearch.cli import options as common
-from cardsearch.cli.options import BOARDS, EVIDENCE, INLINE, POSITION, SEED, Form, Report, argument, option, passing
+from cardsearch.cli.options import (
+    BOARDS,
+    EVIDENCE,
+    INLINE,
+    POSITION,
+    SEED,
+    Form,
+    Quiz,
+    Report,
+    argument,
+    option,
+    passing,
+)
 from cardsearch.cli.output import Format, emit, warn, write
 from cardsearch.cli.running import check_report, save_report, watched
 from cardsearch.core.errors import CardsearchError
@@ -30,28 +43,49 @@ _VACANT = "How many of each defender's cards are not known to be in other suits.
     option("auction", str, "CALLS", 'The calls so far, as evidence on the other hands: "1S X 2S".', heading="Evidence"),
     *(each for each in EVIDENCE if each.name != "explanations"),
 )
-def contracts(report: Report = None, form: Form = Format.TABLE, **options: Any) -> None:
+def contracts(report: Report = None, quiz: Quiz = False, form: Form = Format.TABLE, **options: Any) -> None:
     """Show which contract two hands belong in: each one's chance, tricks and score."""
-    check_report(report, options)
+    check_report(report, options, quiz)
     emit(result := watched(cardsearch.contracts, **options), form)
-    save_report(result, report)
+    save_report(result, report, quiz=quiz)
 
 
-@passing(*POSITION, common.DEALS, SEED, *EVIDENCE, *INLINE)
-def deal(form: Form = Format.TABLE, **options: Any) -> None:
-    """Print, as PBN, the deals that analyze uses with the same options."""
-    dealt = cardsearch.deal(**options)
-    if form is Format.TABLE:
-        write(dealt.to_pbn())
-    else:
-        emit(dealt, form)
+class DealFormat(StrEnum):
+    TABLE, PBN, LIN, JSON, CSV = "table", "pbn", "lin", "json", "csv"
 
 
 @passing(
-    *POSITION, option("deals", int, "N", "Sample N deals, where the odds cannot be counted."), SEED, *EVIDENCE, *INLINE
+    *POSITION,
+    option("boards", str, "N", "A set of boards, 16 or 17-32, with the usual round of dealers and vulnerability."),
+    *(common.DEALS, SEED, *EVIDENCE, *INLINE),
+)
+def deal(
+    report: Annotated[str | None, Option(metavar="FILE.html", help="Also write the boards as a page to print.")] = None,
+    form: Annotated[DealFormat, Option("--format", help="A table is PBN.")] = DealFormat.TABLE,
+    **options: Any,
+) -> None:
+    """Print, as PBN or LIN, the deals that analyze uses with the same options, or a set of boards for a class."""
+    check_report(report, options)
+    save_report(dealt := cardsearch.deal(**options), report)
+    if form in (DealFormat.JSON, DealFormat.CSV):
+        emit(dealt, Format(form))
+    else:
+        write(dealt.to_lin() if form is DealFormat.LIN else dealt.to_pbn())
+
+
+@passing(
+    POSITION[0],
+    argument("opposite", "[SOUTH]", "For one suit alone, give North's cards and South's: AJ32 K954."),
+    *POSITION[1:],
+    option("suit", str, "SUIT", "Only this suit of the position: its breaks, each honour's length, and its layouts."),
+    option("vacant", tuple[int, int], "WEST EAST", f"For one suit alone. {_VACANT}"),
+    option("deals", int, "N", "Sample N deals, where the odds cannot be counted."),
+    *(SEED, *EVIDENCE, *INLINE),
 )
 def odds(form: Form = Format.TABLE, **options: Any) -> None:
     """Show who has the key cards, how the suits split and where the points are, on what the player knows."""
+    if (south := options.pop("opposite")) is not None:
+        options |= {"source": None, "north": options["source"], "south": south}
     emit(cardsearch.odds(**options), form)
 
 
@@ -75,11 +109,11 @@ def solve(form: Form = Format.TABLE, **options: Any) -> None:
     option("entries", tuple[str, str], "NORTH SOUTH", "Entries in other suits, the first lead included: 1 any."),
     option("vacant", tuple[int, int], "WEST EAST", _VACANT, (13, 13)),
 )
-def suit(report: Report = None, form: Form = Format.TABLE, **options: Any) -> None:
+def suit(report: Report = None, quiz: Quiz = False, form: Form = Format.TABLE, **options: Any) -> None:
     """Find the best play of one suit, for each number of tricks and on average."""
-    check_report(report, options)
+    check_report(report, options, quiz)
     emit(analysis := cardsearch.suit(**options), form)
-    save_report(analysis, report)
+    save_report(analysis, report, quiz=quiz)
 
 
 @passing(argument("name", "[NAME]", "The example to print."))

@@ -85,3 +85,4 @@ RUNNING = (
 
 Form = Annotated[Format, Option("--format", help="For people, or for programs.")]
 Report = Annotated[str | None, Option(metavar="FILE.html", help="Also write a page, with its tables as CSV beside it.")]
+Quiz = Annotated[bool, Option("--quiz", help="Make the report ask first, and hide the answer.")]

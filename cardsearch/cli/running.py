@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from cardsearch.cli.output import warn
+from cardsearch.core.errors import CardsearchError
 from cardsearch.results.result import Result
 
 Answer = TypeVar("Answer")
@@ -19,16 +20,20 @@ def watched(function: Callable[..., Answer], *arguments: Any, **options: Any) ->
         return function(*arguments, progress=status, **options)
 
 
-def check_report(path: str | None, options: Mapping[str, Any]) -> None:
+def check_report(path: str | None, options: Mapping[str, Any], quiz: bool = False) -> None:
+    if quiz and path is None:
+        raise CardsearchError("--quiz is a kind of report. Add one, such as --report quiz.html.")
     if path is not None:
         from cardsearch.api.reports import report_path
 
         report_path(path, [options.get("source"), options.get("checkpoint"), *(options.get("evidence") or ())])
 
 
-def save_report(result: Result, path: str | None, jobs: int | None = None, time: float | None = None) -> None:
+def save_report(
+    result: Result, path: str | None, jobs: int | None = None, time: float | None = None, quiz: bool = False
+) -> None:
     if path is not None:
         from cardsearch.api.reports import write_report
 
-        page, *tables = watched(write_report, result, path, jobs=jobs, time=time and time * REPORT_SHARE)
+        page, *tables = watched(write_report, result, path, quiz=quiz, jobs=jobs, time=time and time * REPORT_SHARE)
         warn(f"wrote {page}, and beside it {', '.join(table.name for table in tables)}")

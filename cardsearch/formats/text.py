@@ -8,7 +8,7 @@ from pathlib import Path
 from cardsearch.core.errors import CardsearchError
 
 LARGEST_FILE = 100_000_000
-"""In bytes. That is some 700,000 deals as `write_deals` writes them."""
+"""In bytes. That is some 700,000 deals as `write_pbn` writes them."""
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "latin-1")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")

@@ -172,7 +172,9 @@ class Page:
     chapters: "Sequence[Page]" = ()
     """They follow the sections, after an index. Their frames are not written, and they have no chapters."""
     question: Sequence[Block] = ()
-    """A report shows this first, and then hides the summary and the sections until they are asked for."""
+    """What to ask a class. It gives nothing away."""
+    quiz: bool = False
+    """Whether a report shows the question, and hides the summary and the sections until they are asked for."""
 
     def on(self, medium: Medium) -> list[Section]:
         """What one medium shows. No block of it is an `Only`."""
@@ -200,6 +202,14 @@ def indexed(title: str, pages: Sequence[Page], summary: str = "") -> Page:
             chapters.append(_numbered(chapter, len(chapters) + 1))
     seeds = {page.seed for page in pages} - {None}
     return Page([], title, summary, partial(_joined, parts), (), seeds.pop() if len(seeds) == 1 else None, chapters)
+
+
+def as_quiz(page: Page) -> Page:
+    """The page and its chapters ask their questions, and do not repeat them in the answers."""
+    sections = [
+        replace(each, blocks=[block for block in each.blocks if block not in page.question]) for each in page.on(REPORT)
+    ]
+    return replace(page, sections=sections, chapters=list(map(as_quiz, page.chapters)), quiz=bool(page.question))
 
 
 def _blocks(blocks: Sequence[Block], medium: Medium) -> Iterator[Block]:

@@ -22,7 +22,8 @@ from cardsearch.formats.bridge.conditions import parse_condition
 from cardsearch.formats.bridge.notation import parse_holdings
 from cardsearch.formats.games.efg import read_efg
 from cardsearch.formats.games.numbers import parse_transform
-from cardsearch.formats.records.pbn import write_deals
+from cardsearch.formats.records.writers import write_pbn
+from cardsearch.tricks.board_set import Dealt, own_terms
 from cardsearch.tricks.cards import PACK
 from cardsearch.tricks.evidence.formula import write
 from cardsearch.tricks.scenario import Scenario
@@ -87,7 +88,7 @@ def use_position(position):
         return show(cardsearch.deal(position, deals=2))
     with may_refuse():
         show(cardsearch.solve(position, jobs=1))
-        deals = "".join(write_deals([position.deal()], position.stakes, position.play))
+        deals = "".join(write_pbn([Dealt(1, [position.deal()], own_terms(position))]))
         assert [board.hands for board in read_boards(deals)] == [position.deal()]
     return show(cardsearch.analyze(position, deals=3, jobs=1))
 

@@ -1,7 +1,7 @@
 """Portable Bridge Notation: hand records in, and deals out."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from typing import TypeVar
@@ -13,12 +13,9 @@ from cardsearch.formats.records.auctions import NO_CALL, SPELLINGS, Recorded, di
 from cardsearch.formats.records.boards import Board
 from cardsearch.formats.records.pbn_tags import Game, Tag, board_numbers, read_games
 from cardsearch.formats.text import quoted
-from cardsearch.tricks.auction import PASS, Auction
-from cardsearch.tricks.cards import RANKS, SUIT_BITS, WHOLE_SUIT, Card, Hand, Seat, Suit
+from cardsearch.tricks.auction import PASS
+from cardsearch.tricks.cards import Card, Hand, Seat
 from cardsearch.tricks.rules import FULL_HAND, TRICK, Play
-from cardsearch.tricks.scenario import Printing
-from cardsearch.tricks.scoring import strain_name
-from cardsearch.tricks.view import Stakes
 
 Value = TypeVar("Value")
 
@@ -31,7 +28,6 @@ _ANNOTATION = re.compile(r"=\d+=|\$\d+|[!?]|\^[RI]")
 _OUT_OF_TURN = "^L"
 _NOT_MADE = ("-", "--", "+")
 _CALLS = {**SPELLINGS, **dict.fromkeys(_NOT_MADE, NO_CALL), "^S": PASS}  # ^S is a turn that was skipped
-_FOUR_HANDS = " ".join(["%s.%s.%s.%s"] * 4)
 
 
 def read_pbn(text: str, source: str) -> Iterator[Board]:
@@ -53,52 +49,6 @@ def read_pbn(text: str, source: str) -> Iterator[Board]:
             label = str(deals)
         board = Board(source, label or "?", room=room, players=tuple(_text(game, seat) or "" for seat in _PLAYERS))
         yield board_parts.as_far_as_right(board, _readings(board, game))
-
-
-def write_deals(
-    deals: Iterable[Sequence[Hand]],
-    stakes: Stakes | None,
-    play: Play,
-    printing: Printing | None = None,
-    auction: Auction | None = None,
-) -> Iterator[str]:
-    """PBN text in pieces: a header, then one board a deal, numbered from 1. Hands are North first."""
-    dealer, sides, _ = printing or Printing()
-    dealer = auction.dealer if auction else dealer
-    vulnerable = ("None", "NS", "EW", "All")[sum(1 << side for side in (stakes.vulnerable if stakes else sides or ()))]
-    before = f'[Dealer "{"N" if dealer is None else dealer.name}"]\n[Vulnerable "{vulnerable}"]\n'
-    after = _terms(stakes, play) if stakes else ""
-    after += _auction_section(auction) if auction else ""
-    holdings = _holdings()
-    shifts = [SUIT_BITS * suit for suit in Suit]
-    yield "% PBN 2.1\n"
-    for number, deal in enumerate(deals, 1):
-        suits = tuple([holdings[hand >> shift & WHOLE_SUIT] for hand in map(int, deal) for shift in shifts])
-        yield f'[Board "{number}"]\n{before}[Deal "N:{_FOUR_HANDS % suits}"]\n{after}\n'
-
-
-def _terms(stakes: Stakes, play: Play) -> str:
-    declarer, leader = f'[Declarer "{stakes.declarer.name}"]\n', play.first_leader.name
-    if stakes.contract is None:
-        # PBN allows a bare strain as the Contract, but endplay then refuses the file. Unknown tags do no harm.
-        return f'{declarer}[Trump "{strain_name(play.trump)}"]\n[Leader "{leader}"]\n'
-    lead = "" if play.first_leader == stakes.declarer.after() else f'[Play "{leader}"]\n*\n'
-    return f'{declarer}[Contract "{stakes.contract}"]\n{lead}'
-
-
-def _auction_section(auction: Auction) -> str:
-    words = ["Pass" if call == PASS else call for call in auction.calls] + ["+"] * (not auction.finished)
-    rows = (" ".join(words[start : start + len(Seat)]) + "\n" for start in range(0, len(words), len(Seat)))
-    return f'[Auction "{auction.dealer.name}"]\n{"".join(rows)}'
-
-
-@cache
-def _holdings() -> list[str]:
-    """The name of every holding, by its bits."""
-    names = [""]
-    for rank in RANKS:
-        names += [name + rank for name in names]
-    return names
 
 
 def _readings(board: Board, game: Game) -> Iterator[Board]:

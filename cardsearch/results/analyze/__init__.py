@@ -146,7 +146,8 @@ class Analysis(Result, eq=False):
             *(section for section, _ in self._details.values()),
             Section("How far to trust this", list(self._cautions()), compact=True),
         ]
-        return Page(sections, self.title or "What to play", self.verdict, self._frames, self.command, findings.seed)
+        page = Page(sections, self.title or "What to play", self.verdict, self._frames, self.command, findings.seed)
+        return replace(page, question=[*scene.blocks, f"Which {scene.choice} do you choose, and why?"])
 
     def preview(self) -> Page:
         """The table of values alone, which is quick to lay out while a run goes on."""

@@ -31,6 +31,7 @@ from cardsearch.results.page import (
 )
 from cardsearch.results.result import SCHEMA, Columns, Command, Result, frame, records
 from cardsearch.tricks.cards import Seat
+from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.objectives import COMPARATIVE, SCALES
 from cardsearch.tricks.position import TrickDeals
 from cardsearch.tricks.rules import FULL_HAND
@@ -42,7 +43,7 @@ BEST_SHOWN = 6
 _CHANCE = SCALES[Objective.CONTRACT]
 _SCORE = Scale("score", step=100, margin=1)
 _FIELDS = {
-    Objective.CONTRACT: ("makes", "stderr", "Makes double dummy"),
+    Objective.CONTRACT: ("makes", "stderr", "Makes"),
     Objective.TRICKS: ("tricks", "tricks_stderr", "Tricks"),
     Objective.SCORE: ("score", "score_stderr", "Score"),
     Objective.IMPS: ("imps", "imps_stderr", "IMPs"),
@@ -50,8 +51,8 @@ _FIELDS = {
 }
 """A figure's column, its error's, and its heading."""
 _BY_LINE = (
-    "Single dummy, declarer sees only these two hands, and the defenders still see everything and find the best "
-    "lead. The lower figure is proved by one line of play, and a longer --time may find a better one."
+    "A real line is single dummy: declarer sees only these two hands, while the defenders still see everything and "
+    "find the best lead. Its chance is proved, and a longer --time may find a better line."
 )
 _NO_GUESS = (
     "Double dummy, declarer never misguesses and the defenders always find the best lead. "
@@ -107,13 +108,13 @@ class Contracts(Result, eq=False):
             compass(trial.layout.hands, [seat.word for seat in Seat]), f"{caption[0].upper()}{caption[1:]}."
         )
         best = sorted(trial.candidates, key=lambda each: -self._figures[each][Objective.SCORE].value)
-        table = (
-            self._table("", trial.candidates) if self.compared else self._table("The best scores", self._leading(best))
-        )
+        shown = trial.candidates if self.compared else self._leading(best)
+        tables = [self._table("Double dummy" if self.compared else "The best scores, double dummy", shown)]
+        tables += [self._lines_table()] * bool(trial.lines)
         lines = (self._line(each) for each in trial.candidates)
         sections = [
             Section("The hands", [Only(~REPORT, Strong(self.title)), Only(~PROMPT, hands, self._evidence.block)]),
-            Section("The contracts", [table, Only(~REPORT, Strong(verdict))]),
+            Section("The contracts", [*tables, Only(~REPORT, Strong(verdict))]),
             Section("Every contract", [] if self.compared else [self._grid()]),
             *(
                 line.section(f"{_name(each)}, whatever the lead")
@@ -122,6 +123,7 @@ class Contracts(Result, eq=False):
             ),
             Section("How far to trust this", list(self._cautions()), compact=True),
         ]
+        choice = f": {listed(map(_name, trial.candidates), 'or')}" * (self.compared and len(trial.candidates) > 1)
         return Page(
             sections,
             self.title or "Which contract",
@@ -129,6 +131,7 @@ class Contracts(Result, eq=False):
             lambda: {"contracts": self.contracts, "deals": self.per_deal},
             self.command,
             trial.draw.seed,
+            question=[hands, self._evidence.block, f"Which contract would you like to be in{choice}?"],
         )
 
     @property
@@ -172,21 +175,22 @@ class Contracts(Result, eq=False):
             kinds.setdefault((each.contract.trump, each.contract.score(FULL_HAND, False)), each)
         return list(kinds.values())[:BEST_SHOWN]
 
-    def _table(self, caption: str, candidates: Sequence[Candidate]) -> Table:
-        def cell(candidate: Candidate, objective: Objective) -> str | Cell:
-            if (figure := self._figures[candidate].get(objective)) is None:
-                return ""
-            text = figure_text(figure, _SCORE if objective is Objective.SCORE else SCALES[objective])
-            return Cell(figure, "+" * (objective is Objective.IMPS and figure.value > 0) + text)
+    def _cell(self, candidate: Candidate, objective: Objective) -> str | Cell:
+        if (figure := self._figures[candidate].get(objective)) is None:
+            return ""
+        text = figure_text(figure, _SCORE if objective is Objective.SCORE else SCALES[objective])
+        return Cell(figure, "+" * (objective is Objective.IMPS and figure.value > 0) + text)
 
+    def _table(self, caption: str, candidates: Sequence[Candidate]) -> Table:
+        rows: list[Row] = [[_name(each), *(self._cell(each, field) for field in _FIELDS)] for each in candidates]
+        return Table(caption, ["Contract", *(heading for _, _, heading in _FIELDS.values())], rows).trimmed()
+
+    def _lines_table(self) -> Table:
         rows: list[Row] = []
-        for each in candidates:
-            made, *others = (cell(each, objective) for objective in _FIELDS)
-            rows.append(
-                [_name(each), made, Cell(self._bounds(each), bounds_text(self._bounds(each), _CHANCE)), *others]
-            )
-        first, *rest = (heading for _, _, heading in _FIELDS.values())
-        return Table(caption, ["Contract", first, "Single dummy", *rest], rows).trimmed()
+        for each, (bounds, _) in self.trial.lines.items():
+            ends = (Cell(end, bounds_text(end, _CHANCE)) for end in (Bounds(bounds.low), Bounds(high=bounds.high)))
+            rows.append([_name(each), self._cell(each, Objective.CONTRACT), *ends])
+        return Table("The chance of making", ["Contract", "Double dummy", "A real line", "Any line"], rows)
 
     def _grid(self) -> Table:
         def chance(candidate: Candidate) -> Cell:
@@ -250,7 +254,7 @@ class Contracts(Result, eq=False):
         against = " IMPs and matchpoints are against the other contracts." * (
             self.compared and len(trial.candidates) > 1
         )
-        legend = f"Tricks and scores are double-dummy averages{', undoubled' * (not doubled)}.{against}"
+        legend = f"Tricks and scores are averages{', undoubled' * (not doubled)}.{against}"
         yield Only(
             TERMINAL | REPORT, Faint(legend), Faint(_BY_LINE if trial.lines else _NO_GUESS * (not self.compared))
         )

@@ -9,13 +9,14 @@ from typing import NamedTuple
 from cardsearch.core.figures import Note
 from cardsearch.formats.bridge.added_evidence import Origin, Unread
 from cardsearch.formats.records.explanations import Explained, Promise
+from cardsearch.results.bridge.condition_words import condition_text
 from cardsearch.results.bridge.inference_text import inference_text
 from cardsearch.results.page import Block, Points
 from cardsearch.tricks.auction import call_symbol
 from cardsearch.tricks.cards import Seat
 from cardsearch.tricks.dealing.portraits import Portrait
 from cardsearch.tricks.dealing.weighing import restricted_choice
-from cardsearch.tricks.evidence import MOST_POINTS, Evidence, listed, quote
+from cardsearch.tricks.evidence import MOST_POINTS, Evidence, listed
 from cardsearch.tricks.rules import FULL_HAND
 from cardsearch.tricks.view import Layout
 
@@ -75,9 +76,9 @@ def _claims(evidence: Evidence) -> Iterator[str]:
         if parts := [f"{verb} {listed(thing for _, thing in group)}" for verb, group in by_verb]:
             yield f"{seat.word} {', and '.join(parts)}."
     if evidence.where:
-        yield f"Only deals where {quote(evidence.where)}."
+        yield f"Only deals where {condition_text(evidence.where)}."
     for weight in evidence.weights:
-        yield f"Deals where {quote(weight.when)} count {weight.factor:g} times as much."
+        yield f"Deals where {condition_text(weight.when)} count {weight.factor:g} times as much."
 
 
 def _promises(promises: Iterable[Promise]) -> str:

@@ -1,4 +1,4 @@
-"""The results of `odds` and `deal`: what the player should believe about the hidden hands, and deals that fit."""
+"""The result of `odds`: what the player should believe about the hidden hands."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product, zip_longest
@@ -7,23 +7,20 @@ from typing import Any
 import numpy as np
 
 from cardsearch.analysis.odds import Chances
-from cardsearch.analysis.sampling import Draw
+from cardsearch.analysis.suit_odds import LEFT_TO_RIGHT
 from cardsearch.core.figures import Figure
-from cardsearch.core.position import Deals, Floats, Scale
-from cardsearch.formats.records.pbn import write_deals
+from cardsearch.core.position import Floats, Scale
 from cardsearch.results.bridge.evidence_text import EvidenceText
 from cardsearch.results.numbers import figure_text
 from cardsearch.results.page import Cell, Frame, Page, Row, Section, sheet
-from cardsearch.results.result import SCHEMA, Columns, MainFrame, Result, frame, records
+from cardsearch.results.result import SCHEMA, Columns, Result, frame
 from cardsearch.tricks.cards import Card, Seat, Suit, card_name, card_symbol, cards_in, place_of
 from cardsearch.tricks.dealing.weighing import LOWEST_HONOUR
-from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.view import Layout
 
-_DEALS_SHOWN, _SPLITS_SHOWN, _LEAST_SHOWN = 10, 6, 5e-4
+_SPLITS_SHOWN, _LEAST_SHOWN = 6, 5e-4
 _CHANCE = Scale("chance", step=1, margin=5e-3, percent=True)
 _MEAN = Scale("mean", step=1, margin=0.05)
-_LEFT_TO_RIGHT = (Seat.W, Seat.N, Seat.E, Seat.S)
 _SUITS = [f"{suit.symbol} {suit.word.title()}" for suit in Suit]
 
 Fields = dict[str, Any]
@@ -40,20 +37,20 @@ class Odds(Result):
     @property
     def cards(self) -> Frame:
         """The chance that each hidden hand has each honour still out, and each suit's highest card still out."""
-        return frame(_columns(self._tables()["cards"], ("seat", "card")))
+        return frame(chance_columns(self._tables()["cards"], ("seat", "card")))
 
     @property
     def splits(self) -> Frame:
         """A split gives the hidden hands' lengths in the order West, North, East, South."""
-        return frame(_columns(self._tables()["splits"], ("suit", "split")))
+        return frame(chance_columns(self._tables()["splits"], ("suit", "split")))
 
     @property
     def lengths(self) -> Frame:
-        return frame(_columns(self._tables()["lengths"], ("seat", "suit", "length")))
+        return frame(chance_columns(self._tables()["lengths"], ("seat", "suit", "length")))
 
     @property
     def points(self) -> Frame:
-        return frame(_columns(self._tables()["points"], ("seat", "points")))
+        return frame(chance_columns(self._tables()["points"], ("seat", "points")))
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -68,7 +65,7 @@ class Odds(Result):
 
     def columns(self) -> Columns:
         rows = ({"table": name, **row} for name, table in self._tables().items() for row in table)
-        return _columns(rows, ("table", "seat", "card", "suit", "split", "length", "points"))
+        return chance_columns(rows, ("table", "seat", "card", "suit", "split", "length", "points"))
 
     def page(self) -> Page:
         # With two hidden hands, the splits are the lengths.
@@ -77,7 +74,7 @@ class Odds(Result):
 
     @property
     def _seats(self) -> list[Seat]:
-        return [seat for seat in _LEFT_TO_RIGHT if seat in self.layout.hidden]
+        return [seat for seat in LEFT_TO_RIGHT if seat in self.layout.hidden]
 
     @property
     def _key_cards(self) -> list[Card]:
@@ -88,16 +85,20 @@ class Odds(Result):
     def _tables(self) -> dict[str, list[Fields]]:
         chances, seats, held = self.chances, self._seats, product(self._seats, self._key_cards)
         return {
-            "cards": [_row(chances.holds(seat, card), seat=seat.name, card=card_name(card)) for seat, card in held],
-            "splits": [_row(each, suit=suit.name, split=split) for suit in Suit for split, each in self._breaks(suit)],
+            "cards": [
+                chance_row(chances.holds(seat, card), seat=seat.name, card=card_name(card)) for seat, card in held
+            ],
+            "splits": [
+                chance_row(each, suit=suit.name, split=split) for suit in Suit for split, each in self._breaks(suit)
+            ],
             "lengths": [
-                _row(chances.of(mass), seat=seat.name, suit=suit.name, length=length)
+                chance_row(chances.of(mass), seat=seat.name, suit=suit.name, length=length)
                 for seat, suit in product(seats, Suit)
                 for length, mass in enumerate(chances.lengths(seat, suit))
                 if mass
             ],
             "points": [
-                _row(chances.of(mass), seat=seat.name, points=points)
+                chance_row(chances.of(mass), seat=seat.name, points=points)
                 for seat in seats
                 for points, mass in enumerate(chances.tally.points[seat])
                 if mass
@@ -111,14 +112,14 @@ class Odds(Result):
 
     def _card_sheet(self) -> Section:
         held = {card: [self.chances.holds(seat, card) for seat in self._seats] for card in self._key_cards}
-        rows: list[Row] = [[card_symbol(card), *map(_cell, chances)] for card, chances in held.items()]
+        rows: list[Row] = [[card_symbol(card), *map(chance_cell, chances)] for card, chances in held.items()]
         return sheet(self.title or "The hidden hands", ["Who has", *(seat.word for seat in self._seats)], rows)
 
     def _split_sheet(self) -> Section:
         suits = [self._breaks(suit) for suit in Suit]
         longest = max(map(len, suits))
         depth = longest if len(self._seats) <= 2 else min(longest, _SPLITS_SHOWN)
-        cells = [[Cell(chance, f"{split}  {_cell(chance)}") for split, chance in suit] for suit in suits]
+        cells = [[Cell(chance, f"{split}  {chance_cell(chance)}") for split, chance in suit] for suit in suits]
         title = f"{'How the suits split' if depth == longest else 'The likeliest splits'}, "
         title += "-".join(seat.word for seat in self._seats)
         return sheet(title, _SUITS, [[cell or "" for cell in row] for row in zip_longest(*cells)][:depth])
@@ -139,9 +140,9 @@ class Odds(Result):
         seen = np.flatnonzero(masses.any(axis=0))
         last = int(np.flatnonzero(masses.max(axis=0) >= 10 * _LEAST_SHOWN * self.chances.tally.total)[-1]) + 1
         for amount in seen[seen < last]:
-            yield [str(amount), *(_cell(self.chances.of(mass)) for mass in masses[:, amount])]
+            yield [str(amount), *(chance_cell(self.chances.of(mass)) for mass in masses[:, amount])]
         if last <= seen[-1]:
-            yield [f"{last}+", *(_cell(self.chances.of(mass)) for mass in masses[:, last:].sum(axis=1))]
+            yield [f"{last}+", *(chance_cell(self.chances.of(mass)) for mass in masses[:, last:].sum(axis=1))]
         yield ["Average", *(Cell(mean, figure_text(mean, _MEAN)) for mean in self.chances.means(masses))]
 
     def _remarks(self) -> Iterator[str]:
@@ -156,47 +157,16 @@ class Odds(Result):
             yield "Splits, lengths and points include the cards already played."
 
 
-def _row(chance: Figure, **keys: object) -> Fields:
+def chance_row(chance: Figure, **keys: object) -> Fields:
     return {**keys, "chance": chance.value, "stderr": chance.stderr or 0.0}
 
 
-def _cell(chance: Figure) -> Cell:
+def chance_cell(chance: Figure) -> Cell:
     if 0 < chance.value < _LEAST_SHOWN and chance.proved:
         return Cell(chance, "<0.1%")
     return Cell(chance, figure_text(chance, _CHANCE) if chance.value else "-")
 
 
-def _columns(rows: Iterable[Fields], keys: Sequence[str]) -> Columns:
+def chance_columns(rows: Iterable[Fields], keys: Sequence[str]) -> Columns:
     listed = list(rows)
     return {key: [row.get(key) for row in listed] for key in (*keys, "chance", "stderr")}
-
-
-class DealResult(Result, eq=False):
-    """A draw's deals, with the hands as they were before the play."""
-
-    scenario: Scenario
-    draw: Draw
-    deals: Deals
-    weights: Floats
-
-    per_deal = MainFrame()
-    """One row a deal: its hands and its weight."""
-
-    def to_pbn(self) -> str:
-        """One board a deal, numbered from 1."""
-        scenario = self.scenario
-        auction = scenario.auction if scenario.inference else None
-        return "".join(write_deals(self.deals.tolist(), scenario.stakes, scenario.play, scenario.printing, auction))
-
-    def to_dict(self) -> dict[str, Any]:
-        draw = self.draw
-        deals = {"consistent": draw.source.count, "used": draw.size, "enumerated": draw.complete}
-        return {"schema": SCHEMA, "seed": draw.seed, "deals": deals, "per_deal": records(self.columns())}
-
-    def columns(self) -> Columns:
-        return {**self.draw.source.describe(self.deals), "weight": self.weights.tolist()}
-
-    def page(self) -> Page:
-        first = self.draw.source.describe(self.deals[:_DEALS_SHOWN])
-        more = [f"... and {self.draw.size - _DEALS_SHOWN:,} more."] if self.draw.size > _DEALS_SHOWN else []
-        return Page([sheet(self.scenario.title, list(first), list(zip(*first.values(), strict=True)), more)])

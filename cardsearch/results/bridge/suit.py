@@ -145,7 +145,7 @@ class SuitAnalysis(Result):
             told.append(Only(PROMPT, " ".join([heading, *abridged])))
         legend = f"{_LEGEND} {self._access()}"
         sections = [
-            Section("The suit", [Only(~REPORT, Strong(self._title())), Only(REPORT, _diagram(combination))]),
+            Section("The suit", [Only(~REPORT, Strong(title_of(combination))), Only(REPORT, _diagram(combination))]),
             Section("How to play it", told, REPORT),
             Section("The chances", [*(() if caution else plots), self._chances_table(), *caution]),
             Section("", [Strong(verdict) if self.target and not caution else "", *told], ~REPORT),
@@ -159,7 +159,7 @@ class SuitAnalysis(Result):
         command = command_of("suit", *hands, **stated, target=self.target)
         aim = "the most tricks" if self.target is None else counted(self.target, "trick")
         question: list[Block] = [_diagram(combination), f"How do you play this suit for {aim}? {self._access()}"]
-        return Page(sections, self._title(), verdict, self._frames, command, question=question)
+        return Page(sections, title_of(combination), verdict, self._frames, command, question=question)
 
     def _frames(self) -> Frames:
         return {"targets": self.targets, "lines": self.lines, "layouts": self.layouts}
@@ -270,17 +270,18 @@ class SuitAnalysis(Result):
         bars(axes, list(map(str, counts)), series, CHOICES)
         _name_axes(axes, "Exactly so many tricks")
 
-    def _title(self) -> str:
-        combination, (west, east) = self.combination, self.combination.vacant
-        title = f"North {_spaced(combination.north)}, South {_spaced(combination.south)}"
-        title += f", missing {_spaced(combination.missing)}" if combination.missing else ""
-        return title if west == east == FULL_HAND else f"{title}. Vacant places: West {west}, East {east}"
-
     def _chances(self, counts: Counts) -> list[float]:
         return [count / self.combination.deals for count in counts]
 
     def _mean(self, counts: Counts) -> float:
         return sum(counts) / self.combination.deals
+
+
+def title_of(combination: Combination) -> str:
+    west, east = combination.vacant
+    title = f"North {_spaced(combination.north)}, South {_spaced(combination.south)}"
+    title += f", missing {_spaced(combination.missing)}" if combination.missing else ""
+    return title if west == east == FULL_HAND else f"{title}. Vacant places: West {west}, East {east}"
 
 
 def _spaced(holding: Hand) -> str:

@@ -44,9 +44,7 @@ def sentences(outline: Outline, abridged: bool = False) -> list[str]:
         steps, exceptions = _kept(whole, worths[MOST_EXCEPTIONS] + 1)
     told = [_steps(steps), *_exceptions(exceptions, len(steps) > 1)]
     if left := len(worths) - len(list(_worths((steps, exceptions)))):
-        told.append(
-            f"there {'are' if left > 1 else 'is'} {counted(left, 'rarer exception')}, which --report and --format json tell"
-        )
+        told.append(f"for {counted(left, 'rarer exception')}, see --report or --format json")
     return [f"{each[0].upper()}{each[1:]}." for each in told]
 
 

@@ -144,6 +144,8 @@ class Review(Result, eq=False):
         worst = [worst_points(errors, self.most or WORST_SHOWN, several, self.player is None)] * bool(errors)
         if several:
             whole = indexed(f"A review of {self.player or 'the play'}", pages, found)
+            if any(page.question for page in pages):
+                whole = replace(whole, question=["Each board with an error asks for the right card. Which were they?"])
             in_full = [page for page, each in zip(pages, self.boards, strict=True) if each in self._in_full]
             opening = [
                 Section("The worst decisions", [Only(TERMINAL, Strong(found)), *worst], ~PROMPT),

@@ -9,7 +9,7 @@ from cardsearch.analysis.mistakes import Mistake
 from cardsearch.analysis.replay import PlayedCard, Replay
 from cardsearch.results.analyze import Analysis
 from cardsearch.results.analyze.values import value_blocks
-from cardsearch.results.bridge.position_text import contract_line, diagram, situation
+from cardsearch.results.bridge.position_text import calls_text, contract_line, diagram, situation
 from cardsearch.results.charts import BELIEF, CLAIRVOYANT, NEUTRAL, legend_above, measured
 from cardsearch.results.numbers import chance_text, counted
 from cardsearch.results.page import PROMPT, REPORT, TERMINAL, Axes, Block, Only, Page, Plot, Section, Strong, Table
@@ -49,7 +49,20 @@ def board_page(replay: Replay, mistakes: Sequence[Mistake], own_evidence: bool) 
         Section("How far to trust this", [Only(REPORT, *_cautions(replay)), *commentary.notes(replay)], ~PROMPT),
         Section("", [evidence] * own_evidence, TERMINAL),
     ]
-    return Page(sections, record.start.title or f"Board {record.label}", summary)
+    return Page(sections, record.start.title or f"Board {record.label}", summary, question=_question(replay, mistakes))
+
+
+def _question(replay: Replay, mistakes: Sequence[Mistake]) -> list[Block]:
+    """The turn of the worst error, as its player saw it. A later turn would show what was played at this one."""
+    if not mistakes:
+        return []
+    view, auction = max(mistakes, key=lambda each: each.card.gravity).view, replay.record.start.auction
+    play = view.layout.play
+    lines = [f"Auction: {calls_text(auction)}."] if auction else []
+    for number, (leader, trick) in enumerate(zip(play.leaders, play.tricks, strict=False), 1):
+        lines.append(f"Trick {number}, led by {leader.word}: {' '.join(map(card_symbol, trick))}.")
+    seen = diagram(view, view.layout.hands, contract_line(view.stakes, play.trump), [*lines, *situation(view)])
+    return [seen, "Which card do you choose, and why?"]
 
 
 def _heading(card: PlayedCard) -> str:

@@ -6,8 +6,9 @@ import cardsearch
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.bridge.notation import parse_cards, parse_contract
 from cardsearch.formats.records.boards import select_board
-from cardsearch.formats.records.pbn import write_deals
+from cardsearch.formats.records.writers import write_pbn
 from cardsearch.formats.sources import load_boards
+from cardsearch.tricks.board_set import Dealt, Terms
 from cardsearch.tricks.cards import PACK, Seat, Suit, cards_in, hand_name, hand_of
 from cardsearch.tricks.rules import Play
 from cardsearch.tricks.view import Objective, Stakes
@@ -182,7 +183,19 @@ def test_written_deals_read_back():
     shuffles = [random.Random(seed).sample(list(cards_in(PACK)), 52) for seed in range(20)]
     deals = [tuple(hand_of(cards[seat::4]) for seat in Seat) for cards in shuffles]
     stakes = Stakes(Seat.E, 9, parse_contract("3NTX"), frozenset({1}))
-    boards = read_boards("".join(write_deals(deals, stakes, Play(None, Seat.S))))
+    boards = read_boards(
+        "".join(
+            write_pbn(
+                [
+                    Dealt(
+                        1,
+                        deals,
+                        Terms(Seat.N, stakes.vulnerable if stakes else frozenset(), stakes, Play(None, Seat.S), None),
+                    )
+                ]
+            )
+        )
+    )
     assert [(board.label, board.deal()) for board in boards] == [(str(i + 1), deal) for i, deal in enumerate(deals)]
     assert {board.scenario().stakes for board in boards} == {stakes}
 
