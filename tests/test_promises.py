@@ -22,25 +22,29 @@ PLAYED = {
     "play": "DT D8 D9 DQ",
     "hands": {"N": ".A.AJ9.", "E": "Q..Q76.", "S": "KJ.K.T.", "W": "A.Q.K8."},
 }
-KEYED_BY_USERS = ("tricks", "table", "strategy", "steps", "hands", "tables", "options")
+SOLID = {"north": "AKQJ.AKQ.432.432", "south": "432.432.AKQJ.AKQ"}
+KEYED_BY_USERS = ("letters", "tricks", "table", "strategy", "steps", "hands", "tables", "options")
 """Objects whose keys are cards, labels or seats, and not fields."""
 
 ATTRIBUTES = {
     "analyze": "actions per_deal verdict notes evidence plan plans reason line start",
     "boards": "boards",
+    "contracts": "contracts per_deal",
     "decide": "best breaches choices fit valuations",
     "equilibrium": "exploitability policy strategy value",
     "evaluation": "actions",
     "match": "by_seat differences pairings per_deal scores",
     "mine": "cut_short positions scenarios texts tries",
     "odds": "cards lengths points splits",
-    "review": "cards notes summaries",
+    "odds --suit": "holdings layouts splits",
+    "review": "cards notes summaries worst",
     "search": "actions best line nodes value",
     "search --growth": "depths",
     "search --play": "utilities",
-    "deal": "per_deal to_pbn",
+    "deal": "per_deal to_lin to_pbn",
     "solve": "tricks skipped",
-    "suit": "targets lines",
+    "solve --table": "par",
+    "suit": "targets lines layouts",
     "examples": "texts",
     "study": "tables options",
 }
@@ -48,13 +52,18 @@ ATTRIBUTES = {
 
 def results(folder):
     (folder / "board.pbn").write_text(BOARD)
+    (folder / "whole.pbn").write_text(cardsearch.deal(**SOLID, deals=1).to_pbn())
     (folder / "ending.toml").write_text(cardsearch.examples().texts["spade-or-diamond"], encoding="utf-8")
     return {
         "analyze": cardsearch.analyze("spade-or-diamond"),
         "analyze --equilibrium": cardsearch.analyze("kuhn-call", equilibrium=True),
         "analyze --utility": cardsearch.analyze("kuhn-call", utility="log", wealth=10),
+        "analyze --all-objectives": cardsearch.analyze("opening-lead", all_objectives=True, deals=1),
         "boards": cardsearch.boards(folder / "board.pbn"),
         "check": cardsearch.check("kuhn", playouts=5),
+        "contracts": cardsearch.contracts(**SOLID, deals=1),
+        "contracts --compare": cardsearch.contracts(**SOLID, compare="6NT 7NT", deals=1, belief=False),
+        "deal --boards": cardsearch.deal(boards=1),
         "deal": cardsearch.deal("spade-or-diamond", deals=2),
         "decide": cardsearch.decide("allais"),
         "equilibrium": cardsearch.equilibrium("kuhn"),
@@ -64,12 +73,13 @@ def results(folder):
         "match": cardsearch.match("kuhn", "random", "averaging", deals=4),
         "mine": cardsearch.mine(count=1, jobs=1),
         "odds": cardsearch.odds("spade-or-diamond"),
+        "odds --suit": cardsearch.odds("spade-or-diamond", suit="D"),
         "review": cardsearch.review(cardsearch.scenario(**PLAYED), seat="declarer"),
         "search": cardsearch.search_game("two-ply"),
         "search --growth": cardsearch.search_growth("connect-four", depth=2),
         "search --play": cardsearch.play_game("two-ply"),
         "solve": cardsearch.solve(folder / "board.pbn"),
-        "solve --table": cardsearch.solve(folder / "board.pbn", table=True),
+        "solve --table": cardsearch.solve(folder / "whole.pbn", table=True),
         "study": cardsearch.study("suits", holdings=2, most_missing=4, jobs=1),
         "suit": cardsearch.suit("AQ", "32"),
     }

@@ -140,15 +140,17 @@ def _safe(findings: Findings, played: int) -> list[Cost]:
 
 def _extra(findings: Findings, played: int, swings: Swings, deals: int) -> tuple[Cost | None, bool]:
     """The safe action that gains most by its extra tricks, if one surely does; and whether that is settled."""
-    totals = {cost: _least(swings.imps(cost), swings.rests[cost.best]) for cost in _safe(findings, played)}
+
+    def worth(cost: Cost) -> Figure:
+        """A risk to the contract counts against the extra tricks, and a gain in it does not count for them."""
+        rest = swings.rests[cost.best]
+        return replace(rest, value=rest.value + swings.rate * min(cost.amount, 0))
+
+    totals = {cost: worth(cost) for cost in _safe(findings, played)}
     best, gain = max(totals.items(), key=lambda each: each[1].value)
     if gain.value > MARGIN and beyond_chance(findings.position, Cost(best.best, gain.value, gain.stderr or 0), deals):
         return best, True
     return None, all(each.value + CLEARING_ERRORS * (each.stderr or 0) <= MARGIN for each in totals.values())
-
-
-def _least(*figures: Figure) -> Figure:
-    return min(figures, key=lambda each: each.value)
 
 
 def _single_dummy(

@@ -37,8 +37,8 @@ def match(tmp_path):
     [
         (OFFSIDE, "SA", "best", 0, 0, "No card cost anything in hindsight either."),
         (ONSIDE, "SA", "bad luck", 0, 1, "Dummy's ♠A at trick 1 cost the contract, but that was bad luck."),
-        (OFFSIDE, "SQ", "punished mistake", 1 / 3, 1, "(♠A better by 33% in belief), and it cost the contract."),
-        (ONSIDE, "SQ", "lucky mistake", 1 / 3, 0, "but it went unpunished."),
+        (OFFSIDE, "SQ", "punished mistake", 1 / 3, 1, "67% to 33%, single dummy), and it cost the contract."),
+        (ONSIDE, "SQ", "lucky mistake", 1 / 3, 0, "but it did not cost."),
     ],
 )
 def test_a_guess_is_judged_by_the_odds_and_not_by_the_result(defenders, card, verdict, as_known, in_hindsight, said):
@@ -83,10 +83,10 @@ def test_belief_decides_where_the_average_favours_the_wrong_card(card, choice, b
     assert last_card(ending).choice == choice
     on_average = review(ending, belief=False)
     assert (on_average.cards.choice[0], on_average.cards.judged_by[0]) == (by_average, "average")
-    assert ("likely mistake" in on_average.summaries["1"]) == (by_average == "mistake")
+    assert ("likely error" in on_average.summaries["1"]) == (by_average == "mistake")
 
 
-def test_a_lost_overtrick_is_seen_but_is_a_mistake_only_when_tricks_count():
+def test_with_no_contract_to_score_a_lost_trick_is_a_mistake_only_when_tricks_count():
     hands = {"N": "AQ...", "S": "32...", **OFFSIDE}
     ending = cardsearch.scenario(trump="S", need=1, leader="S", hands=hands, play="S2 S4 SQ")
     row = last_card(ending)

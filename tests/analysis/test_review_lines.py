@@ -61,7 +61,7 @@ def test_taking_a_guess_at_once_is_not_a_mistake_though_putting_it_off_has_the_b
     assert cardsearch.review(ending, seat="S", belief=False).cards.choice.iloc[-1] == "mistake"
     reviewed = cardsearch.review(ending, seat="S")
     assert reviewed.cards.verdict.iloc[-1] == "disputed"
-    assert "lines dispute that" in reviewed.summaries["1"]
+    assert "lines of play dispute that" in reviewed.summaries["1"]
 
 
 @pytest.mark.parametrize("play", ["S3", "SJ", "SA", "HK", "S3 S6 SK", "HK H3 HA"])
@@ -111,7 +111,7 @@ def test_the_budget_goes_to_the_blamed_card_first_and_a_time_limit_lifts_it():
 def test_a_blamed_card_that_the_budget_does_not_reach_is_noted(monkeypatch):
     monkeypatch.setattr(replay, "LINE_NODES", 0)
     [note] = cardsearch.review(slam("S5 S2 SJ S4"), seat="S", deals=40).notes
-    assert "No lines were sought for 1 likely mistake" in note
+    assert "No lines were sought for 1 likely error" in note
 
 
 def test_a_review_cancelled_among_its_lines_keeps_every_judgement_on_average():

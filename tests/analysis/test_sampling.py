@@ -144,7 +144,7 @@ def test_the_output_says_how_many_deals_each_card_had_and_what_the_margin_is():
     assert result.to_dict()["margin"] == 0.02
     header, first, *_ = repr(result).splitlines()[1:]
     assert (header.split()[-1], first.split()[0], first.split()[-1]) == ("Deals", "♦A", "100")
-    assert "the margin, 2 percentage points" in repr(result)
+    assert "the margin, 2%" in repr(result)
 
 
 def test_a_raced_card_has_the_values_that_it_has_beside_all_the_others():

@@ -57,8 +57,8 @@ def test_a_lone_king_takes_nothing_and_a_whole_suit_everything(run):
 def test_the_table_marks_the_best_line_for_each_number_of_tricks(run):
     page = " ".join(run("AJ32 K954")[1].split())
     assert "North A J 3 2, South K 9 5 4, missing Q 10 8 7 6" in page
-    assert "3 100.00% 100.00% 97.17% 100.00% *" in page
-    assert "Line B: Cash the ace" in page
+    assert "3 97.17% 100.00% * 100.00%" in page
+    assert "Line B, the safety play for 3 tricks: Cash the ace" in page
 
 
 def test_an_x_is_the_lowest_card_not_otherwise_placed():

@@ -120,7 +120,7 @@ TO_THE_GUESS = "D9 DA D5 D3 DK D6 D4 D8 D2 D7 DJ H5 HK H6 H2 H7 H4 H8 HA H9 DQ D
 TO_THE_GUESS += " CK C8 C3 C9 CQ CT C4 CJ S4 S3"
 
 
-@pytest.mark.parametrize(("belief", "note"), [(True, "it would be ♠K."), (False, "♠K would be better on average")])
+@pytest.mark.parametrize(("belief", "note"), [(True, "it would be ♠K."), (False, "♠K would be better double dummy")])
 def test_an_ending_says_when_its_advice_rests_on_the_auction(belief, note):
     result = analyze(**TWO_WAY, play=TO_THE_GUESS, auction="(3S)-X-3NT-7NT", dealer="W", belief=belief)
     assert result.verdict.startswith("Play ♠J")
@@ -131,7 +131,7 @@ def test_an_ending_says_when_its_advice_rests_on_the_auction(belief, note):
 @pytest.mark.parametrize(("west", "rests"), [("K2.J9873.876.432", True), ("32.KQJT9.876.432", False)])
 def test_a_sampled_lead_says_when_it_rests_on_the_auction(west, rests):
     notes = analyze(west=west, auction="(3S)-3NT", dealer="E", deals=60).notes
-    assert any("would be better on average than ♠K" in note for note in notes) == rests
+    assert any("would be better double dummy than ♠K" in note for note in notes) == rests
 
 
 def test_what_is_shown_is_certain_with_or_without_an_auction():

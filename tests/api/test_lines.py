@@ -66,7 +66,7 @@ def test_of_cards_that_tie_on_average_one_that_avoids_the_guess_is_chosen():
     assert result.line.chance == 1
     assert result.line.action in result.to_dict()["best"]["belief"]
     assert not {"CJ", "CT"} & set(result.to_dict()["best"]["belief"])
-    assert re.search("certain.*♣J.* as good on average", result.verdict)
+    assert re.search("certain.*♣J.* as good double dummy", result.verdict)
 
 
 def test_an_ending_has_the_line_of_its_exact_plan():

@@ -43,7 +43,7 @@ def test_the_page_shows_the_hands_both_values_and_the_disagreement(run):
     assert "North (dummy) ♠ - ♥ A ♦ A J 9 ♣ -" in words(page)
     assert "Unseen: ♠ A Q ♥ Q ♦ K Q 8 7 6" in words(page)
     assert "♦10 64% (45/70) * 36% (25/70)" in words(page)
-    assert "Play ♠K or ♠J, worth 57% (40/70) in belief. The two methods disagree" in words(page)
+    assert "Play ♠K or ♠J, worth 57% (40/70) single dummy. The two methods disagree" in words(page)
 
 
 def test_the_page_shows_the_position_as_it_is_now_and_the_evidence(run):
@@ -116,7 +116,7 @@ def test_a_title_is_never_markup_or_a_terminal_command(run):
 
 def test_a_board_label_is_never_a_formula(run):
     output = run("solve given --table --format csv", '[Board "=1+1"]\n[Deal "N:A... K... Q... J..."]')[1]
-    assert output.splitlines()[1] == "'=1+1,NT,N,1"
+    assert output.splitlines()[1] == "'=1+1,NT,N,1,"
 
 
 def test_a_narrow_terminal_loses_no_figure(run, monkeypatch):

@@ -82,7 +82,7 @@ def test_evidence_from_a_file_a_condition_and_the_auction_all_holds(run):
         west = parse_hand(deal["W"])
         assert (points_of(west) >= 10, shape_of(west)[0], shape_of(west)[1] >= 4) == (True, 1, True)
     page = " ".join(run(f"analyze {options} --deals 2 --no-belief").split())
-    assert all(part in page for part in ("heard.toml", "spades(west) == 1", "West's double (4+ hearts)"))
+    assert all(part in page for part in ("heard.toml", "West has exactly 1 spade", "West's double (4+ hearts)"))
 
 
 def test_a_deal_can_be_played_in_a_contract_that_was_not_recorded(run):
@@ -130,7 +130,7 @@ def test_repeated_evidence_all_holds(run):
     Path("north.toml").write_text('[constraints.N]\nspades = "4+"', encoding="utf-8")
     more = '--where "hcp(south) >= 15" --where "hearts(east) == 5" --evidence heard.toml --evidence north.toml'
     evidence = " ".join(json.loads(run(f"odds --west K83.QJ72.T94.A65 {more} --format json"))["evidence"])
-    assert all(each in evidence for each in ("hcp(south) >= 15", "hearts(east) == 5", "10+ points", "4+ spades"))
+    assert all(each in evidence for each in ("South has 15+ points", "exactly 5 hearts", "10+ points", "4+ spades"))
 
 
 def test_an_option_that_is_overruled_and_a_doubtful_condition_are_warned_of(monkeypatch, capsys):

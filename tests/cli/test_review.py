@@ -34,9 +34,9 @@ def words(page):
     return " ".join(page.split())
 
 
-def test_the_page_has_the_deal_then_the_summary_then_only_the_cards_that_matter(run):
+def test_the_page_has_the_errors_then_the_deal_then_only_the_cards_that_matter(run):
     page = words(run("cardsearch review 'my deal.toml'"))
-    parts = ["[bold]Finesse?", "West East ♠ 4 ♠ K", "Found 1 mistake", "1 North ♠Q punished mistake", "No evidence"]
+    parts = ["Found 1 error", "[bold]Finesse?", "West East ♠ 4 ♠ K", "1 North ♠Q costly error", "No evidence"]
     places = [page.index(part) for part in parts]
     assert places == sorted(places)
     assert "forced" not in page
@@ -47,7 +47,7 @@ def test_the_command_on_the_page_shows_the_mistake_in_full_with_the_same_evidenc
     page = words(run(command))
     assert "North to play" in page
     assert "Play ♠A." in page
-    assert "spades(west) >= 1" in page
+    assert "West has 1+ spades" in page
 
 
 def test_json_and_csv_have_every_card(run):
@@ -68,7 +68,7 @@ def test_analyze_says_when_it_had_no_evidence_from_the_auction(run):
 def test_analyze_names_its_weights_and_then_counts_no_deals(run):
     [sentence] = json.loads(run("cardsearch analyze hunch.toml --format json"))["evidence"]
     page = words(run("cardsearch analyze hunch.toml"))
-    assert "hascard(west, KS)" in sentence
+    assert "West has the ♠K" in sentence
     assert sentence in page
     assert "♠Q 60% * 60% *" in page
     assert "/3" not in page

@@ -85,7 +85,9 @@ def test_the_report_of_an_ending_has_the_verdict_the_plan_the_guess_and_its_comm
 def test_the_figures_in_the_prose_are_those_of_the_deals(ending):
     document, deals = described(ending), ending.per_deal
     text, east = words(html_of(document)), deals[deals.E.str.match("A?Q")]
-    assert f"East has it (a chance of 50%; {len(east)} deals), ♦10 is best on average, at {east.DT.mean():.0%}" in text
+    assert (
+        f"East has it (a chance of 50%; {len(east)} deals), ♦10 is best double dummy, at {east.DT.mean():.0%}" in text
+    )
     tricks = cardsearch.analyze("spade-or-diamond", objective="tricks", belief=False, jobs=1).per_deal
     assert f"{tricks.DT.mean():.2f} after ♦10" in text
     shares = document.frames()["tricks"].query("action == 'DT'").set_index("tricks").share
@@ -217,7 +219,7 @@ def test_a_review_explains_its_mistake_on_what_the_player_saw(tmp_path):
         each for each in described(cardsearch.review("finesse.toml", jobs=1)).on(REPORT) if ":" in each.heading
     )
     seen, values, _, contrast, layout, *_ = section.blocks
-    assert (section.heading, seen.caption) == ("Trick 1: North's ♠Q", "The ♠A was better in belief")
+    assert (section.heading, seen.caption) == ("Trick 1: North's ♠Q", "The ♠A was better, single dummy")
     assert seen.hands["E"][1] == []
     assert [row[0] for row in values.rows] == ["♠A", "♠Q"]
     assert "better than the ♠Q on 67%" in contrast

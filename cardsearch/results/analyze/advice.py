@@ -214,9 +214,10 @@ def _caution(findings: Findings, actions: Sequence[int]) -> str:
     worth, *others = {belief_cell(findings, action).text for action in actions}
     if others or findings.bounds[actions[0]] == Bounds():
         return ""
-    in_belief = terms_for(findings.position).in_belief
+    terms = terms_for(findings.position)
+    in_belief, average = terms.in_belief, terms.on_average if terms.plain else "the average"
     if all(map(findings.overstated, actions)):
-        return f" But that overstates what can be had: {in_belief} it is worth {worth}."
+        return f" But {average} overstates what can be had: {in_belief} it is worth {worth}."
     return "" if findings.bounds[actions[0]].low is None else f" {in_belief.capitalize()} it is worth {worth}."
 
 

@@ -73,7 +73,7 @@ def _explained(mistake: Mistake) -> Iterator[Block]:
     view, contrast, best = mistake.view, mistake.contrast, mistake.card.legal[mistake.fault.better]
     better, played = card_symbol(best), card_symbol(mistake.card.card)
     measure = "single dummy" if mistake.fault.single_dummy else "double dummy"
-    yield diagram(view, view.layout.hands, f"The {better} was better {measure}", situation(view))
+    yield diagram(view, view.layout.hands, f"The {better} was better, {measure}", situation(view))
     if contrast is None:
         yield "Time ran out before this card could be explained."
         return

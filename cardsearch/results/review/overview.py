@@ -69,7 +69,7 @@ def worst_points(errors: Sequence[Error], shown: int, name_boards: bool, name_pl
 
     heading = f"The worst {shown:,}" if len(errors) > shown else "The errors"
     points = [told(*each) for each in errors[:shown]]
-    return Points(points, f"{heading}, costliest first:" * (len(errors) > 1), numbered=len(points) > 1)
+    return Points(points, f"{heading}, costliest first:" * (len(errors) > 1), numbered=True)
 
 
 def scorecard(replays: Sequence[Replay], player: str | None) -> Table:

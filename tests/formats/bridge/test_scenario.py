@@ -152,7 +152,7 @@ REFUSALS = [
     ("weights = 3\n" + FOUR_SPADES, "weights must be a table"),
     ('restricted_choice = "often"\n' + FOUR_SPADES, "true or false"),
     ('game = "kuhn"\nhistory = ["J"]', "'kuhn' is not .bridge. or .whist."),
-    ('objective = "imp"\n' + FOUR_SPADES, "Did you mean 'imps'"),
+    ('objective = "imsp"\n' + FOUR_SPADES, "Did you mean 'imps'"),
     ('trump = "H"\n' + FOUR_SPADES, "the contract is 4S"),
     ('leader = "N"\n' + FOUR_SPADES, "West leads when South declares"),
     ("need = true\n" + FOUR_SPADES, "need must be a whole number"),

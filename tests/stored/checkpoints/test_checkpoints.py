@@ -86,7 +86,8 @@ def test_whatever_of_ours_is_in_a_key_has_a_form(name, tmp_path, monkeypatch):
     ("name", "call"),
     [("auction", partial(analyze, deals=12, after=2)), ("auction-review", partial(review, deals=4, belief=False))],
 )
-def test_a_released_run_on_a_record_goes_on_without_its_auction(name, call, solved, tmp_path):
+def test_a_released_run_on_a_record_goes_on_without_its_auction(name, call, solved, tmp_path, monkeypatch):
+    monkeypatch.setattr("cardsearch.analysis.pricing.LOOKS", ())  # The release did not count a review's tricks.
     result = call("auction.pbn", jobs=1, checkpoint=shutil.copy(f"{name}.checkpoint", tmp_path))
     assert not solved
     *notes, last = sorted(result.notes, key=lambda note: "began without inference" in note)

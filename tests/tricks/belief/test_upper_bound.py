@@ -111,7 +111,7 @@ def test_the_ceiling_counts_no_deal_on_which_a_dropped_card_might_have_made():
     values = np.array([[1, 0], [0, 1]] * 16 + [[1, np.nan], [0, np.nan]] * 34)
     solved = Solved(np.arange(100), np.ones(100), values, enumerated=False)
     sample = sampled.Sample([None] * 4, [True] * 4, [Loss(share=0.25)] * 4)
-    assert sampled._ceiling(sample, solved).value == 0.75
+    assert sampled.ceiling_of(sample, solved).value == 0.75
 
 
 def test_thirteen_top_tricks_are_certain():

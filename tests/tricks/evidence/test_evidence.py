@@ -26,7 +26,7 @@ def test_evidence_from_two_places_is_all_told():
     assert not EvidenceText.of(Evidence(), False).stated
     assert EvidenceText.of(one & other, False).sentences == [
         "West has 9-11 points, 4+ hearts, a balanced hand and ♥J, and lacks ♠K and ♣A.",
-        "Only deals where `hcp(east) > 3 and aces(east) < 2`.",
-        "Deals where `hascard(west, TH)` count 3 times as much.",
+        "Only deals where East has 4+ points and at most 1 ace.",
+        "Deals where West has the ♥10 count 3 times as much.",
         "Restricted choice is not applied.",
     ]

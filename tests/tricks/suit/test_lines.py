@@ -35,16 +35,18 @@ class Short(Combination):
         return (1 << held.bit_count() + 4) - 1 & ~held
 
 
-def short_suit(seed):
+def short_suit(seed, limited=False):
     rng = random.Random(seed)
     north, south = rng.choice([(3, 2), (2, 3), (3, 1), (2, 2), (3, 3), (4, 0), (3, 2)])
     cards = rng.sample(range(north + south + 4), north + south)
-    return Short(hand_of(cards[:north]), hand_of(cards[north:]), rng.choice([(13, 13), (13, 13), (6, 11), (9, 3)]))
+    vacant = rng.choice([(13, 13), (13, 13), (6, 11), (9, 3)])
+    entries = rng.choice([(1, 0), (1, 1), (2, 0), (13, 0), (1, 13), (2, 1)]) if limited else (13, 13)
+    return Short(hand_of(cards[:north]), hand_of(cards[north:]), vacant, entries)
 
 
 def tricks_taken(strategy, defenders):
     """Against the best defence. The strategy is told the run of each card played, and nothing else."""
-    if not any(strategy.hands):
+    if not strategy.plays:
         return 0
     side, lead, _ = strategy.play
     assert lead in strategy.hands[side]
@@ -71,9 +73,9 @@ def test_a_known_combination_has_its_known_chance(north, south, tricks, deals):
     assert best_lines(Combination(*parse_holdings(north, south))).targets[tricks - 1].deals[tricks - 1] == deals
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(24))
 def test_watching_every_spot_card_gains_nothing(seed):
-    combination = short_suit(seed)
+    combination = short_suit(seed, limited=seed >= 12)
     found, lies = best_lines(combination), every_lie(combination)
     assert sum(found.most_tricks.deals) / combination.deals == pytest.approx(plain_value(lies), abs=1e-12)
     seeing = {state: plain_value({state: 1}) for state in lies}
@@ -85,7 +87,7 @@ def test_watching_every_spot_card_gains_nothing(seed):
 @pytest.mark.parametrize(
     "combination",
     [
-        *map(short_suit, range(12)),
+        *(short_suit(seed, limited=seed >= 12) for seed in range(24)),
         *(Combination(*parse_holdings(*pair)) for pair in [("AJ32", "K954"), ("AQT98", "5432")]),
     ],
 )

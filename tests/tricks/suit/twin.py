@@ -13,6 +13,8 @@ class State(NamedTuple):
     hands: tuple[frozenset[int], ...]
     played: tuple[tuple[Seat, int], ...] = ()
     won: int = 0
+    entries: tuple[int, int] = (13, 13)
+    winner: Seat | None = None
 
     @property
     def trick(self):
@@ -26,7 +28,10 @@ class OneSuit:
         self.target = target
 
     def seats(self, state):
-        return [state.trick[-1][0].after()] if state.trick else [seat for seat in (Seat.N, Seat.S) if state.hands[seat]]
+        if state.trick:
+            return [state.trick[-1][0].after()]
+        reached = (seat for seat in (Seat.N, Seat.S) if seat is state.winner or state.entries[seat // 2])
+        return [seat for seat in reached if state.hands[seat]]
 
     def mover(self, state):
         return self.seats(state)[0].side
@@ -37,8 +42,11 @@ class OneSuit:
     def result(self, state, action):
         hands = tuple(hand - {action[1]} for hand in state.hands)
         trick = (*state.trick, action)
-        won = len(trick) == 4 and min(trick, key=lambda play: play[1])[0].side == 0
-        return State(hands, (*state.played, action), state.won + won)
+        winner = min(trick, key=lambda play: play[1])[0] if len(trick) == 4 else None
+        spent = None if state.trick or action[0] is state.winner else action[0] // 2
+        entries = tuple(left - (side == spent and left < 13) for side, left in enumerate(state.entries))
+        won = winner is not None and winner.side == 0
+        return State(hands, (*state.played, action), state.won + won, entries, winner if won else None)
 
     def is_over(self, state):
         return not self.seats(state)
@@ -58,7 +66,7 @@ def every_lie(combination):
     )
     others = sum(combination.vacant) - len(missing)
     return {
-        State((north, missing - set(west), south, frozenset(west))): deals
+        State((north, missing - set(west), south, frozenset(west)), entries=combination.entries): deals
         for length in range(min(len(missing), combination.vacant[0]) + 1)
         if (deals := comb(others, combination.vacant[0] - length))
         for west in combinations(missing, length)
@@ -66,5 +74,5 @@ def every_lie(combination):
 
 
 def plain_value(lies, target=None):
-    values = belief_values(OneSuit(target), list(lies), list(lies.values()), lambda s: (s.hands, s.trick, s.won))
+    values = belief_values(OneSuit(target), list(lies), list(lies.values()), lambda s: (s.hands, s.trick, *s[2:]))
     return max(values.values())
