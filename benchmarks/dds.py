@@ -25,10 +25,10 @@ def position(deal: Sequence[Hand], play: Play) -> _dds.deal:
     return record
 
 
-def solve(record: _dds.deal) -> _dds.futureTricks:
-    """Every card's value, on one thread, letting DDS reuse its table where it can."""
+def solve(record: _dds.deal, best_only: bool = False) -> _dds.futureTricks:
+    """Every card's value, or only the best's, on one thread, letting DDS reuse its table where it can."""
     answer = _dds.futureTricks()
-    _dds.SolveBoard(record, -1, 3, 1, answer, 0)
+    _dds.SolveBoard(record, -1, 1 if best_only else 3, 1, answer, 0)
     return answer
 
 

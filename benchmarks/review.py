@@ -14,6 +14,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", default="lin/bbo_single.lin", help="under CARDSEARCH_CORPUS")
     parser.add_argument("--board")
+    parser.add_argument("--player")
     parser.add_argument("--seats", nargs="+", default=["declarer", "all"])
     parser.add_argument("--objective")
     parser.add_argument("--jobs", type=int, default=2)
@@ -26,9 +27,8 @@ def main() -> None:
     print("seat       cards  choices  in belief  bounded    deals  seconds")
     for seat in options.seats:
         start = time.perf_counter()
-        cards = cardsearch.review(
-            Path(corpus, options.file), board=options.board, seat=seat, objective=options.objective, jobs=options.jobs
-        ).cards
+        chosen = {name: getattr(options, name) for name in ("board", "player", "objective", "jobs")}
+        cards = cardsearch.review(Path(corpus, options.file), seat=seat, **chosen).cards
         print(
             f"{seat:10}{len(cards):6}{cards.judged_by.count():9}{(cards.judged_by == 'belief').sum():11}"
             f"{cards.belief_low.count():9}{cards.deals.sum():9,.0f}{time.perf_counter() - start:9.1f}",
