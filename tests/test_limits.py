@@ -5,7 +5,7 @@ from math import log2
 from pathlib import Path
 
 from cardsearch.analysis import games as played, replay
-from cardsearch.api import request, search
+from cardsearch.api import bridge, contracts, request, search
 from cardsearch.formats import nested as nesting, nested as toml, text as files
 from cardsearch.formats.bridge import auction_text, conditions, conditions_syntax, scenario_keys, shown
 from cardsearch.formats.decisions import amounts, decision_file as decision, lotteries, utility_text as utility
@@ -13,12 +13,13 @@ from cardsearch.formats.games import efg, efg_writer, numbers, tree_text as tree
 from cardsearch.formats.records import boards
 from cardsearch.games import conformance, guarded, openspiel as openspiel_sampler, position, trick_taking
 from cardsearch.players import best_defence, game_arena, referee, roster as players
+from cardsearch.results.bridge import deal
 from cardsearch.search import belief, equilibrium as solver, limits, method, playouts
 from cardsearch.search.equilibrium import sequence_form as walk
 from cardsearch.tricks import dealing
 from cardsearch.tricks.belief import ENDING_SECONDS
 from cardsearch.tricks.belief.endings import items
-from cardsearch.tricks.belief.full import bracket, upper_bound as sampled
+from cardsearch.tricks.belief.full import any_lead, bracket, upper_bound as sampled
 from cardsearch.tricks.belief.lines import contest
 from cardsearch.tricks.kernel import ending_state, line_state
 
@@ -44,13 +45,16 @@ LIMITS = {
     "An amount": [amounts.LARGEST],
     "A utility table": [utility.MOST_POINTS],
     "`--deals`": [request.MOST_DEALS],
+    "`deal --boards`": [bridge.MOST_IN_A_SET, deal.MOST_PRINTED],
+    "`contracts --compare`": [contracts.MOST_COMPARED],
     "Evidence": [dealing.TRIAL_DEALS, dealing.TRIAL_TRIES, dealing.TRIAL_TRIES / dealing.SLOWER],
     "Tries": [dealing.MOST_TRIES],
     "Uncertain cards": [log2(items.MOST_SET_BITS), log2(items.MOST_SET_BITS) / 2],
     "Belief in an ending": [ENDING_SECONDS],
     "Memory": [round(8 * ending_state.WORDS / MB)],
     "The upper bound": [sampled.DEFAULT_NODES],
-    "The line": [bracket.DEFAULT_NODES, bracket.ENTRANTS, bracket.SCRIPTS_NODES],
+    "The line in each": [any_lead.DEFAULT_NODES, bracket.ENTRANTS],
+    "The line on": [bracket.DEFAULT_NODES, bracket.ENTRANTS, bracket.SCRIPTS_NODES],
     "A review's lines": [replay.LINE_NODES, replay.LINE_NODES_A_BOARD],
     "A line's": [line_state.MOST_BLOCKS, line_state.MOST_LAYOUTS],
     "Workers' memory": [round(8 * contest.ALL_WORDS / MB)],

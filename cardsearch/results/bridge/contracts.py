@@ -222,12 +222,14 @@ class Contracts(Result, eq=False):
 
     def _comparison(self) -> Iterator[str]:
         candidates = self.trial.candidates
+        scorings: dict[str, list[str]] = {}
         for objective, form in zip(COMPARATIVE, ("teams", "pairs"), strict=True) if len(candidates) > 1 else ():
             best, second, *_ = sorted(candidates, key=lambda each: -self._figures[each][objective].value)
             one, other = (self._figures[each][objective] for each in (best, second))
             close = one.value - other.value <= CLOSE * ((one.stderr or 0) + (other.stderr or 0))
             outcome = f"{_name(best)} and {_name(second)} are too close to call" if close else f"{_name(best)} is best"
-            yield f"At {form}, {outcome} double dummy."
+            scorings.setdefault(outcome, []).append(form)
+        yield from (f"At {' and at '.join(forms)}, {outcome} double dummy." for outcome, forms in scorings.items())
         for each in (each for each in candidates if self._bounds(each).high):
             bounds, made = self._bounds(each), self._figures[each][Objective.CONTRACT]
             assert bounds.high
