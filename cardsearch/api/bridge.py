@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from threading import Event
 from typing import Any
 
@@ -67,18 +68,7 @@ class _SolveRequest(InlinePosition, Place):
 
 MOST_IN_A_SET = 10_000
 _HOLDING = re.compile(r"\s*(?:[AKQJTX0-9]{1,14}|(?:(?:10|[AKQJTX2-9]) ?){1,13}|-|void)\s*", re.IGNORECASE)
-_OF_ONE_CONTRACT = (
-    "auction",
-    "dealer",
-    "contract",
-    "declarer",
-    "vulnerable",
-    "lead",
-    "play",
-    "trump",
-    "need",
-    "leader",
-)
+_OF_ONE_CONTRACT = ("auction", "contract", "declarer", "lead", "play", "trump", "need", "leader")
 
 
 @takes(_LoadRequest)
@@ -143,6 +133,10 @@ def deal(request: _DealRequest) -> DealResult:
     return DealResult(loaded, draw, dealt, weights, numbers, command)
 
 
+def _is_source(name: str) -> bool:
+    return name == "-" or Path(name).exists()
+
+
 def _numbers(boards: object) -> range | None:
     if boards is None:
         return None
@@ -166,6 +160,8 @@ def odds(request: _OddsRequest) -> Odds | SuitOdds:
         places = _vacant((FULL_HAND, FULL_HAND) if request.vacant is None else request.vacant)
         combination = Combination(*parse_holdings(request.north, request.south), places)
         return SuitOdds(title_of(combination), suit_odds.alone(combination))
+    if isinstance(request.source, str) and _HOLDING.fullmatch(request.source) and not _is_source(request.source):
+        raise CardsearchError(f"for one suit, give North's cards and then South's: `odds {request.source} 432`.")
     if request.vacant is not None:
         raise CardsearchError("--vacant is for one suit alone, as in `odds AJ32 K954`. Use --where for a position.")
     loaded = of_tricks(sources.load_scenario(request), "odds")

@@ -9,17 +9,18 @@ from cardsearch.analysis.contracts import DEALS_FOR_ALL, DEALS_TO_COMPARE, Candi
 from cardsearch.analysis.solve import terms_of
 from cardsearch.api.request import Dealing, seconds_limit, takes
 from cardsearch.api.running import READING_SHARE, Progress, TimeLimit, runner_for
-from cardsearch.core.errors import CardsearchError, located
-from cardsearch.core.running.runner import Watch
+from cardsearch.core.errors import CardsearchError, caution, located
+from cardsearch.core.running.runner import Cause, Watch
 from cardsearch.formats.bridge.added_evidence import with_stated
 from cardsearch.formats.bridge.notation import parse_declared, parse_seat, parse_side
-from cardsearch.formats.request import AddedEvidence, PositionRequest, Source, given
+from cardsearch.formats.request import AddedEvidence, PositionRequest, Source, each_of, given
 from cardsearch.formats.sources import load_hands
 from cardsearch.formats.text import quoted
 from cardsearch.results.bridge.contracts import Contracts
 from cardsearch.results.result import command_of
 from cardsearch.tricks.auction import BIDS
 from cardsearch.tricks.cards import PACK, Seat
+from cardsearch.tricks.evidence import listed
 from cardsearch.tricks.rules import FULL_HAND, Play
 from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.view import Layout
@@ -63,12 +64,17 @@ def contracts(request: _ContractsRequest) -> Contracts:
     """
     limit = TimeLimit(seconds_limit(request.time))
     runner = runner_for(request.jobs, request.progress, request.watch, request.cancel)
-    loaded, board = load_hands(PositionRequest(**given(request, _Hands)))
+    hands = given(request, _Hands)
+    if request.auction is not None:  # The contract is still to be chosen, so no closing passes are supplied.
+        hands["auction"] = f"{' '.join(map(str, each_of(request.auction))).rstrip(' ?')} ?"
+    loaded, board = load_hands(PositionRequest(**hands))
     loaded = with_stated(loaded, request, board, None)
     with located(loaded.source):
         if request.explanations:
             raise CardsearchError("the explanations of calls are not read here. Use --shown.")
         seats = _side(loaded, request.seat)
+        if ignored := [seat.word for seat in Seat if seat not in seats and seat.word.lower() in hands]:
+            caution(f"the other side's hands are dealt afresh, so what was given for {listed(ignored)} is not used.")
         draw = draw_for(
             layout := _layout(loaded, seats),
             request.deals or (DEALS_FOR_ALL if request.compare is None else DEALS_TO_COMPARE),
@@ -80,7 +86,8 @@ def contracts(request: _ContractsRequest) -> Contracts:
     watched = runner.reporting(lambda so_far: Contracts(loaded.title, so_far, compared))
     trial = try_contracts(trial, watched, limit.left(), compared and request.belief)
     if trial.solved is None:
-        raise CardsearchError("the run was stopped before the first deal was solved. Give it more --time.")
+        cure = " Give it more --time." * (trial.stopped is Cause.TIME)
+        raise CardsearchError(f"the run was stopped before the first deal was solved.{cure}")
     stated = {**given(request, _Hands), **given(request, AddedEvidence)}
     own = {name: getattr(request, name) for name in ("seat", "declarer", "deals", "seed", "time")}
     own |= {"compare": _text(request.compare) if compared else None, "no_belief": not request.belief}

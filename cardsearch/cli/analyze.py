@@ -55,7 +55,7 @@ def analyze(report: Report = None, quiz: Quiz = False, form: Form = Format.TABLE
     from cardsearch.formats.sources import is_folder
 
     check_report(report, options, quiz)
-    if form is not Format.TABLE and report is None:
+    if form is not Format.TABLE:
         options["all_objectives"] = bool(options["all_objectives"])
     request, source = AnalyzeRequest(**options), options["source"]
     with Status() as status:
@@ -92,12 +92,14 @@ def review(report: Report = None, quiz: Quiz = False, form: Form = Format.TABLE,
 
     check_report(report, options, quiz)
     reviewed = watched(cardsearch.review, **options)
-    cards = [(each.record.label, card) for each in reviewed.boards for card in each.cards if card.matters]
+    cards = [(each.record.label, card) for each in reviewed.boards for card in each.cards if card.fault]
     if form is Format.TABLE and cards:
         page = reviewed.page()
         show(replace(page, sections=[*page.sections, Section("", [] if report else [_REPORT], compact=True)]))
         several = options["board"] or len(reviewed.boards) + len(reviewed.skipped) > 1
         board, worst = max(cards, key=lambda each: each[1].gravity)
+        if worst.fault and worst.fault.extra_tricks:  # The contract's chance would not show the error.
+            options["objective"] = "tricks"
         _point_to_analyze(
             options, board=board if several or options["player"] else None, trick=worst.trick, seat=worst.seat.name
         )
@@ -112,4 +114,4 @@ def _point_to_analyze(options: dict[str, Any], **card: object) -> None:
     added = {each.name: options[each.name] for each in fields(AddedEvidence)}
     command = shlex.join(command_of("analyze", options["source"], **card, **same, **added))
     lines = "\n".join(map(printable, command.splitlines()))
-    write(f"\nTo see what each card was worth at that turn, or at any other:\n  {lines}\n")
+    write(f"\nTo see what each card was worth at the worst error, or at any other turn:\n  {lines}\n")

@@ -12,7 +12,7 @@ from cardsearch.cli.output import warn
 from cardsearch.cli.terminal import first_table
 from cardsearch.core.running.runner import Update
 
-_STAGES = {"compiling": "Compiling", "solving": "Solving", "belief": "Searching in belief"}
+_STAGES = {"compiling": "Compiling", "solving": "Solving", "belief": "Searching for the best plan"}
 
 
 def _compiling() -> str:

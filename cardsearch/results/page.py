@@ -205,11 +205,12 @@ def indexed(title: str, pages: Sequence[Page], summary: str = "") -> Page:
 
 
 def as_quiz(page: Page) -> Page:
-    """The page and its chapters ask their questions, and do not repeat them in the answers."""
+    """The page asks its question, and does not repeat it. A chapter with none is left out: it could give one away."""
     sections = [
         replace(each, blocks=[block for block in each.blocks if block not in page.question]) for each in page.on(REPORT)
     ]
-    return replace(page, sections=sections, chapters=list(map(as_quiz, page.chapters)), quiz=bool(page.question))
+    chapters = [as_quiz(each) for each in page.chapters if each.question] or page.chapters
+    return replace(page, sections=sections, chapters=chapters, quiz=bool(page.question))
 
 
 def _blocks(blocks: Sequence[Block], medium: Medium) -> Iterator[Block]:

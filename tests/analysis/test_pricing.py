@@ -41,3 +41,22 @@ def test_the_price_of_a_card_judged_double_dummy_is_its_mean_swing():
         [parse_contract("4S").score(7 + int(each), False) for each in tricks[card]] for card in (row.better, "HK")
     ]
     assert row.imps == pytest.approx(np.mean([imps(one - other) for one, other in zip(*scores, strict=True)]))
+
+
+def test_a_safety_play_is_wrong_at_pairs_but_is_not_said_to_cost_imps():
+    hands = {"N": "AQ.2..", "S": "32.3..", "W": "K4.Q..", "E": "5.AK.."}
+    likely = [{"when": "hascard(west, KS)", "factor": 6}]
+    ending = cardsearch.scenario(
+        trump="NT", contract="3NT", need=1, leader="S", hands=hands, play="S2 S4 SA", weights=likely
+    )
+    [error] = cardsearch.review(ending, seat="declarer", objective="pairs", jobs=1).to_dict()["worst"]
+    assert error["cost"] < 0
+    assert "At teams it would have been no error" in error["why"]
+
+
+def test_a_defender_who_ducks_an_ace_for_good_gives_away_overtricks():
+    hands = {"N": "K4.2..", "S": "3.AK..", "W": "Q5.3..", "E": "A6.4.."}
+    ending = cardsearch.scenario(trump="NT", contract="3NT", need=1, leader="S", hands=hands, play="S3 S5 SK S6")
+    reviewed = cardsearch.review(ending, seat="E", jobs=1)
+    assert (reviewed.cards.better[0], reviewed.cards.choice[0]) == ("SA", "mistake")
+    assert "gave away 2 overtricks" in reviewed.summaries["1"]

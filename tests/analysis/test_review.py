@@ -35,7 +35,7 @@ def match(tmp_path):
 @pytest.mark.parametrize(
     ("defenders", "card", "verdict", "as_known", "in_hindsight", "said"),
     [
-        (OFFSIDE, "SA", "best", 0, 0, "No card cost anything in hindsight either."),
+        (OFFSIDE, "SA", "best", 0, 0, "None cost anything in hindsight either."),
         (ONSIDE, "SA", "bad luck", 0, 1, "Dummy's ♠A at trick 1 cost the contract, but that was bad luck."),
         (OFFSIDE, "SQ", "punished mistake", 1 / 3, 1, "67% to 33%, single dummy), and it cost the contract."),
         (ONSIDE, "SQ", "lucky mistake", 1 / 3, 0, "but it did not cost."),

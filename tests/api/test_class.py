@@ -86,6 +86,20 @@ def test_one_suit_of_a_position_agrees_with_the_odds_of_the_whole():
     assert king == pytest.approx(whole.cards.set_index(["seat", "card"]).chance["W", "DK"])
 
 
+def test_of_cards_that_all_make_the_contract_the_best_at_pairs_is_named():
+    ending = cardsearch.scenario(
+        trump="NT",
+        contract="3NT",
+        need=1,
+        leader="S",
+        hands={"N": "AK3...", "S": "Q42..."},
+        unseen="JT9765...",
+        play="S2 S5",
+    )
+    verdict = cardsearch.analyze(ending, all_objectives=True, jobs=1).verdict
+    assert verdict.endswith("At teams and at pairs, ♠A or ♠K is best, double dummy.")
+
+
 def test_a_lead_by_every_objective_has_the_figures_of_each_alone():
     options = {"deals": 6, "belief": False, "jobs": 1}
     table = cardsearch.analyze("opening-lead", all_objectives=True, **options).actions

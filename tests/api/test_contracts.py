@@ -72,3 +72,12 @@ def test_the_other_side_s_cards_in_a_record_are_not_used(tmp_path):
 def test_a_question_that_has_no_answer_is_refused(options, message):
     with pytest.raises(CardsearchError, match=message):
         contracts(**options)
+
+
+def test_an_opening_bid_is_not_taken_to_have_been_passed_out():
+    assert "2♠, and is not over" in contracts(auction="2S", dealer="W", deals=1).to_dict()["evidence"][0]
+
+
+def test_a_third_hand_is_said_to_be_ignored():
+    with pytest.warns(cardsearch.CardsearchWarning, match="East is not used"):
+        contracts(east="QT9.A76.QJT.AT87", deals=1)

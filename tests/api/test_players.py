@@ -1,5 +1,7 @@
 """Reviews of one player in a match."""
 
+import re
+
 import pytest
 
 import cardsearch
@@ -55,7 +57,7 @@ def test_the_terminal_begins_with_the_errors_and_shows_the_other_room_but_no_dia
     page = " ".join(capsys.readouterr().out.split())
     assert page.startswith("Ann Lee made 2 likely errors")
     assert "1. Board 2, trick 1, in 7NT: South played the ♠4. The ♠K was better" in page
-    assert "At the table it cost an overtrick." in page
+    assert "At the table the ♠4 cost an overtrick." in page
     assert "1 S: 3NT 3NT by S +3 +490 7NT by S = -14 1" in page
     assert "4 S: 7NT 7NT by S = -1520" in page
     assert "(dummy)" not in page
@@ -69,3 +71,13 @@ def test_a_board_s_number_means_the_table_at_which_the_player_sat(review):
 def test_a_name_that_fits_nobody_or_two_players_is_refused(review, name, message):
     with pytest.raises(CardsearchError, match=message):
         review(player=name)
+
+
+def test_a_quiz_does_not_show_the_hands_by_way_of_the_other_table(review, tmp_path):
+    [page, _] = cardsearch.write_report(review(board="1-1", seat="NS"), tmp_path / "quiz.html", quiz=True, jobs=1)
+    shown = re.sub("<details>.*?</details>", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    assert (shown.count('class="diagram"'), shown.count('class="hidden"')) == (1, 2)
+
+
+def test_a_review_of_one_trick_says_so(review):
+    assert "real choices at trick 1" in review(board="c1", trick=1).summaries["1.2"]

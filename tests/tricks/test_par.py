@@ -66,3 +66,9 @@ def test_par_is_that_of_the_dds_list():
         counts = list(map(int, tricks.split()))
         by_strain = {strain: counts[4 * row : 4 * row + 4] for row, strain in enumerate((*Suit, None))}
         assert par_of(by_strain, Seat(int(dealer)), (NONE, BOTH, NS, EW)[int(vulnerable)]).score == int(score)
+
+
+def test_par_follows_the_vulnerability_that_is_typed():
+    suits = {"north": "AKQJT98765432...", "east": ".AKQJT98765432..", "south": "..AKQJT98765432."}
+    pars = (cardsearch.solve(**suits, table=True, vulnerable=each, dealer="E", jobs=1).par for each in ("none", "ns"))
+    assert [each.par[0] for each in pars] == [1510, 2210]

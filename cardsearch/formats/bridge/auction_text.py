@@ -30,7 +30,7 @@ _WORD = re.compile(
     + "".join(f"|(?P<call{number}>{spellings})" for number, spellings in enumerate(_SPELLINGS.values()))
     + r"|(?P<mark>[()])|[-\s,;:./|>!*]"
 )
-_DOUBLED_CONTRACT = re.compile(r"(?:(?<=\d[SHDCN])|(?<=\dNT))(XX?)$")
+_DOUBLED_CONTRACT = re.compile(r"(?:(?<=\d[SHDCN])|(?<=\dNT))(XX?)(?=(?: \?)?$)")
 """The end of `1S-4SX`."""
 _CURE = "Write calls such as 1S, 3NT, P, X and XX, or just one side's: 1NT-3NT."
 

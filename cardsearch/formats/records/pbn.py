@@ -1,4 +1,4 @@
-"""Portable Bridge Notation: hand records in, and deals out."""
+"""Portable Bridge Notation: the tags of each game to a board."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -182,7 +182,8 @@ class Analysis(Result, eq=False):
         yield advice.basis(findings)
         yield Only(PROMPT, *self.evidence)
         yield from advice.notes(findings, on_page=True)
-        if findings.averages and len(findings.averages.best) == len(position.actions) and len(position.equals) > 1:
+        tied = findings.averages and len(findings.averages.best) == len(position.actions)
+        if tied and len(position.equals) > 1 and not findings.by_objective:
             yield Only(TERMINAL, self._scene.tie_break)
         if self.plan:
             yield Only(TERMINAL, "The plan is shown only as it begins. --format json has all of it.")

@@ -83,19 +83,21 @@ def verdict(findings: Findings) -> str:
 
 
 def _by_scoring(findings: Findings) -> Iterator[str]:
-    """Whether the advice holds at teams and at pairs."""
-    play, agreeing = set(findings.verdict.play), []
-    for objective, scoring in _SCORINGS.items():
+    """Whether the advice holds at teams and at pairs. Double dummy cannot overrule advice that allows for a guess."""
+    (case, play, _), scorings = findings.verdict, dict[str, list[str]]()
+    for objective, scoring in _SCORINGS.items() if case in (Case.AVERAGE_ALONE, Case.AGREEMENT) else ():
         if (other := findings.by_objective.get(objective)) and objective != findings.position.scale.objective:
             _, best, close = other.verdict
-            if play & set(best):
-                agreeing.append(f"at {scoring}")
-            elif play & set(close):
-                yield f"At {scoring}, it is too close to call against {_names(findings, best)}."
+            if {*best, *close}.issuperset(play):
+                holds = not set(best).isdisjoint(play)
+                said = (
+                    "the advice is the same" if holds else f"it is too close to call against {_names(findings, best)}"
+                )
             else:
-                yield f"At {scoring}, {_names(findings, best)} does better."
-    if agreeing:
-        yield f"The advice is the same {listed(agreeing)}."
+                said = f"{_names(findings, best)} is best"
+            scorings.setdefault(said, []).append(scoring)
+    measure = ", double dummy" * shows_belief(findings)
+    return (f"At {' and at '.join(forms)}, {said}{measure}." for said, forms in scorings.items())
 
 
 def _choice(findings: Findings) -> str:

@@ -112,7 +112,7 @@ def _of_tricks(position: TrickPosition) -> Scene:
     hands = diagram(view, view.layout.hands, contract_line(view.stakes, view.layout.play.trump), situation(view))
     tie_break = "Double dummy, every card is as good. --objective tricks may tell them apart."
     return Scene(
-        [hands, evidence.block],
+        [hands, evidence.block if evidence.stated or not view.stakes.whist else ""],
         "card",
         _measure(view),
         AXES[view.objective],

@@ -24,7 +24,7 @@ FIRST_POINT, POINTS = 10, 40
 
 _EXTRA_COLUMNS = {"certainty_equivalent": "Average, for certain", "equilibrium": "Equilibrium"}
 _EQUILIBRIUM_LEGEND = "Equilibrium: what it is worth if both sides play best, each in the dark."
-_AGAINST_OTHERS = "IMPs and matchpoints set each card against the others, as if each were played at one table."
+_AGAINST_OTHERS = "{} set each card against the others, as if each were played at one table."
 
 
 def group_name(position: Position, action: int) -> str:
@@ -39,7 +39,8 @@ def axis_name(position: Position) -> str:
 def legend(findings: Findings) -> list[str]:
     """What the columns of values mean."""
     average, belief, mark = terms_for(findings.position).legend
-    against = [_AGAINST_OTHERS] * bool(findings.by_objective)
+    compared = "IMPs and matchpoints" if Objective.IMPS in findings.by_objective else "Matchpoints"
+    against = [_AGAINST_OTHERS.format(compared)] * bool(findings.by_objective)
     return [
         average,
         *[belief] * shows_belief(findings),

@@ -12,7 +12,7 @@ from cardsearch.core.statistics import CLOSE
 from cardsearch.results.bridge.evidence_text import EvidenceText
 from cardsearch.results.bridge.line_text import LineText
 from cardsearch.results.bridge.position_text import compass, contract_symbol, vulnerable_text
-from cardsearch.results.numbers import STOPPED, UNKNOWN, bounds_text, chance_text, figure_text, rounded
+from cardsearch.results.numbers import STOPPED, UNKNOWN, bounds_text, chance_text, counted, figure_text, rounded
 from cardsearch.results.page import (
     PROMPT,
     REPORT,
@@ -52,7 +52,8 @@ _FIELDS = {
 """A figure's column, its error's, and its heading."""
 _BY_LINE = (
     "A real line is single dummy: declarer sees only these two hands, while the defenders still see everything and "
-    "find the best lead. Its chance is proved, and a longer --time may find a better line."
+    "find the best lead. Its chance is proved, and a longer --time may find a better one. "
+    '"Any line" is the most that the best one could make.'
 )
 _NO_GUESS = (
     "Double dummy, declarer never misguesses and the defenders always find the best lead. "
@@ -112,8 +113,9 @@ class Contracts(Result, eq=False):
         tables = [self._table("Double dummy" if self.compared else "The best scores, double dummy", shown)]
         tables += [self._lines_table()] * bool(trial.lines)
         lines = (self._line(each) for each in trial.candidates)
+        evidence = self._evidence.block if self._evidence.stated else "Nothing is assumed about the other two hands."
         sections = [
-            Section("The hands", [Only(~REPORT, Strong(self.title)), Only(~PROMPT, hands, self._evidence.block)]),
+            Section("The hands", [Only(~REPORT, Strong(self.title)), Only(~PROMPT, hands, evidence)]),
             Section("The contracts", [*tables, Only(~REPORT, Strong(verdict))]),
             Section("Every contract", [] if self.compared else [self._grid()]),
             *(
@@ -131,7 +133,7 @@ class Contracts(Result, eq=False):
             lambda: {"contracts": self.contracts, "deals": self.per_deal},
             self.command,
             trial.draw.seed,
-            question=[hands, self._evidence.block, f"Which contract would you like to be in{choice}?"],
+            question=[hands, evidence, f"Which contract would you like to be in{choice}?"],
         )
 
     @property
@@ -179,7 +181,7 @@ class Contracts(Result, eq=False):
         if (figure := self._figures[candidate].get(objective)) is None:
             return ""
         text = figure_text(figure, _SCORE if objective is Objective.SCORE else SCALES[objective])
-        return Cell(figure, "+" * (objective is Objective.IMPS and figure.value > 0) + text)
+        return Cell(figure, "+" * (objective is Objective.IMPS and round(figure.value, 1) > 0) + text)
 
     def _table(self, caption: str, candidates: Sequence[Candidate]) -> Table:
         rows: list[Row] = [[_name(each), *(self._cell(each, field) for field in _FIELDS)] for each in candidates]
@@ -204,7 +206,8 @@ class Contracts(Result, eq=False):
             name = f"{'NT' if trump is None else trump.symbol} by {seat.word}"
             rows.append([name, Cell(tricks, f"{tricks.value:.1f}"), *map(chance, levels)])
         error = max(each[Objective.CONTRACT].stderr or 0 for each in self._figures.values())
-        notes = [f"These are estimates, each with a standard error of up to {error:.1%}."] * bool(error)
+        dash = "A dash means that it made on none of these deals."
+        notes = [f"These are estimates, each with a standard error of up to {error:.1%}. {dash}"] * bool(error)
         header = ["Strain", "Tricks", *map(str, range(1, FULL_HAND - BOOK + 1))]
         return Table("The chance of making at each level, double dummy", header, rows, notes)
 
@@ -227,7 +230,8 @@ class Contracts(Result, eq=False):
             best, second, *_ = sorted(candidates, key=lambda each: -self._figures[each][objective].value)
             one, other = (self._figures[each][objective] for each in (best, second))
             close = one.value - other.value <= CLOSE * ((one.stderr or 0) + (other.stderr or 0))
-            outcome = f"{_name(best)} and {_name(second)} are too close to call" if close else f"{_name(best)} is best"
+            both = listed(_name(each) for each in candidates if each in (best, second))
+            outcome = f"{both} are too close to call" if close else f"{_name(best)} is best"
             scorings.setdefault(outcome, []).append(form)
         yield from (f"At {' and at '.join(forms)}, {outcome} double dummy." for outcome, forms in scorings.items())
         for each in (each for each in candidates if self._bounds(each).high):
@@ -248,7 +252,7 @@ class Contracts(Result, eq=False):
         if self._solved.enumerated:
             yield f"Solved all {used:,} deals that fit."
         else:
-            yield f"Sampled {used:,} deals that fit (seed {trial.draw.seed}). ± is one standard error."
+            yield f"Sampled {counted(used, 'deal')} (seed {trial.draw.seed}). ± is one standard error."
         if trial.stopped:
             yield f"{STOPPED[trial.stopped].capitalize()} before all the work was done."
         yield Only(PROMPT, *self._evidence.sentences)

@@ -150,7 +150,9 @@ class SuitAnalysis(Result):
             Section("The chances", [*(() if caution else plots), self._chances_table(), *caution]),
             Section("", [Strong(verdict) if self.target and not caution else "", *told], ~REPORT),
             Section("", [Faint(legend), Faint(basis)], REPORT),
-            Section("Where each line wins", [self._layouts_table()] if combination.missing and lines else []),
+            Section(
+                "Where each line wins", [self._layouts_table()] if len({each.tricks for each in self.found}) > 1 else []
+            ),
             Section("", [Faint(legend)], ~REPORT),
         ]
         hands = (holding_name(hand, Suit.S) or "-" for hand in (combination.north, combination.south))

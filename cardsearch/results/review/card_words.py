@@ -51,7 +51,7 @@ def named(record: Record, card: PlayedCard) -> str:
 
 
 def as_known(record: Record, card: PlayedCard) -> str:
-    """Such as `♦A was better: the chance falls from 80% to 68%, single dummy`."""
+    """Such as `♦A was better: with the ♦Q, the chance of making it falls from 80% to 68%, single dummy`."""
     judgement, fault = card.judgement, card.fault
     if judgement is None:
         return UNKNOWN
@@ -69,15 +69,17 @@ def why(record: Record, card: PlayedCard) -> Iterator[str]:
     assert fault
     loss = _loss(record, card, judgement)
     yield f"{loss[0].upper()}{loss[1:]}."
+    if fault.imps and fault.imps.value <= 0:
+        yield "At teams it would have been no error."
     if fault.lie:
         yield f"The {card_symbol(card.legal[fault.better])} gains mostly when {_lie(fault.lie)}."
     if card.hindsight:
-        yield f"At the table it {in_hindsight(record, card)}."
+        yield f"At the table the {card_symbol(card.card)} {in_hindsight(record, card)}."
 
 
 def imps_text(card: PlayedCard) -> str:
-    """The cost of an error, or nothing where the play has no score."""
-    if card.fault is None or (imps := card.fault.imps) is None:
+    """The cost of an error, if it has one in IMPs."""
+    if card.fault is None or (imps := card.fault.imps) is None or imps.value <= 0:
         return ""
     assert card.judgement
     bound = card.fault.extra_tricks is None and not card.judgement.cost.exact
@@ -146,15 +148,17 @@ def _measure(single_dummy: object) -> str:
 
 
 def _loss(record: Record, card: PlayedCard, judgement: Judgement) -> str:
+    played = f"the {card_symbol(card.card)}"
     if card.fault and card.fault.extra_tricks:
-        return _extra_tricks(card.fault)
+        return f"{played} {_extra_tricks(card.fault)}"
     objective, cost = record.start.objective, judgement.cost
     scale, measure = SCALES[objective], _measure(judgement.in_belief)
     figure = Figure.measured(cost.amount, cost.stderr)
     amount = figure_text(figure, scale) if cost.exact else bounds_text(Bounds(low=figure), scale)
     if objective is not Objective.CONTRACT:
-        return f"it loses {amount} {_UNITS[objective]} on average, {measure}"
-    chance = f"the chance of {'making' if card.seat.side == record.stakes.declarer.side else 'beating'} it falls"
+        return f"{played} loses {amount} {_UNITS[objective]} on average, {measure}"
+    aim = "making" if card.seat.side == record.stakes.declarer.side else "beating"
+    chance = f"with {played}, the chance of {aim} it falls"
     if not judgement.in_belief:
         best, own = (judgement.averages[action] for action in (cost.best, card.legal.index(card.card)))
     elif cost.exact and judgement.belief.exact:
@@ -167,9 +171,9 @@ def _loss(record: Record, card: PlayedCard, judgement: Judgement) -> str:
 def _extra_tricks(fault: Fault) -> str:
     assert fault.extra_tricks
     if fault.single_dummy:
-        return "it takes fewer tricks on average, single dummy"
+        return "takes fewer tricks on average, single dummy"
     share = fault.extra_tricks
-    return f"it gives away a trick on {'every layout' if share == Figure(1) else f'{chance_text(share)} of layouts'}"
+    return f"gives away a trick on {'every layout' if share == Figure(1) else f'{chance_text(share)} of layouts'}"
 
 
 def _lie(lie: Lie) -> str:

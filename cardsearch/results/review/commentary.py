@@ -46,6 +46,7 @@ def summary(replay: Replay) -> str:
     if not judged:
         return "No card was judged."
     among = f"{_whose(record)} {counted(len(choices), 'real choice')}"
+    among += f" at trick {record.trick}" * bool(record.trick)
     if len(judged) < len(choices):
         among = f"the {len(judged)} judged of {among}"
 
@@ -78,7 +79,7 @@ def summary(replay: Replay) -> str:
         return f"{clean} Even double dummy, none of them could have {aim} the contract."
     if costly := sum(bool(card.hindsight and card.hindsight.tricks) for card in replay.cards):
         return f"{clean} In hindsight {counted(costly, 'card')} cost a trick or more, but not the contract."
-    return f"{clean} No card cost anything in hindsight either."
+    return f"{clean} None cost anything in hindsight either."
 
 
 def rows(replay: Replay) -> list[Row]:

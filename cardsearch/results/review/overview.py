@@ -39,8 +39,9 @@ def tally(replays: Sequence[Replay], player: str | None) -> str:
     kind = "error" if all(fault.single_dummy for fault in faults) else "likely error"
     found = f"{counted(len(faults), kind) if faults else 'no error'} in {judged}"
     boards = f" on {len(replays):,} boards" * (len(replays) > 1)
+    boards = f" at trick {trick}{boards}" if replays and (trick := replays[0].record.trick) else boards
     cost = ""
-    if len(faults) > 1 and len(costs := [fault.imps for fault in faults if fault.imps]) == len(faults):
+    if 1 < len(costs := [fault.imps for fault in faults if fault.imps and fault.imps.value > 0]) == len(faults):
         total = Figure.measured(sum(each.value for each in costs), math.hypot(*(each.stderr or 0 for each in costs)))
         cost = f" Together they cost about {figure_text(total, SCALES[Objective.IMPS])} IMPs, on average."
     return f"{f'{player} made' if player else 'Found'} {found}{boards}.{cost}"
