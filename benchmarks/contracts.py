@@ -6,8 +6,8 @@ from time import perf_counter
 
 import cardsearch
 from benchmarks import dds
-from cardsearch.formats.bridge.notation import parse_hand, parse_strain
-from cardsearch.tricks.cards import Seat
+from cardsearch.formats.bridge.notation import parse_strain, sketch_hand
+from cardsearch.tricks.cards import Seat, hand_of
 from cardsearch.tricks.rules import FULL_HAND, Play
 
 PAIRS = (
@@ -22,7 +22,7 @@ def against_dds(north: str, south: str, deals: int, jobs: int) -> str:
     table = cardsearch.contracts(north=north, south=south, deals=deals, jobs=jobs).per_deal
     ours, theirs, differences = perf_counter() - start, 0.0, 0
     for row in table.to_dict("records"):
-        deal = [parse_hand(row[seat.name]) for seat in Seat]
+        deal = [hand_of(sketch_hand(row[seat.name])) for seat in Seat]
         for name in (name for name in row if "_" in name):
             strain, declarer = name.split("_")
             play = Play(parse_strain(strain), Seat[declarer].after())
