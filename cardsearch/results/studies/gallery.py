@@ -17,7 +17,7 @@ GALLERY = (
 )
 _SUMMARY = (
     "Endings in which averaging over clairvoyance misleads. Every deal of each is solved, so the values are exact. "
-    "Each is a bundled example, which the analyze command takes by name."
+    "Each is a bundled example, shown as analyze shows it: clairvoyant is double dummy, and belief is single dummy."
 )
 
 
