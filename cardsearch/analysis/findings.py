@@ -72,6 +72,13 @@ class Findings:
         return average(self.solved, self.position.scale, self.position.equals) if self.solved else None
 
     @property
+    def finalists(self) -> list[int]:
+        """The best action of each heat, of those that lasted longest."""
+        if (averages := self.averages) is None:
+            return []
+        return [max(heat, key=lambda each: (averages.deals[each], averages.mean[each])) for heat in self.position.heats]
+
+    @property
     def bounds(self) -> tuple[Bounds, ...]:
         return self.belief.bounds if self.belief else (Bounds(),) * len(self.position.actions)
 

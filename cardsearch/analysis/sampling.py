@@ -105,8 +105,31 @@ class Rule:
     """The actions to go on solving. With none, the run stops."""
 
 
+HEATS = {24: 6, 48: 3, 96: 2, 192: 1, 384: 0}
+"""At each look, how many actions of each heat go on."""
+HOPELESS = 0.5
+"""A heat is left once it has its best, if that has less than this share of the leader's average."""
+
+
+def halving(position: Position) -> Rule:
+    """Too many actions for a race, since many are nearly as good: each heat keeps fewer and fewer."""
+
+    def wanted(sample: Solved) -> Sequence[int]:
+        means, kept = sample.values.mean(axis=0), HEATS[len(sample.values)]
+        ranked = (
+            sorted((each for each in heat if means[each] >= 0), key=lambda each: -means[each])
+            for heat in position.heats
+        )
+        alive = (heat for heat in ranked if heat and (kept > 1 or means[heat[0]] >= HOPELESS * np.nanmax(means)))
+        return sorted(action for heat in alive for action in heat[:kept])
+
+    return Rule(list(HEATS), wanted)
+
+
 def race(position: Position) -> Rule:
     """Solve the leader and its rivals until it has none."""
+    if position.heats:
+        return halving(position)
 
     def wanted(sample: Solved) -> Sequence[int]:
         rivals = rivals_left(sample, position.scale, position.equals)

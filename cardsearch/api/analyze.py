@@ -15,6 +15,7 @@ from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.figures import Note
 from cardsearch.core.position import Caveat, Position
 from cardsearch.core.running.runner import Update
+from cardsearch.core.utility import Utility
 from cardsearch.formats.bridge.notation import parse_cards
 from cardsearch.formats.decisions.utility_text import parse_utility
 from cardsearch.formats.request import PositionRequest, each_of, given
@@ -143,7 +144,7 @@ def load_position(request: AnalyzeRequest, due: object = None) -> tuple[str, Pos
         of_tricks(loaded, "--all-objectives")
     build: Callable[[], Position]
     if isinstance(loaded, GameScenario) and not start:
-        build = partial(GamePosition, loaded, utility, due)
+        build = partial(_of_game, loaded, utility, due)
     elif (hands := of_tricks(loaded, "--start")).stakes is None and request.source is None and not hands.auction:
         raise CardsearchError(
             "there is no contract. Add one, such as --contract 3NT, or for an ending --trump. "
@@ -156,6 +157,10 @@ def load_position(request: AnalyzeRequest, due: object = None) -> tuple[str, Pos
         if request.equilibrium and not position.equilibrium:
             raise CardsearchError("an equilibrium needs a small two-player zero-sum game. Leave out --equilibrium.")
     return loaded.title, position
+
+
+def _of_game(scenario: GameScenario, utility: Utility | None, due: object) -> Position:
+    return scenario.own_position(utility) or GamePosition(scenario, utility, due)
 
 
 def analyze_folder(folder: Path, request: AnalyzeRequest) -> Collection:

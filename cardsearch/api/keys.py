@@ -26,6 +26,7 @@ from cardsearch.tricks.view import Layout, Stakes, View
 VERSIONS = {
     "values": 1,
     "max-n": 1,
+    "points": 1,
     "losses": 1,
     "match": 1,
     "mine": 1,

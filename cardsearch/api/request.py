@@ -82,7 +82,7 @@ def with_objective(loaded: Scenario | GameScenario, objective: str | None) -> Sc
     if objective is None:
         return loaded
     if isinstance(loaded, GameScenario):
-        raise CardsearchError(f"{loaded.source}: objectives are for bridge and whist. Leave out --objective.")
+        return loaded.with_objective(objective)
     return replace(loaded, objective=parse_objective(objective))
 
 

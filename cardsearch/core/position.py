@@ -36,6 +36,8 @@ class Scale:
     """If not, `step` is only the most that has been seen, and no sample settles anything."""
     unit: float = 1.0
     """A small difference between two outcomes."""
+    estimated: bool = False
+    """Whether even one deal's value is only an estimate. No standard error covers that."""
 
     @property
     def tolerance(self) -> float:
@@ -88,6 +90,8 @@ class Caveat(Enum):
     NO_DEAL_IN_TIME, NO_GAP_FOUND, GAP_FOUND, NO_LINE, NO_OWN_LINE = range(20, 25)
     # Belief in other games
     NOT_ZERO_SUM, SAMPLED_STATES, OUT_OF_TIME, OUT_OF_MEMORY, GAVE_UP = range(30, 35)
+    # Skat, Euchre, Spades and Hearts
+    EACH_ALONE, PLAYED_ON, AS_IF_BROKEN, PARTNER_PLAYS_BEST, NO_BELIEF_YET = range(60, 65)
     # Equilibrium values
     ONE_EQUILIBRIUM, NEAR_EQUILIBRIUM, OFF_EQUILIBRIUM, EQUILIBRIUM_CUT_SHORT, EQUILIBRIUM_NOT_BEGUN = range(40, 45)
 
@@ -172,6 +176,8 @@ class Position(DealSource, Protocol):
     """The actions as people read them."""
     equals: list[list[int]]
     """The actions' numbers, in groups that the rules make equally good in every deal."""
+    heats: Sequence[Sequence[int]]
+    """Usually empty. Otherwise the actions' numbers, in groups that must each be given their best."""
     scale: Scale
     batch_size: int
     """How many deals are worth one task: some tens of milliseconds of work."""

@@ -104,10 +104,7 @@ def _load_scenario(request: PositionRequest, allow_code: bool) -> Scenario | Gam
         request = replace(request, where=more)
     elif isinstance(source, Scenario | GameScenario):
         _refuse_board(source.source, request.board)
-        if isinstance(source, Scenario):
-            found = _cut(source, after)
-        else:
-            found = replace(source, history=source.history[: _actions(source.source, after)])
+        found = _cut(source, after) if isinstance(source, Scenario) else source.first(_actions(source.source, after))
     elif (content := _open(source)).kind is _Kind.RECORD:
         board = restated(select_board(read_boards(content.text, content.name), request.board), inline)
         found, inline = position_on(board, inline, after), {}

@@ -41,6 +41,7 @@ class GamePosition:
     compiled = separable = False
     batch_size = 2
     recount = None
+    heats: Sequence[Sequence[int]] = ()
 
     def __init__(self, scenario: GameScenario, utility: Utility | None = None, due: object = None) -> None:
         game, state = scenario.game, scenario.state

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
 from numpy.random import Generator
 
+from cardsearch.core.errors import CardsearchError
 from cardsearch.core.game import CHANCE, WholeGame
+from cardsearch.core.position import Position
+from cardsearch.core.utility import Utility
 
 Evaluation: TypeAlias = Callable[[Any], Sequence[float]]
 """An estimate of a state's utilities, one a player, for a search that stops short of the end."""
@@ -40,6 +43,23 @@ class GameScenario:
     algorithm: str | None = None
     """What `search` uses unless it is told otherwise; so too `depth`."""
     depth: int | None = None
+    solver: Callable[[Any], Sequence[float]] | None = None
+    """The game's own quick way to value each of a state's actions for its mover, who sees everything."""
+
+    @property
+    def subject(self) -> dict[str, object]:
+        """What a checkpoint of a match must match."""
+        return {"game": self.game, "evidence": self.sampler}
+
+    def first(self, actions: int | None) -> "GameScenario":
+        return replace(self, history=self.history[:actions])
+
+    def with_objective(self, objective: str) -> "GameScenario":
+        raise CardsearchError(f"{self.source}: this game has only its own payoffs. Leave out --objective.")
+
+    def own_position(self, utility: Utility | None) -> Position | None:
+        """The decision, where the game has searches of its own."""
+        return None
 
     @property
     def states(self) -> list[Any]:

@@ -176,7 +176,10 @@ class TrickTaking(ABC):
                 "Add the rest."
             )
         if any(comb(left, cards) > MOST_HANDS for cards in wanted):
-            raise CardsearchError(f"one hand could be dealt in more than {MOST_HANDS:,} ways. Use a smaller ending.")
+            cure = ', or rules = "full"' * isinstance(self, Hearts)
+            raise CardsearchError(
+                f"one hand could be dealt in more than {MOST_HANDS:,} ways. Use a smaller ending{cure}."
+            )
 
 
 class TwoHanded(TrickTaking):

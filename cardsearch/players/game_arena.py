@@ -39,7 +39,7 @@ class GameArena:
     def __init__(self, scenario: GameScenario) -> None:
         self._scenario, self.game, self.players = scenario, scenario.game, scenario.game.players
         self.seats = {player: str(player + 1) for player in range(self.players)}
-        self.subject = {"game": scenario.game, "evidence": scenario.sampler}
+        self.subject = scenario.subject
         moved = any(self.game.mover(state) != CHANCE for state in scenario.states[:-1])
         self.notes = [Note(Remark.FROM_START)] * moved
         self._form: SequenceForm | None = None
@@ -131,7 +131,7 @@ class GameArena:
 
     @cached_property
     def _solvable(self) -> bool:
-        first = next(self._trial_turns(), None)
+        first = None if self._scenario.solver else next(self._trial_turns(), None)
         try:
             if first:
                 action_values(self.game, first[0][-1], self._zero_sum, most_nodes=TRIAL_NODES)
@@ -163,7 +163,8 @@ class GameArena:
                 states.append(game.result(state, history[-1]))
 
     def _solve(self, state: Any) -> Floats:
-        values = dict(zip(self.game.actions(state), action_values(self.game, state, self._zero_sum), strict=True))
+        solver = self._scenario.solver or partial(action_values, self.game, zero_sum=self._zero_sum)
+        values = dict(zip(self.game.actions(state), solver(state), strict=True))
         return np.array([values[action] for action in self.actions(state)])
 
     def _list(self, recall: Recall, actions: tuple[Any, ...]) -> tuple[list[Any], Floats]:

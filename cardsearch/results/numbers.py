@@ -17,7 +17,7 @@ STOPPED = {Cause.TIME: "time ran out", Cause.CANCEL: "the run was cancelled"}
 UNREAD = "The rest of the file was not read, for lack of time. Give a longer --time, or choose a --board."
 
 _PLAIN = 1e-8, 1e12
-_UNITS = {"tricks": "tricks", "score": "in score", "imps": "IMPs"}
+_UNITS = {"tricks": "tricks", "score": "in score", "imps": "IMPs", "points": "points"}
 
 
 def bounds_text(bounds: Bounds, scale: Scale) -> str:

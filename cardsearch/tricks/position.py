@@ -53,6 +53,7 @@ class TrickPosition(TrickDeals):
     compiled = True
     equilibrium = None
     algorithm = "values"
+    heats: Sequence[Sequence[int]] = ()
 
     def __init__(self, view: View, start: Sequence[Card] = (), due: object = None) -> None:
         """`start` is the beginning of a line of declarer's, to be priced beside the best. `due` is the dealer's."""

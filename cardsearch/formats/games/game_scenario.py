@@ -8,7 +8,7 @@ from typing import Any
 from cardsearch.core.errors import CardsearchError, located, suggest
 from cardsearch.core.game import WholeGame
 from cardsearch.formats.bridge.notation import parse_card
-from cardsearch.formats.games.named_games import check_game_name, construct, named_game, whole
+from cardsearch.formats.games.named_games import POINT_GAMES, check_game_name, construct, named_game, whole
 from cardsearch.formats.games.numbers import MOST_PLAYERS, parse_chances, parse_number
 from cardsearch.formats.games.tree_text import read_tree
 from cardsearch.formats.text import plain, quoted
@@ -47,6 +47,11 @@ def build_game_scenario(
     """`folder` is where the files that it names lie, and `after` keeps only so many actions of its history."""
     with located(source):
         keys = _checked_keys(mapping)
+    if _is_point_game(keys):
+        from cardsearch.formats.games.point_scenario import build_point_scenario  # Only these games load their package.
+
+        return build_point_scenario(str(game_named(keys)), keys, source, after)
+    with located(source):
         made, title, owners = _game(keys, folder, allow_code)
         game = guarded.guard(made)
         evaluation, ordering, sampler = (_function(key, keys.get(key), owners) for key in _FUNCTIONS[:3])
@@ -65,6 +70,11 @@ def build_game_scenario(
         )
 
 
+def _is_point_game(keys: Mapping[str, Any]) -> bool:
+    game, options = game_named(keys), keys.get("options")
+    return game in POINT_GAMES or (game == "hearts" and isinstance(options, Mapping) and "rules" in _folded(options))
+
+
 def _folded(mapping: Mapping[str, Any]) -> dict[str, Any]:
     return {str(key).lower(): value for key, value in mapping.items() if value is not None}
 
@@ -76,7 +86,7 @@ def _checked_keys(mapping: Mapping[str, Any]) -> dict[str, Any]:
     is_tree = game_named(keys) == "tree"
     if isinstance(game := keys.get("game"), str) and not is_tree:
         check_game_name(game.strip())  # first, since a misspelt game makes all of its keys unknown
-    for key in keys:
+    for key in () if _is_point_game(keys) else keys:
         if key not in _KEYS or (key in _TREE_KEYS and not is_tree):
             cure = suggest(key[:80], (each for each in _KEYS if is_tree or each not in _TREE_KEYS))
             raise CardsearchError(f"unknown key {quoted(key)}. {cure} A game's own settings go under [options].")

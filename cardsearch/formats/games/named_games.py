@@ -47,12 +47,14 @@ def _hearts(
 
 
 BUILT_IN: dict[str, Callable[..., Any]] = {"kuhn": Kuhn, "leduc": Leduc, "tricks": _two_handed, "hearts": _hearts}
+POINT_GAMES = ("skat", "euchre", "spades")
+"""These have searches of their own, as Hearts has with its full rules."""
 TITLES = {"kuhn": "Kuhn poker", "leduc": "Leduc poker"}
 
 
 def is_game_name(name: str) -> bool:
     """Whether this names a game, and not a file to read."""
-    return name.lower() in BUILT_IN or bool(_OPENSPIEL.match(name) or _PYTHON.fullmatch(name))
+    return name.lower() in (*BUILT_IN, *POINT_GAMES) or bool(_OPENSPIEL.match(name) or _PYTHON.fullmatch(name))
 
 
 def check_game_name(name: str) -> None:
@@ -60,7 +62,7 @@ def check_game_name(name: str) -> None:
         return
     if name.lower().endswith(".py"):
         raise CardsearchError(f'game: name the class too, as in "{brief(name)}:MyGame".')
-    cure = suggest(name[:80], ["bridge", "whist", *BUILT_IN, "tree", "decision"])
+    cure = suggest(name[:80], ["bridge", "whist", *POINT_GAMES, *BUILT_IN, "tree", "decision"])
     raise CardsearchError(
         f'game: {quoted(name)} is unknown. {cure} Or name "file.efg", "file.py:Class" or "openspiel:name".'
     )
@@ -113,17 +115,20 @@ def whole(key: str, value: object, least: int, most: int) -> int:
     return int(text)
 
 
-def _cards(hands: object, unseen: object, players: int) -> tuple[Sequence[Hand], Hand]:
+def parse_hands(hands: object, players: int, key: str = "hands") -> list[Hand]:
     written = [hands] if isinstance(hands, str) else hands
     if not isinstance(written, list | tuple) or len(written) > players:
         raise CardsearchError(
-            f'hands must be a list of up to {players} hands, the first player\'s first: ["SA H6 H2"].'
+            f'{key} must be a list of up to {players} hands, the first player\'s first: ["SA H6 H2"].'
         )
-    known = [_hand("hands", text) for text in written]
-    return known + [0] * (players - len(known)), _hand("unseen", unseen)
+    return [parse_hand(key, text) for text in written] + [0] * (players - len(written))
 
 
-def _hand(key: str, text: object) -> Hand:
+def _cards(hands: object, unseen: object, players: int) -> tuple[Sequence[Hand], Hand]:
+    return parse_hands(hands, players), parse_hand("unseen", unseen)
+
+
+def parse_hand(key: str, text: object) -> Hand:
     with located(key):
         if not isinstance(text, str):
             raise CardsearchError('write cards in quotes: "SA H6 H2".')

@@ -10,8 +10,7 @@ from cardsearch.analysis.findings import Findings
 from cardsearch.core.position import Solved
 from cardsearch.results.analyze import advice, values
 from cardsearch.results.analyze.breakdown import key_card_section, tricks_section
-from cardsearch.results.analyze.scene import Scene, scene_of, terms_for
-from cardsearch.results.bridge.explanations import PlanText, ReasonText
+from cardsearch.results.analyze.scene import Scene, ToldPlan, ToldReason, scene_of, terms_for
 from cardsearch.results.bridge.line_text import LineText
 from cardsearch.results.page import (
     PROMPT,
@@ -60,12 +59,12 @@ class Analysis(Result, eq=False):
         return advice.verdict(self.findings)
 
     @cached_property
-    def plan(self) -> PlanText | None:
+    def plan(self) -> ToldPlan | None:
         """The strategy that achieves the best belief value, where that is known exactly."""
         return self._scene.plan(self.findings.plan) if self.findings.plan else None
 
     @property
-    def plans(self) -> dict[str, PlanText]:
+    def plans(self) -> dict[str, ToldPlan]:
         """The best strategy after each action whose belief value is exact."""
         belief, actions = self.findings.belief, self.findings.position.actions
         return {actions[action]: self._scene.plan(plan) for action, plan in belief.plans.items()} if belief else {}
@@ -82,14 +81,14 @@ class Analysis(Result, eq=False):
         return self._scene.line(belief.own_line) if belief and belief.own_line else None
 
     @property
-    def reason(self) -> ReasonText | None:
+    def reason(self) -> ToldReason | None:
         """Why the best average cannot be had, or else why the recommended action's cannot. None without a gap."""
         belief = self.findings.belief
         return self._scene.reason(belief.reason) if belief and belief.reason else None
 
     @property
     def evidence(self) -> list[str]:
-        """What was taken as known beside the cards. Only bridge and whist have evidence."""
+        """What was taken as known beside the cards. Only the trick games have evidence."""
         return list(self._scene.evidence)
 
     @property
@@ -115,7 +114,9 @@ class Analysis(Result, eq=False):
             "best": {
                 "clairvoyant": named(averages.best if averages else None),
                 "belief": named(findings.best_in_belief),
+                **({"each_game": named(findings.finalists)} if position.heats else {}),
             },
+            **({"estimate": True} if position.scale.estimated else {}),
             "margin": position.scale.margin,
             "settled": averages is not None and averages.settled,
             "cut_short": findings.cut_short,
@@ -186,7 +187,7 @@ class Analysis(Result, eq=False):
         if tied and len(position.equals) > 1 and not findings.by_objective:
             yield Only(TERMINAL, self._scene.tie_break)
         if self.plan:
-            yield Only(TERMINAL, "The plan is shown only as it begins. --format json has all of it.")
+            yield Only(TERMINAL, f"The plan is shown only as it begins. {self._scene.whole_plan}")
         if self._sample:
             yield values.convergence_plot(findings, self._sample)
         yield from (Only(TERMINAL, *map(Faint, values.legend(findings))), Only(REPORT, terms_for(position).both))

@@ -8,7 +8,7 @@ import numpy as np
 from cardsearch.analysis.findings import Case, Findings
 from cardsearch.core.figures import Bounds, Figure, Note
 from cardsearch.core.position import Caveat, Scale
-from cardsearch.results.analyze.scene import terms_for
+from cardsearch.results.analyze.scene import scene_of, terms_for
 from cardsearch.results.bridge.inference_text import BEGAN_UNINFERRED
 from cardsearch.results.numbers import UNKNOWN, bounds_text, counted, figure_text, margin_text, rounded
 from cardsearch.results.page import Cell
@@ -51,13 +51,27 @@ _NOTES: dict[Enum, str] = {
     Caveat.OUT_OF_TIME: "The belief search ran out of time. A longer --time may let it finish.",
     Caveat.OUT_OF_MEMORY: "The belief search ran out of memory.",
     Caveat.GAVE_UP: "The belief search gave up: {cause}",
+    Caveat.EACH_ALONE: (
+        "Each player is taken to play for their own fewest points, and to choose at random among cards that tie. "
+        "Hearts is not zero-sum, so it has no belief value."
+    ),
+    Caveat.PLAYED_ON: (
+        "These values are estimates: each deal is played on by rules of thumb, and only its last {cards} tricks are "
+        "searched. The errors shown do not cover that."
+    ),
+    Caveat.AS_IF_BROKEN: (
+        "These values are estimates: each deal is solved as if spades could be led from the next trick on. "
+        "The errors shown do not cover that."
+    ),
+    Caveat.PARTNER_PLAYS_BEST: "Belief assumes that your partner sees every card, and plays the lowest that does best.",
+    Caveat.NO_BELIEF_YET: "Too many deals fit for a belief value.",
     Caveat.ONE_EQUILIBRIUM: _AGAINST_ONE,
     Caveat.NEAR_EQUILIBRIUM: _AGAINST_ONE + " They are approximate: its exploitability is {exploitability:.2g}.",
     Caveat.OFF_EQUILIBRIUM: "The equilibrium found never comes to this position, so it has no values.",
     Caveat.EQUILIBRIUM_CUT_SHORT: "The time ran out before an equilibrium was found.",
     Caveat.EQUILIBRIUM_NOT_BEGUN: "Time ran out before the equilibrium.",
 }
-_IDLE = (Caveat.COMPARATIVE, Caveat.TOO_LARGE, Caveat.NO_GAP_FOUND)
+_IDLE = (Caveat.COMPARATIVE, Caveat.TOO_LARGE, Caveat.NO_GAP_FOUND, Caveat.NO_BELIEF_YET)
 """These only say why there is nothing to show."""
 _SCORINGS = {Objective.IMPS: "teams", Objective.MATCHPOINTS: "pairs"}
 
@@ -68,7 +82,7 @@ def average_cell(findings: Findings, action: int) -> Cell:
         return Cell(None, UNKNOWN)
     average = Figure.measured(averages.mean[action], averages.stderr[action])
     text = _exact(average.value, findings) if average.proved else figure_text(average, findings.position.scale)
-    return Cell(average, text, action in averages.best)
+    return Cell(average, "about " * findings.position.scale.estimated + text, action in averages.best)
 
 
 def belief_cell(findings: Findings, action: int) -> Cell:
@@ -134,7 +148,8 @@ def _choice(findings: Findings) -> str:
         )
     close = f" {terms.too_close.format(_names(findings, rivals))}" if rivals else ""
     unknown = f" Whether another choice is better {in_belief} is not known." * shows_belief(findings)
-    return f"Play {advice}. That is best {on_average}, at {average}.{close}{_caution(findings, play)}{unknown}"
+    verb = scene_of(findings.position).verb
+    return f"{verb} {advice}. That is best {on_average}, at {average}.{close}{_caution(findings, play)}{unknown}"
 
 
 def shows_belief(findings: Findings) -> bool:
@@ -182,7 +197,9 @@ def basis(findings: Findings) -> str:
     among = f" of {count:,}" if count is not None and count < 10**9 else ""
     sentences = [f"Sampled {used:,}{among} deals that fit (seed {findings.seed}). ± is one standard error."]
     margin = margin_text(findings.position.scale)
-    if findings.raced:
+    if findings.raced and findings.position.heats:
+        sentences.append("The weaker choices of each game were dropped early.")
+    elif findings.raced:
         sentences.append(f"A card was dropped once it was unlikely to beat the best by the margin, {margin}.")
     elif len(findings.position.equals) > 1 and findings.averages and findings.averages.settled:
         sentences.append(f"No other choice is likely to beat the best average by the margin, {margin}.")
@@ -217,7 +234,7 @@ def _caution(findings: Findings, actions: Sequence[int]) -> str:
     if others or findings.bounds[actions[0]] == Bounds():
         return ""
     terms = terms_for(findings.position)
-    in_belief, average = terms.in_belief, terms.on_average if terms.plain else "the average"
+    in_belief, average = terms.in_belief, terms.the_average
     if all(map(findings.overstated, actions)):
         return f" But {average} overstates what can be had: {in_belief} it is worth {worth}."
     return "" if findings.bounds[actions[0]].low is None else f" {in_belief.capitalize()} it is worth {worth}."
@@ -233,6 +250,7 @@ def _exact(value: float, findings: Findings) -> str:
     scale, solved = findings.position.scale, findings.solved
     countable = (
         scale.percent
+        and not scale.estimated
         and solved is not None
         and solved.enumerated
         and np.ptp(solved.weights) == 0

@@ -9,6 +9,7 @@ from cardsearch.analysis.findings import Findings
 from cardsearch.core.figures import Figure
 from cardsearch.core.position import Position, Solved
 from cardsearch.core.statistics import CLOSE
+from cardsearch.results.analyze.scene import terms_for
 from cardsearch.results.analyze.values import axis_name, group_name
 from cardsearch.results.charts import CHOICES, bars, measured
 from cardsearch.results.numbers import chance_text, counted, figure_text
@@ -50,6 +51,7 @@ def tricks_section(findings: Findings, tricks: Solved) -> tuple[Section, Frame]:
 
 def key_card_section(findings: Findings, key: KeyCard) -> tuple[Section, Frame]:
     position, card, scale = findings.position, card_symbol(key.card), findings.position.scale
+    terms = terms_for(position)
     winners = [int(each.mean.argmax()) for each in key.placings]
     shown = sorted({*winners, *range(min(len(key.actions), len(featured(findings))))})
     names = {column: group_name(position, key.actions[column]) for column in shown}
@@ -61,14 +63,14 @@ def key_card_section(findings: Findings, key: KeyCard) -> tuple[Section, Frame]:
             for column, name in names.items()
         ]
         bars(axes, places, series, CHOICES)
-        measured(axes.yaxis, f"{axis_name(position)}, double dummy", scale.percent)
+        measured(axes.yaxis, f"{axis_name(position)}, {terms.average.lower()}", scale.percent)
 
     def cell(placing: Placing, column: int) -> Cell:
         mean = Figure.measured(placing.mean[column], placing.stderr[column])
         return Cell(mean, figure_text(mean, scale)).marked(placing.mean.max() - mean.value <= scale.tolerance)
 
     rows: list[Row] = [[name, *(cell(each, column) for each in key.placings)] for column, name in names.items()]
-    notes = [f"These are double-dummy averages, on {_basis(findings, key.deals)}."]
+    notes = [f"These are averages, with every card in view, on {_basis(findings, key.deals)}."]
     if len(key.actions) < len(position.equals):
         notes.append("Cards that were dropped early are not compared.")
     if not findings.enumerated:
@@ -81,7 +83,7 @@ def key_card_section(findings: Findings, key: KeyCard) -> tuple[Section, Frame]:
     table = frame_of_rows(
         ("card", "holder", "share", "share_stderr", "deals", "action", "clairvoyant", "stderr"),
         [
-            (card_name(key.card), each.holder[0], each.share, each.share_stderr, each.deals, *value)
+            (card_name(key.card), _initial(each.holder), each.share, each.share_stderr, each.deals, *value)
             for each in key.placings
             for value in zip([position.actions[action] for action in key.actions], each.mean, each.stderr, strict=True)
         ],
@@ -96,11 +98,11 @@ def _findings_by_place(position: Position, key: KeyCard) -> Iterator[str]:
         tied = behind <= position.scale.tolerance
         close = names[~tied & (behind < CLOSE * each.behind_stderr)]
         value = figure_text(Figure.measured(each.mean[best], each.stderr[best]), position.scale)
-        advice = f"{listed(names[tied], 'or')} is best double dummy, at {value}"
+        advice = f"{listed(names[tied], 'or')} is best {terms_for(position).on_average}, at {value}"
         if tied.all():
             advice = f"{'every card compared' if len(tied) > 1 else names[0]} averages {value}"
         rivals = close.tolist() if len(close) <= MOST_FEATURED else [f"{len(close)} other choices"]
-        doubt = f" Against {listed(rivals, 'or')} it is too close to call." if rivals else ""
+        doubt = " " + terms_for(position).too_close.format(listed(rivals, "or")) if rivals else ""
         chance = chance_text(Figure.measured(each.share, each.share_stderr))
         deals = counted(each.deals, "deal")
         yield f"If {each.holder} has it (a chance of {chance}; {deals}), {advice}.{doubt}"
@@ -116,3 +118,8 @@ def _basis(findings: Findings, deals: int) -> str:
 
 def _with_errors(caption: str, exact: bool) -> str:
     return caption if exact else f"{caption} Lines reach one standard error each way."
+
+
+def _initial(holder: str) -> str:
+    """A seat's letter, a player's number, or nothing for a card that is out of play."""
+    return "" if holder == "nobody" else holder.split()[-1][0]

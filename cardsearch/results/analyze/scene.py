@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from textwrap import shorten
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from cardsearch.core.position import Position
 from cardsearch.games.position import GamePosition
@@ -11,7 +11,7 @@ from cardsearch.results.bridge.evidence_text import EvidenceText
 from cardsearch.results.bridge.explanations import PlanText, ReasonText
 from cardsearch.results.bridge.line_text import LineText
 from cardsearch.results.bridge.position_text import contract_line, diagram, situation
-from cardsearch.results.page import Block
+from cardsearch.results.page import Block, Section
 from cardsearch.tricks.position import TrickPosition
 from cardsearch.tricks.view import Objective, View
 
@@ -43,6 +43,7 @@ class Terms(NamedTuple):
     """Of `{}`, the rivals that a sample cannot separate from the best."""
     legend: tuple[str, str, str]
     both: str
+    the_average: str = "the average"
     plain: bool = False
     """Whether a page leaves out an empty column, and the notes that only explain why it is empty."""
 
@@ -72,12 +73,48 @@ _BRIDGE = Terms(
         "* marks the best. The opponents are taken to see every card.",
     ),
     "These figures let the opponents see every card, so real results will differ.",
+    the_average="double dummy",
     plain=True,
+)
+_CARDS = _RESEARCH._replace(
+    legend=(
+        "Clairvoyant: what the choice is worth if you could then see every card.",
+        "Belief: what it is worth if you must find one plan without seeing them.",
+        "* marks the best. The other players are taken to see every card.",
+    ),
+    both=_BRIDGE.both,
+    plain=True,
+)
+_ESTIMATED = _CARDS._replace(
+    average="Estimate",
+    on_average="by the estimate",
+    legend=("Estimate: roughly what the card is worth if everyone then sees every card.", "", "* marks the best."),
+    both="The estimate lets every player see every card, so real results will differ.",
 )
 
 
 def terms_for(position: Position) -> Terms:
-    return _BRIDGE if isinstance(position, TrickPosition) else _RESEARCH
+    if isinstance(position, TrickPosition):
+        return _BRIDGE
+    return _ESTIMATED if position.scale.estimated else _CARDS if position.compiled else _RESEARCH
+
+
+class ToldPlan(Protocol):
+    @property
+    def line(self) -> str: ...
+
+    def card(self, played: str | Sequence[str] = ()) -> str: ...
+
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+class ToldReason(Protocol):
+    @property
+    def summary(self) -> str: ...
+
+    def section(self) -> Section: ...
+
+    def to_dict(self) -> dict[str, Any]: ...
 
 
 @dataclass(frozen=True)
@@ -92,13 +129,21 @@ class Scene:
     evidence: Sequence[str] = ()
     tie_break: str = ""
     """What to try where every choice has the same average."""
-    plan: Callable[[Any], PlanText] = PlanText
+    plan: Callable[[Any], ToldPlan] = PlanText
+    whole_plan: str = "--format json has all of it."
     line: Callable[[Any], LineText] = LineText
-    reason: Callable[[Any], ReasonText] = ReasonText
+    reason: Callable[[Any], ToldReason] = ReasonText
+    verb: str = "Play"
 
 
 def scene_of(position: Position) -> Scene:
-    return _SCENES[type(position)](position)
+    if isinstance(position, GamePosition):
+        return _of_game(position)
+    if isinstance(position, TrickPosition):
+        return _of_tricks(position)
+    from cardsearch.results.point_games.scene import point_scene  # Only these games load their package.
+
+    return point_scene(position)
 
 
 def _of_game(position: GamePosition) -> Scene:
@@ -129,6 +174,3 @@ def _measure(view: View) -> str:
     if view.stakes.whist or (view.declaring and view.stakes.contract is None):
         return "The chance of taking the tricks you need"
     return f"The chance of {'making' if view.declaring else 'beating'} the contract"
-
-
-_SCENES: dict[type, Callable[[Any], Scene]] = {GamePosition: _of_game, TrickPosition: _of_tricks}

@@ -69,6 +69,8 @@ def value_columns(findings: Findings) -> Columns:
         columns["certainty_equivalent"] = [utility.for_certain(mean) for mean in means] if averages else unknown
     if findings.equilibrium:
         columns["equilibrium"] = list(findings.equilibrium.values)
+    if findings.position.scale.estimated:
+        columns["estimate"] = [True] * len(bounds)
     columns["belief_low_stderr"] = [each.low and each.low.stderr for each in bounds]
     for objective, other in findings.by_objective.items():
         assert other.averages
@@ -78,7 +80,7 @@ def value_columns(findings: Findings) -> Columns:
 
 def value_frame(findings: Findings) -> Frame:
     columns = value_columns(findings)
-    return frame(columns, floats=columns.keys() - {"action", "deals"})
+    return frame(columns, floats=columns.keys() - {"action", "deals", "estimate"})
 
 
 def value_blocks(findings: Findings) -> list[Block]:
@@ -89,11 +91,17 @@ def value_blocks(findings: Findings) -> list[Block]:
         return (action not in averages.best, averages.behind[action]) if averages else (True, 0)
 
     actions, columns = sorted((group[0] for group in position.equals), key=rank), value_columns(findings)
+    if averages and position.heats:
+        actions = (
+            [each for each in actions if each in findings.finalists]
+            if position.heats[1:]
+            else actions[: MOST_ROWS // 2]
+        )
     own, caption = terms.average, scene_of(position).measure
     if findings.by_objective and not position.scale.utility:
         own, caption = _heading(findings), "Double dummy" + ", but for the single-dummy column" * shows_belief(findings)
     cells: dict[str, Sequence[str | Cell]] = {
-        "Play": [group_name(position, action) for action in actions],
+        scene_of(position).verb: [group_name(position, action) for action in actions],
         own: [average_cell(findings, action) for action in actions],
     }
     if shows_belief(findings):

@@ -10,11 +10,11 @@ from functools import reduce
 from typing import NamedTuple
 
 from cardsearch.core.errors import StoppedError
+from cardsearch.search.prospects import Front, Optimiser, Prospect, achieves, combine, outcomes, pareto
 from cardsearch.tricks.cards import Card
 from cardsearch.tricks.suit import fronts
-from cardsearch.tricks.suit.fronts import FOURTH_HAND, SECOND_HAND, Front, Hands, Prospect, Search
+from cardsearch.tricks.suit.fronts import FOURTH_HAND, SECOND_HAND, Hands, Search
 from cardsearch.tricks.suit.lies import NO_CARD, Follow, Outcome, Unseen
-from cardsearch.tricks.suit.lines import Lead
 
 
 class DeclarerTurn(NamedTuple):
@@ -74,7 +74,7 @@ class Averager:
         """Count the deals made against the best defence. If `lucky`, every tie is broken as well as it can be."""
         possible = self._start.possible & self._lies.one_trick
         prospects = (self._prospect(self._start, choice, lucky) for choice in self._tied(self._start, lucky))
-        leads = (Lead(Prospect(ceiling & possible, guesses), self._search.stop) for ceiling, guesses in prospects)
+        leads = (Optimiser(Prospect(ceiling & possible, guesses), self._search.stop) for ceiling, guesses in prospects)
         return self._lies.tricks(reduce(lambda best, lead: lead.improve(best, self._lies.tricks), leads, 0))
 
     def parting(self, line: Outcome) -> Parting | None:
@@ -87,7 +87,7 @@ class Averager:
         if not wins or turn.need == 0:
             return
         goal, choices = wins >> turn.shift << self._lies.count * (turn.need - 1), self._ranked(turn)
-        right = [choice for choice in choices if fronts.achieves(choice.prospect, goal)]
+        right = [choice for choice in choices if achieves(choice.prospect, goal)]
         if right[0].average < choices[0].average:
             yield Parting(played, choices[0], right, self._lies.deals(turn.possible << turn.shift, 1))
             return
@@ -132,7 +132,7 @@ class Averager:
     def _prospect(self, turn: DeclarerTurn, choice: Choice, lucky: bool) -> Prospect:
         """One bit a lie, as numbered at the start. It is set where the target is made, or the lie cannot get here."""
         guesses = (list(map(Prospect, self._front(after, lucky))) for _, after in self._replies(turn, choice))
-        return fronts.combine(self._lies.one_trick, guesses)
+        return combine(self._lies.one_trick, guesses)
 
     def _front(self, turn: DeclarerTurn, lucky: bool) -> Front:
         every_lie = self._lies.one_trick
@@ -145,7 +145,7 @@ class Averager:
                 raise StoppedError
             front: Front = []
             for choice in self._tied(turn, lucky):
-                front = fronts.pareto(front + fronts.outcomes(*self._prospect(turn, choice, lucky)))
+                front = pareto(front + outcomes(*self._prospect(turn, choice, lucky)))
                 if front[0] == every_lie:
                     break
             self._fronts[turn, lucky] = front

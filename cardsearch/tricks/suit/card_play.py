@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from cardsearch.search.prospects import achieves
 from cardsearch.tricks.cards import RANKS, Card, Hand
 from cardsearch.tricks.suit.fronts import (
     FOURTH_HAND,
@@ -13,7 +14,6 @@ from cardsearch.tricks.suit.fronts import (
     Entries,
     Hands,
     Search,
-    achieves,
     after_trick,
     level,
     lowest,

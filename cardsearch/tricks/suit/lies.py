@@ -14,12 +14,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from math import comb, gcd, prod
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from cardsearch.core.errors import CardsearchError
+from cardsearch.search.prospects import Outcome as Outcome
 from cardsearch.tricks.cards import RANKS, WHOLE_SUIT, Card, Hand, Seat
-
-Outcome: TypeAlias = int
 
 NO_CARD: Card = len(RANKS)
 """What a void hand plays. It ranks below the two."""

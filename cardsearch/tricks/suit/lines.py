@@ -1,20 +1,15 @@
 """The best line for each number of tricks, and for most tricks on average."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, partial, reduce
+from functools import cache, partial, reduce
 from operator import or_
-from typing import TypeAlias
 
+from cardsearch.search.prospects import Optimiser, Worth
 from cardsearch.tricks.cards import cards_in
 from cardsearch.tricks.suit.card_play import SuitStrategy, first_leads
-from cardsearch.tricks.suit.fronts import Prospect, Search, SwollenError, entries_for, outcomes
+from cardsearch.tricks.suit.fronts import Search, entries_for
 from cardsearch.tricks.suit.lies import Combination, Lies, Outcome
-
-Worth: TypeAlias = Callable[[Outcome], int]
-
-LONGEST_FRONT = 2000
-"""Past this many candidates for a first lead's front, a linear programme is quicker."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +41,7 @@ def lines_so_far(combination: Combination, stop: object = None) -> Iterator[Line
     entries = entries_for(hands, combination.entries)
     firsts = first_leads(hands, combination.missing, entries)
     prospects = [search.after_lead(hands, lies.start, side, lead, entries) for side, lead in firsts]
-    leads = [Lead(prospect, stop) for prospect in prospects]
+    leads = [Optimiser(prospect, stop) for prospect in prospects]
     ceiling = reduce(or_, (prospect.ceiling for prospect in prospects))
     targets = range(1, combination.rounds + 1)
 
@@ -73,23 +68,3 @@ def lines_so_far(combination: Combination, stop: object = None) -> Iterator[Line
         perfect = lies.deals(found[0], target) == lies.deals(ceiling, target)
         found.append(found[0] if perfect else best(partial(safety, target), found))
         yield Lines(line(found[0]), tuple(map(line, found[1:])), counts(ceiling))
-
-
-class Lead:
-    """A first lead, worked out only if it might be best."""
-
-    def __init__(self, prospect: Prospect, stop: object = None) -> None:
-        self._prospect, self._stop = prospect, stop
-
-    def improve(self, best: Outcome, worth: Worth) -> Outcome:
-        return best if worth(self._prospect.ceiling) <= worth(best) else self._method(best, worth)
-
-    @cached_property
-    def _method(self) -> Callable[[Outcome, Worth], Outcome]:
-        try:
-            front = outcomes(*self._prospect, LONGEST_FRONT)
-        except SwollenError:
-            from cardsearch.tricks.suit.branch_and_bound import Programme  # HiGHS is slow to import, and seldom needed
-
-            return Programme(self._prospect, self._stop).improve
-        return lambda best, worth: max(best, *front, key=worth)

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
+from cardsearch.search.prospects import Prospect
 from cardsearch.tricks.cards import Card
 from cardsearch.tricks.suit.card_play import TEN, SuitStrategy, is_winner
-from cardsearch.tricks.suit.fronts import FOURTH_HAND, SECOND_HAND, Prospect, level, lowest
+from cardsearch.tricks.suit.fronts import FOURTH_HAND, SECOND_HAND, level, lowest
 from cardsearch.tricks.suit.lies import NO_CARD, Follow, Lies, Outcome
 from cardsearch.tricks.suit.reader import Plan, Reader, Told
 

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from cardsearch.formats.bridge.notation import parse_holdings
+from cardsearch.search import prospects
 from cardsearch.tricks.cards import Seat, hand_of
-from cardsearch.tricks.suit import lines
 from cardsearch.tricks.suit.lies import NO_CARD, Combination
 from cardsearch.tricks.suit.lines import best_lines
 from tests.tricks.suit.twin import every_lie, plain_value
@@ -105,7 +105,7 @@ def test_each_line_takes_its_tricks_against_every_defence(combination):
 )
 def test_a_suit_has_the_same_chances_by_fronts_and_by_programme(north, south, vacant, monkeypatch):
     def figures(longest_front):
-        monkeypatch.setattr(lines, "LONGEST_FRONT", longest_front)
+        monkeypatch.setattr(prospects, "LONGEST_FRONT", longest_front)
         found = best_lines(Combination(*parse_holdings(north, south), vacant))
         return sum(found.most_tricks.deals), [(line.deals[i], sum(line.deals)) for i, line in enumerate(found.targets)]
 

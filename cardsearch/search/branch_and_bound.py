@@ -1,11 +1,11 @@
-"""The best outcome of a first lead whose front is too large to list: branch and bound on a linear programme.
+"""The best outcome of a prospect whose front is too large to list: branch and bound on a linear programme.
 
-There is a variable for each option (is it taken?) and for each trick in each lie (is it won?). The programme's
+There is a variable for each option (is it taken?) and for each bit, here a trick (is it won?). The programme's
 answer is nearly always whole, so a few branches here beat HiGHS's own integer solver, and leave Ctrl-C heard.
 Rounding cannot overstate a result, since an outcome counts only once `achieves` has confirmed it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import reduce
 from math import gcd
 from operator import and_
@@ -15,9 +15,7 @@ import numpy as np
 
 from cardsearch.core.errors import StoppedError
 from cardsearch.search.highs import new_highs, run
-from cardsearch.tricks.cards import cards_in
-from cardsearch.tricks.suit.fronts import Prospect, achieves, outcomes
-from cardsearch.tricks.suit.lies import Outcome
+from cardsearch.search.prospects import Outcome, Prospect, achieves, outcomes
 
 WHOLE = 1e-6
 """A variable this near to 0 or 1 counts as whole."""
@@ -31,7 +29,7 @@ class Programme:
         self._highs = new_highs(stop)
         self._highs.changeObjectiveSense(highspy.ObjSense.kMaximize)
         self._forks: list[int] = []
-        """The options that hold further guesses: third hand's cards. Branching on them first settles most."""
+        """The options that hold further guesses. Branching on them first settles most."""
         self._won = self._variables(prospect.ceiling)
         self._require(prospect, self._variable(least=1), self._won)
 
@@ -64,7 +62,7 @@ class Programme:
         if self._stop:
             raise StoppedError
         if status != highspy.HighsModelStatus.kOptimal:
-            raise RuntimeError(f"HiGHS did not solve a suit's programme: {status}")
+            raise RuntimeError(f"HiGHS did not solve a prospect's programme: {status}")
         return self._highs.getObjectiveValue(), self._highs.getSolution().col_value
 
     def _require(self, prospect: Prospect, taken: int, won: dict[int, int]) -> None:
@@ -83,7 +81,7 @@ class Programme:
                 self._require(option, column, doubtful)
                 if doubtful:
                     self._forks.append(column)
-                for bit in cards_in(tricks):
+                for bit in _bits(tricks):
                     ways[bit].append(doubtful.get(bit, column))
                 for share in doubtful.values():
                     self._at_most(share, [column])
@@ -92,7 +90,7 @@ class Programme:
                     self._at_most(won[bit], shares)
 
     def _variables(self, tricks: Outcome) -> dict[int, int]:
-        return {bit: self._variable() for bit in cards_in(tricks)}
+        return {bit: self._variable() for bit in _bits(tricks)}
 
     def _variable(self, least: int = 0) -> int:
         self._highs.addVar(least, 1)
@@ -106,3 +104,7 @@ class Programme:
 def _doubt(share: float) -> float:
     """How far from whole."""
     return max(0.0, min(share, 1 - share) - WHOLE)
+
+
+def _bits(outcome: Outcome) -> Iterator[int]:
+    return (place for place, digit in enumerate(reversed(f"{outcome:b}")) if digit == "1")

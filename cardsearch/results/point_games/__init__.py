@@ -1,0 +1,1 @@
+"""The words of Skat, Euchre, Spades and Hearts. Only their own results import this."""
