@@ -54,6 +54,13 @@ def skat_deal(rng: random.Random, contracts: tuple[str, ...]) -> tuple[Setting, 
     return whole_deal(rules, goal, deal), deal
 
 
+def any_skat_deal(rng: random.Random) -> tuple[Setting, list[int]]:
+    """Anyone declares any game, from the hand as it was dealt."""
+    rules, seat = games.skat(rng.choice([*SUITS, "grand", "null"])), rng.randrange(3)
+    goal = Goal.chance([seat], 61, kitty=True) if rules.trumps else Goal.chance([seat], 0, nil=[seat])
+    return whole_deal(rules, goal, deal := shuffled(rules, 10, rng)), deal
+
+
 def fit(count: int) -> None:
     """Climb on the move order's weights, by the nodes that Skat deals take. `time` uses other deals."""
     rng, weights = random.Random(1), np.array(solver.kernel("ordering").WEIGHTS)
@@ -85,16 +92,16 @@ def fit(count: int) -> None:
 
 def time(count: int) -> None:
     rng = random.Random(0)
-    kinds = {"suit": SUITS, "grand": ("grand",), "null": ("null",)}
+    kinds = {"any game by anyone": (), "suit": SUITS, "grand": ("grand",), "null": ("null",)}
     for kind, contracts in kinds.items():
-        deals = [skat_deal(rng, contracts) for _ in range(count + 1)]
+        deals = [skat_deal(rng, contracts) if contracts else any_skat_deal(rng) for _ in range(count + 1)]
         seconds, won = [], []
         for setting, deal in deals:
             start = perf_counter()
             won += solver.deal_values(setting, np.array([deal]), setting.goal.makers[0]).tolist()
             seconds.append(perf_counter() - start)
-        print(f"Skat, {kind}: {1000 * np.mean(seconds[1:]):.2f} ms a deal, most {1000 * max(seconds[1:]):.0f};", end="")
-        print(f" {np.mean(won):.0%} won")
+        mean, median, most = (1000 * each(seconds[1:]) for each in (np.mean, np.median, max))
+        print(f"Skat, {kind}: {mean:.2f} ms a deal, median {median:.2f}, most {most:.0f}; {np.mean(won):.0%} won")
     rules = games.euchre(Suit.H)
     deals = np.array([shuffled(rules, 5, rng) for _ in range(20 * count)])
     setting, start = whole_deal(rules, Goal((0, 2), (3, 5), (-2, 1, 2), 0), deals[0].tolist()), perf_counter()

@@ -13,6 +13,7 @@ from cardsearch.formats.games import efg, efg_writer, numbers, tree_text as tree
 from cardsearch.formats.records import boards
 from cardsearch.games import conformance, guarded, openspiel as openspiel_sampler, position, trick_taking
 from cardsearch.players import best_defence, game_arena, referee, roster as players
+from cardsearch.point_games import position as points
 from cardsearch.results.bridge import deal
 from cardsearch.search import belief, equilibrium as solver, limits, method, playouts
 from cardsearch.search.equilibrium import sequence_form as walk
@@ -58,6 +59,8 @@ LIMITS = {
     "A review's lines": [replay.LINE_NODES, replay.LINE_NODES_A_BOARD],
     "A line's": [line_state.MOST_BLOCKS, line_state.MOST_LAYOUTS],
     "Workers' memory": [round(8 * contest.ALL_WORDS / MB)],
+    "Cards a hand": [points.LONGEST_ENDING, points.MOST_ITEMS],
+    "That search": [points.BELIEF_SECONDS],
     "Actions": [guarded.MOST_ACTIONS],
     "Ways to deal": [trick_taking.MOST_HANDS],
     "One search": [limits.MOST_NODES],

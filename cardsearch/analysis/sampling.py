@@ -105,7 +105,7 @@ class Rule:
     """The actions to go on solving. With none, the run stops."""
 
 
-HEATS = {24: 6, 48: 3, 96: 2, 192: 1, 384: 0}
+HEATS = {16: 5, 32: 3, 64: 2, 128: 1, 256: 0}
 """At each look, how many actions of each heat go on."""
 HOPELESS = 0.5
 """A heat is left once it has its best, if that has less than this share of the leader's average."""
@@ -120,7 +120,7 @@ def halving(position: Position) -> Rule:
             sorted((each for each in heat if means[each] >= 0), key=lambda each: -means[each])
             for heat in position.heats
         )
-        alive = (heat for heat in ranked if heat and (kept > 1 or means[heat[0]] >= HOPELESS * np.nanmax(means)))
+        alive = (heat for heat in ranked if heat and (kept > 2 or means[heat[0]] >= HOPELESS * np.nanmax(means)))
         return sorted(action for heat in alive for action in heat[:kept])
 
     return Rule(list(HEATS), wanted)

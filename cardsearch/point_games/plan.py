@@ -17,7 +17,7 @@ from cardsearch.tricks.cards import Card, card_name, cards_in
 
 MOST_WAYS = 3000
 """Where the others can play in more ways before the second turn, the plan is not put in words."""
-MOST_SIGNS, MOST_RULES = 2, 4
+MOST_SIGNS, MOST_RULES = 2, 6
 
 
 class Sign(NamedTuple):

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 FEW_DEALS, MOST_ITEMS, LONGEST_ENDING = 2000, 40_000, 5
 """Every deal is used if there are few. Belief needs an ending, and no more deals times payoff levels than this."""
 BELIEF_SECONDS = 20
+SLOW_SKAT = 9
+"""With so many tricks left a deal of Skat is slow to solve, and so the margin is doubled."""
 
 SCALES = {
     ("Skat", "points"): Scale("points", step=40, margin=1),
@@ -54,7 +56,9 @@ class _Decision:
         self.count: int | None = self.dealer.count
         self.small = self.dealer.count <= FEW_DEALS
         chance = Scale(setting.objective, step=1, margin=0.02, percent=True)
-        self.scale = replace(SCALES.get((setting.rules.game, setting.objective), chance), estimated=method.estimates)
+        scale = SCALES.get((setting.rules.game, setting.objective), chance)
+        slow = bool(setting.goal and setting.rules.points and setting.tricks_left >= SLOW_SKAT)
+        self.scale = replace(scale, margin=scale.margin * (2 if slow else 1), estimated=method.estimates)
 
     def every_deal(self) -> tuple[Deals, Floats]:
         deals = self.dealer.every_deal()

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 EXACT_HEARTS, EXACT_SPADES = 6, 7
 """With no more cards a hand, these games are searched to the end."""
-HEARTS_ENDING, SPADES_ENDING = 3, 5
+HEARTS_ENDING, SPADES_ENDING = 4, 5
 """With more, a deal is played on to so many."""
 
 _NEVER = StopFlag()

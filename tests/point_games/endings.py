@@ -70,3 +70,25 @@ def plain_search(setting, deal):
 def plain_values(setting, deal):
     table, payoffs = setting.table, plain_search(setting, deal)
     return {card: payoffs(table.then(card))[table.mover] for card in cards_in(table.legal(setting.held))}
+
+
+def blind_values(setting, deals):
+    """In Hearts, each card's payoff to a mover who never sees the other hands, while the others play as in max-n."""
+    viewer, searches = setting.table.mover, {deal: plain_search(setting, deal) for deal in map(tuple, deals)}
+
+    def worth(table, chances):
+        if not setting.held & ~table.played and not table.trick:
+            return sum(chance * setting.payoffs(deal, table)[viewer] for deal, chance in chances.items())
+        if table.mover == viewer:
+            return max(worth(table.then(card), chances) for card in cards_in(table.legal(setting.held & ~table.played)))
+        by_card = {}
+        for deal, chance in chances.items():
+            cards = cards_in(table.legal(deal[table.mover] & ~table.played))
+            own = {card: searches[deal](table.then(card))[table.mover] for card in cards}
+            tied = [card for card in own if own[card] > max(own.values()) - 1e-9]
+            for card in tied:
+                by_card.setdefault(card, {})[deal] = chance / len(tied)
+        return sum(worth(table.then(card), part) for card, part in by_card.items())
+
+    chances = dict.fromkeys(searches, 1 / len(searches))
+    return {card: worth(setting.table.then(card), chances) for card in cards_in(setting.table.legal(setting.held))}

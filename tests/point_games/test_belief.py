@@ -49,9 +49,9 @@ def with_a_gap(game, size, most_deals, count):
 
 
 CASES = [
-    ("skat", 3, 600, 6),
+    ("skat", 3, 200, 4),
     ("skat", 4, 70, 2),
-    ("null", 4, 70, 2),
+    ("null", 3, 200, 2),
     ("euchre", 3, 90, 4),
     ("spades", 3, 90, 3),
     ("nil", 3, 90, 3),

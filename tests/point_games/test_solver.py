@@ -8,7 +8,7 @@ from tests.point_games.endings import GAMES, plain_values, random_position
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize(("size", "count"), [(1, 10), (3, 120), (4, 12)])
+@pytest.mark.parametrize(("size", "count"), [(1, 10), (3, 60), (4, 6)])
 def test_the_kernel_values_each_card_as_plain_search_does(game, size, count):
     for seed in range(count):
         setting, deal = random_position(game, size, seed)

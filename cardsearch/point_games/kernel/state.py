@@ -17,7 +17,7 @@ from cardsearch.core.jit import inlined
 from cardsearch.tricks.kernel.intrinsics import count, first, gather, peek
 
 CARDS, SEATS, LONGEST_HAND = 64, 4, 16
-SLOT_BITS, SHARE_BITS = 16, 17
+SLOT_BITS, SHARE_BITS = 17, 17
 MOST_KEYED = 30
 """A table's key has room for so many cards."""
 FEATURES, WORTHS, GROUPS = 12, 6, 5

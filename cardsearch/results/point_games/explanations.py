@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from cardsearch.formats.bridge.notation import parse_cards
@@ -55,11 +56,15 @@ class PointPlanText:
         plan, rules = self.plan, self.plan.rules
         first = f"{'Play' if plan.ending.setting.table.trick else 'Lead'} the {card_symbol(plan.first)}"
         if not rules:
-            return f"{first}."
+            return f"{first}." + " The next card depends on more than can be listed." * (rules is None)
         if not rules[0].signs:
             return f"{first}. Play the {card_symbol(rules[0].card)} next, where that is legal."
         rest = " Rarer cards call for others." * bool(rules[-1].signs)
-        return f"{first}. At your next turn: {'; '.join(map(self._rule, rules))}.{rest}"
+        told = []
+        for card, alike in groupby(rules, key=lambda rule: rule.card):
+            signs = list(map(self._signs, alike))
+            told.append(("if " + listed(signs, "or") if signs[-1] else "otherwise") + f", the {card_symbol(card)}")
+        return f"{first}. At your next turn: {'; '.join(told)}.{rest}"
 
     def to_dict(self) -> dict[str, Any]:
         return {"action": card_name(self.plan.first), "line": self.line}
@@ -67,7 +72,7 @@ class PointPlanText:
     def __repr__(self) -> str:
         return self.line
 
-    def _rule(self, rule: "Rule") -> str:
+    def _signs(self, rule: "Rule") -> str:
         signs = []
         for seat, card, wins in rule.signs:
             who, ending = ("you", "") if seat == self.plan.ending.viewer else (f"player {seat + 1}", "s")
@@ -79,7 +84,7 @@ class PointPlanText:
                 else f"plays the {card_symbol(card)}"
             )
             signs.append(f"{who} {did}")
-        return f"{f'if {listed(signs)}' if signs else 'otherwise'}, the {card_symbol(rule.card)}"
+        return " and ".join(signs)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -96,26 +101,8 @@ class PointReasonText:
             f"Each of these layouts can give {goal}, but {conflict}."
         )
 
-    @property
-    def table(self) -> list[list[str]]:
-        setting = self.found.setting
-        rules, seats = setting.rules, [seat for seat in setting.rules.seats if seat != setting.table.mover]
-        rows = [
-            [
-                "Layout",
-                *(f"Player {seat + 1}" for seat in seats),
-                "Skat" if rules.game == "Skat" else "Out of play",
-                "Result",
-            ]
-        ]
-        for number, (deal, payoff) in enumerate(zip(self.found.deals.tolist(), self.found.payoffs, strict=True), 1):
-            hands = (*(deal[seat] & ~setting.table.played for seat in seats), setting.unseen & ~sum(deal))
-            rows.append([str(number), *(cards_text(rules, hand) for hand in hands), str(payoff) * self._graded])
-        return rows
-
     def section(self) -> Section:
-        header, *rows = self.table
-        return Section("The guess", [self.summary, Table("", header, rows).trimmed()])
+        return Section("The guess", [self.summary, self._layouts()])
 
     def to_dict(self) -> dict[str, Any]:
         found, rules = self.found, self.found.setting.rules
@@ -134,7 +121,17 @@ class PointReasonText:
         }
 
     def __repr__(self) -> str:
-        return "\n".join((self.summary, *map(" | ".join, self.table)))
+        table = self._layouts()
+        return "\n".join((self.summary, *(" | ".join(map(str, row)) for row in (table.header, *table.rows))))
+
+    def _layouts(self) -> Table:
+        setting, rows = self.found.setting, []
+        rules, seats = setting.rules, [seat for seat in setting.rules.seats if seat != setting.table.mover]
+        for number, (deal, payoff) in enumerate(zip(self.found.deals.tolist(), self.found.payoffs, strict=True), 1):
+            hands = (*(deal[seat] & ~setting.table.played for seat in seats), setting.unseen & ~sum(deal))
+            rows.append([str(number), *(cards_text(rules, hand) for hand in hands), str(payoff) * self._graded])
+        rest = "Skat" if rules.game == "Skat" else "Out of play"
+        return Table("", ["Layout", *(f"Player {seat + 1}" for seat in seats), rest, "Result"], rows).trimmed()
 
     @property
     def _graded(self) -> bool:
