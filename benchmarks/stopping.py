@@ -32,7 +32,7 @@ def hardest_race(cards: int, chance: float, runs: int, rng: np.random.Generator)
     """
     chances = [chance] * (cards - 1) + [chance + 1.001 * SCALE.margin]
     equals = [[card] for card in range(cards)]
-    position = cast(Position, SimpleNamespace(actions=equals, equals=equals, scale=SCALE, separable=True))
+    position = cast(Position, SimpleNamespace(actions=equals, equals=equals, scale=SCALE, separable=True, heats=()))
     samples = (replayed(position, 1.0 * (rng.random((LOOKS[-1], cards)) < chances)) for _ in range(runs))
     wrong = [found.settled for each in samples if (found := average(each, SCALE, equals)).best != [cards - 1]]
     return wrong.count(True) / runs, wrong.count(False) / runs

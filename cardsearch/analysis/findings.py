@@ -19,6 +19,8 @@ _OF_TIME = (
 )
 """These blame the time limit, and so are left out of a run that was cancelled."""
 
+MOST_OF_A_HEAT = 8
+
 
 class Case(Enum):
     NO_CHOICE, NO_DEAL, DISAGREEMENT, AGREEMENT, AVERAGE_ALONE, LINE, EQUILIBRIUM = range(7)
@@ -74,9 +76,19 @@ class Findings:
     @property
     def finalists(self) -> list[int]:
         """The best action of each heat, of those that lasted longest."""
-        if (averages := self.averages) is None:
-            return []
-        return [max(heat, key=lambda each: (averages.deals[each], averages.mean[each])) for heat in self.position.heats]
+        return [self._ranked(heat)[0] for heat in self.position.heats]
+
+    @property
+    def shortlist(self) -> Sequence[int]:
+        """The actions that are worth naming."""
+        heats = self.position.heats
+        if not heats:
+            return range(len(self.position.actions))
+        return self.finalists if len(heats) > 1 else self._ranked(heats[0])[:MOST_OF_A_HEAT]
+
+    def _ranked(self, heat: Sequence[int]) -> list[int]:
+        averages = self.averages
+        return sorted(heat, key=lambda each: (-averages.deals[each], -averages.mean[each])) if averages else list(heat)
 
     @property
     def bounds(self) -> tuple[Bounds, ...]:
@@ -169,7 +181,8 @@ class Findings:
         if in_belief:
             return Verdict(Case.AGREEMENT, best, [action for action in averages.best if action not in best])
         close = np.flatnonzero(averages.behind < CLOSE * averages.behind_stderr).tolist()
-        return Verdict(Case.AVERAGE_ALONE, best, [action for action in close if action not in averages.best])
+        rivals, named = (action for action in close if action not in averages.best), self.shortlist.__contains__
+        return Verdict(Case.AVERAGE_ALONE, list(filter(named, best)), list(filter(named, rivals)))
 
     def may_reach(self, action: int) -> bool:
         """Whether the action's upper bound, with its error, leaves room for it to be as good as the best proved."""

@@ -20,7 +20,10 @@ _POLICIES = "random, averaging, averaging:N, voting, voting:N, belief, equilibri
     option("against", str, "POLICY", "Everyone's opponent. By default each other, or in bridge peeking."),
     option("deals", int, "N", "How many deals each policy plays from each seat.", 1000),
     *(common.SEED, common.BOARD, common.AFTER),
-    *(option("objective", str, "O", "In bridge: contract, tricks or score."), common.ALLOW_CODE),
+    *(
+        option("objective", str, "O", "In bridge, contract, tricks or score; in Skat, Euchre and Spades, their own."),
+        common.ALLOW_CODE,
+    ),
     *(
         option("infer", bool | None, None, "In bridge: allow for the auction, as by default where there is one."),
         *RUNNING,

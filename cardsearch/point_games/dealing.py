@@ -6,6 +6,7 @@ many of the current suit each hand has where evidence limits that. A deal is a p
 
 from collections.abc import Iterator
 from itertools import count
+from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
@@ -98,11 +99,13 @@ class Dealer:
 
     def _clash(self, room: list[int]) -> str:
         setting = self._setting
-        if sum(room) == setting.hidden.bit_count():
-            for card in cards_in(setting.hidden):
-                if all(not room[seat] or setting.barred[seat] >> card & 1 for seat in setting.rules.seats):
-                    return f"nobody can hold the {card_symbol(card)}, given who has failed to follow suit"
-        for seat in setting.rules.seats:
-            if (free := (setting.hidden & ~setting.barred[seat]).bit_count()) < room[seat]:
-                return f"player {seat + 1} needs {room[seat]} more cards, and can hold only {free} of the unseen"
+        barred, short = setting.barred, [seat for seat in setting.rules.seats if room[seat]]
+        for seat in short:
+            if (setting.hidden & ~barred[seat]).bit_count() < room[seat]:
+                why = mode(setting.reasons[seat][card] for card in cards_in(setting.hidden & barred[seat]))
+                return f"the hand of player {seat + 1} cannot be filled, since {why}"
+        for card in cards_in(0 if setting.spare else setting.hidden):
+            if all(barred[seat] >> card & 1 for seat in short):
+                why = "; ".join(f"for player {seat + 1}, {setting.reasons[seat][card]}" for seat in short)
+                return f"nobody can hold the {card_symbol(card)}: {why}"
         return "the hands cannot all be filled"

@@ -32,7 +32,7 @@ SLOW_SKAT = 9
 """With so many tricks left a deal of Skat is slow to solve, and so the margin is doubled."""
 
 SCALES = {
-    ("Skat", "points"): Scale("points", step=40, margin=1),
+    ("Skat", "points"): Scale("points", step=40, margin=0.5),
     ("Euchre", "score"): Scale("score", step=4, margin=0.05),
     ("Euchre", "tricks"): Scale("tricks", step=1, margin=0.05),
     ("Spades", "tricks"): Scale("tricks", step=1, margin=0.05),
@@ -127,7 +127,8 @@ class PointPosition(_Decision):
     def belief(self, solved: Solved, runner: Runner, seed: int) -> Belief:
         bounds, goal = [Bounds()] * len(self.cards), self.setting.goal
         if not self._has_belief or goal is None:
-            return Belief(tuple(bounds), (Note(Caveat.NO_BELIEF_YET),) * (goal is not None))
+            late = goal is not None and self.setting.tricks_left < min(LONGEST_ENDING, self.setting.rules.full_hand)
+            return Belief(tuple(bounds), (Note(Caveat.NO_BELIEF_YET),) * late)
         from cardsearch.point_games.belief import Ending
         from cardsearch.point_games.plan import PointPlan
 
@@ -182,7 +183,8 @@ class ChoicePosition(_Decision):
         self.actions = [" ".join(filter(None, [game, *map(card_name, away)])) for game, away, _ in options]
         cards = (" ".join(map(card_symbol, each.away)) for each in options)
         self.labels = [
-            f"{game} (skat {away})" if game and away else game + away for game, away in zip(names, cards, strict=True)
+            (f"{game} (skat {away})" if away else game) if game else f"without the {away}"
+            for game, away in zip(names, cards, strict=True)
         ]
 
     @property
@@ -209,4 +211,4 @@ class ChoicePosition(_Decision):
         return ()
 
     def belief(self, solved: Solved, runner: Runner, seed: int) -> Belief:
-        return Belief((Bounds(),) * len(self.options), (Note(Caveat.NO_BELIEF_YET),))
+        return Belief((Bounds(),) * len(self.options))

@@ -9,7 +9,7 @@ from cardsearch.tricks.cards import RANKS, Card, Hand, Suit, card_of, card_symbo
 
 TRUMPS = "trumps"
 QUEEN_OF_SPADES, TWO_OF_CLUBS = card_of(Suit.S, "Q"), card_of(Suit.C, "2")
-SKAT_POINTS, HEARTS_POINTS = 120, 26
+SKAT_POINTS, TO_WIN, HEARTS_POINTS = 120, 61, 26
 
 _SKAT_SUITS = (Suit.C, Suit.S, Suit.H, Suit.D)
 _SKAT_VALUES = {"A": 11, "T": 10, "K": 4, "Q": 3, "J": 2}

@@ -1,7 +1,7 @@
 """A position as its player knows it: the table, the cards that are known, and what is played for."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -85,7 +85,17 @@ class Setting:
     @property
     def barred(self) -> tuple[Hand, ...]:
         """What each seat cannot hold, by the evidence and by the rules."""
+        return tuple(map(hand_of, self.reasons))
+
+    @property
+    def reasons(self) -> Sequence[Mapping[Card, str]]:
+        """Why each seat cannot hold those."""
         return self._replayed[2]
+
+    @property
+    def spare(self) -> int:
+        """How many unseen cards are out of play."""
+        return (self.unseen | sum(self.hands)).bit_count() - self.size * len(self.rules.seats)
 
     @property
     def hidden(self) -> Hand:
@@ -144,7 +154,7 @@ class Setting:
         return [float(goal.payoffs_of(seat)[level]) for seat in seats]
 
     @cached_property
-    def _replayed(self) -> tuple[Table, tuple[Hand, ...], tuple[Hand, ...]]:
+    def _replayed(self) -> tuple[Table, tuple[Hand, ...], list[dict[Card, str]]]:
         table, known = self.start, list(self.hands)
         reasons = [dict.fromkeys(cards_in(lacks), "`lacks` says otherwise") for lacks in self.lacks]
         if len(self.history) > self.size * len(self.rules.seats):
@@ -167,7 +177,7 @@ class Setting:
                         )
                     reasons[seat].setdefault(other, f"they played the {card_symbol(card)} in trick {trick}, but {rule}")
             table = table.then(card)
-        return table, tuple(known), tuple(map(hand_of, reasons))
+        return table, tuple(known), reasons
 
     def _cannot_hold(self, seat: int, card: Card, table: Table, known: Sequence[Hand]) -> str | None:
         if not self.rules.pack >> card & 1:

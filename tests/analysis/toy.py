@@ -27,6 +27,7 @@ class Wagers:
     separable: bool = True
 
     compiled = True
+    heats = ()
     algorithm = "values"
     player = "punter"
     scale = Scale("contract", step=1, margin=0.02, percent=True)

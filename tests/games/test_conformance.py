@@ -11,6 +11,7 @@ from cardsearch.formats.sources import example_names, example_text
 from cardsearch.games.kuhn import Kuhn
 
 EXAMPLES = [name for name in example_names() if is_game_scenario(read_toml(example_text(name)))]
+EXAMPLES.remove("skat-discard")  # Its game is still to be chosen.
 
 
 def kuhn_with(**methods):

@@ -135,7 +135,7 @@ def test_a_declarer_averse_to_risk_takes_the_safety_play():
     ("source", "options", "cause"),
     [
         ("kuhn", {}, "chance moves next"),
-        ("four-card-hand", {"objective": "tricks"}, "objectives are for bridge"),
+        ("four-card-hand", {"objective": "tricks"}, "has only its own payoffs"),
         ("spade-or-diamond", {"equilibrium": True}, "two-player zero-sum"),
         ("hearts-ending", {"equilibrium": True}, "two-player zero-sum"),
         ("spade-or-diamond", {"wealth": 5}, "only to a utility"),

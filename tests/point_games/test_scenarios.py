@@ -86,7 +86,7 @@ def test_ten_cards_get_each_game_s_chance_and_twelve_the_cards_to_put_away():
 
 def test_the_dealer_discards_after_picking_up():
     result = analyze(scenario("euchre", turned="HJ", maker=1, dealer=1, hands=["DJ HA HK SA C9"], alone=True), deals=30)
-    assert result.verdict.startswith("Discard ♣9")
+    assert result.verdict.startswith("Play without the ♣9")
     assert result.actions.clairvoyant.max() > 3
 
 
@@ -100,6 +100,7 @@ def test_a_nil_is_lost_by_one_trick_whatever_partner_takes():
     assert values(scenario("spades", **ending)) == {"H9": 1, "H2": 1}
     ending["hands"][2] = "D2 D3"
     assert values(scenario("spades", **ending)) == {"H9": 0, "H2": 0}
+    assert values(scenario("spades", **{**ending, "tricks": [1, 3, 3, 4]})) == {"H9": 1, "H2": 1}
     assert values(scenario("spades", **ending), objective="set") == {"H9": 0, "H2": 0}
 
 
@@ -131,6 +132,18 @@ FAULTS = {
     "the ♦J is a trump": ("euchre", ["H9", "SA"], {"trump": "H", "leader": 4, "hands": ["DJ SA S9 CK DT"]}),
     "player 3 sits out": ("euchre", [], {"trump": "H", "alone": True, "leader": 3, "hands": ["DJ SA S9 CK DT"]}),
     "spades may not be led until they are broken": ("spades", ["SJ"], {"hands": [THIRTEEN]}),
+    "cannot be filled, since they played the ♠A in trick 1, but spades may not be led": (
+        "spades",
+        ["SA"],
+        {"leader": 4, "hands": [THIRTEEN]},
+    ),
+    "no points may be thrown on the first trick": ("hearts", ["C2", "SQ"], {"rules": "full", "hands": [THIRTEEN]}),
+    "includes the skat, which has 21": (
+        "skat",
+        [],
+        {"contract": "grand", "hands": [TEN], "skat": "DA DT", "points": 0},
+    ),
+    "only the dealer can hold it": ("euchre", [], {"turned": "SA", "hands": ["DJ SA S9 CK DT"]}),
     "does not hold the ♣2": ("hearts", [], {"rules": "full", "hands": [THIRTEEN]}),
     "the ♣2 must be led": ("hearts", ["C3"], {"rules": "full", "leader": 4, "hands": [THIRTEEN]}),
     "Did you mean 'declarer'": ("skat", [], {**SKAT, "declarar": 1}),
@@ -153,6 +166,21 @@ def test_each_game_keeps_the_protocol(name):
 def test_a_match_is_played_with_the_compiled_search():
     scores = cardsearch.match("euchre-lead", "peeking", "random", against="random", deals=20, jobs=1).scores
     assert scores["mean"].iloc[0] > scores["mean"].iloc[1]
+
+
+def test_a_whole_deal_of_hearts_is_played_from_its_first_lead():
+    assert len(cardsearch.match("hearts-lead", "averaging:1", against="random", deals=2, jobs=1).per_deal)
+
+
+def test_in_an_ending_a_card_passed_or_picked_up_counts_only_while_it_is_unseen():
+    ending = {"hands": ["HA"], "unseen": "HK HQ SA"}
+    passed = analyze(scenario("hearts", rules="full", passed="SA SK D2", **ending)).per_deal
+    turned = analyze(scenario("euchre", turned="HK", tricks=2, leader=1, **ending)).per_deal
+    assert (passed["player 2"].tolist(), turned["player 4"].tolist()) == (["SA"] * 2, ["HK"] * 2)
+
+
+def test_a_short_run_on_twelve_cards_names_one_discard_a_game():
+    assert analyze("skat-discard", deals=1).verdict.count("(skat") <= 6
 
 
 def test_a_checkpoint_resumes_and_workers_change_nothing(tmp_path, monkeypatch):

@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import combinations
 
-from cardsearch.core.errors import CardsearchError, located, suggest
+from cardsearch.core.errors import CardsearchError, caution, located, suggest
 from cardsearch.formats.bridge import notation
 from cardsearch.formats.bridge.constraints import parse_range
 from cardsearch.formats.games.named_games import parse_hand, parse_hands, whole
 from cardsearch.formats.text import plain, quoted
 from cardsearch.point_games import rules as games
 from cardsearch.point_games.position import Option
-from cardsearch.point_games.rules import HEARTS_POINTS, SKAT_POINTS, TWO_OF_CLUBS, Rules, Table
+from cardsearch.point_games.rules import HEARTS_POINTS, SKAT_POINTS, TO_WIN, TWO_OF_CLUBS, Rules, Table
 from cardsearch.point_games.setting import Goal, Length, Setting
 from cardsearch.tricks.cards import Card, Hand, Suit, card_symbol, cards_in, hand_of, suit_of
 
 SKAT_GAMES = ("clubs", "spades", "hearts", "diamonds", "grand", "null")
-TO_WIN, SKAT_CARDS = 61, 2
+SKAT_CARDS = 2
 
 _GERMAN = {"kreuz": "clubs", "pik": "spades", "herz": "hearts", "karo": "diamonds"}
 _PASSES = {"left": 1, "across": 2, "right": 3}
@@ -56,22 +56,24 @@ class Reader:
                 "the play needs a `contract`, and hands of at most ten cards. To choose the game or what to put away, "
                 "give declarer's ten or twelve cards, and no `history` or `lengths`."
             )
+        if "null" in names and str(self.objective).strip().lower() == "points":
+            raise CardsearchError("the objective points needs a `contract` that is a suit or grand.")
         objective, options = self._objective("win", *["points"] * ("null" not in names)), []
         for name in names:
             rules = games.skat(name)
             for away in _discards(rules, known[seat]) if taking_up else [()]:
                 own, out = (*known[:seat], known[seat] & ~hand_of(away), *known[seat + 1 :]), put_away | hand_of(away)
                 setting = self._setting(rules, own, unseen, out, whole("leader", leader, 1, 3) - 1, lacks, lengths)
-                if (spare := _spare(setting)) not in (0, SKAT_CARDS * (not out)):
+                if (spare := setting.spare) not in (0, SKAT_CARDS * (not out)):
                     raise CardsearchError(
-                        f"{spare} unseen cards fit in no hand, and only the skat's two can. Give `unseen` as the cards "
-                        "of the other hands, with the skat's if you do not know it."
+                        f"with hands of {size}, {spare} unseen cards are left over. Give a hand of ten, or in an "
+                        "ending give `unseen`: the other hands' cards, with the skat's if you do not know it."
                     )
                 if name == "null":
                     goal, so_far = Goal.chance([seat], 0, nil=[seat]), 0
                 else:
                     at_stake = rules.worth(setting.unseen | sum(own))
-                    so_far = rules.worth(out) if size == 10 and points is None else _points(points, at_stake)
+                    so_far = _points(points, at_stake, rules.worth(out), size == 10)
                     within = range(so_far, so_far + max(at_stake, 1) + 1)
                     won, total = Goal.chance([seat], TO_WIN, kitty=True), Goal.total([seat], SKAT_POINTS, True, within)
                     goal = won if objective == "win" else total
@@ -105,10 +107,15 @@ class Reader:
         size, out = min(max(known[each].bit_count() for each in rules.seats), 5), down
         if rules.sitting_out is not None:
             out, known[rules.sitting_out] = out | known[rules.sitting_out], 0
-        if up & suit.cards and deals in rules.seats and size == 5 and not up & sum(known) & ~known[deals]:
+        if up & sum(known) & ~known[deals]:
+            raise CardsearchError(f"the {card_symbol(up.bit_length() - 1)} was turned, so only the dealer can hold it.")
+        live = size == 5 or up & (known[deals] | parse_hand("unseen", unseen or ""))
+        if up & suit.cards and deals in rules.seats and live:
             known[deals] = (known[deals] | up) & ~down
-        elif up and not (up & suit.cards and size < 5):
+        else:
             out |= up
+        if down and known[deals].bit_count() > 5:
+            raise CardsearchError(f"discard: the dealer did not hold the {card_symbol(down.bit_length() - 1)}.")
         first = rules.after(deals) if deals in rules.seats else (deals + 1) % 4
         first = first if leader is None else whole("leader", leader, 1, 4) - 1
         if first not in rules.seats:
@@ -125,7 +132,7 @@ class Reader:
         options = []
         for away in [(card,) for card in rules.sorted(known[deals])] if discarding else [()]:
             own = (*known[:deals], known[deals] & ~hand_of(away), *known[deals + 1 :])
-            setting = self._setting(rules, own, unseen, out | hand_of(away), first, lacks, lengths)
+            setting = self._setting(rules, own, unseen, out | hand_of(away), first, lacks, lengths, moved=up)
             options.append(Option("", away, _played_for(setting, goal, objective, {seat: won})))
         return options
 
@@ -164,7 +171,10 @@ class Reader:
             else bids
         )
         bid = _each("bids", written, 13)
-        nil = [seat for seat in side if not bid[seat]]
+        if max(bid[0] + bid[2], bid[1] + bid[3]) > 13:
+            raise CardsearchError("bids: a side cannot bid more than the 13 tricks.")
+        failed = [objective != "nil" and won[seat] + setting.table.taken[seat] > 0 for seat in range(4)]
+        nil = [seat for seat in side if not (bid[seat] or failed[seat])]
         if objective == "nil" and not nil:
             raise CardsearchError(f"the side of player {mover + 1} has no nil. Use the objective bid, or set.")
         goal = Goal.chance(side, sum(bid[seat] for seat in side) * (objective != "nil"), nil)
@@ -192,7 +202,11 @@ class Reader:
         tables = games.hearts(_flag("queen_breaks", queen_breaks), _flag("first_trick_points", first_trick_points))
         known, given = parse_hands(hands, 4), parse_hand("passed", passed)
         passer = max(range(4), key=lambda seat: known[seat].bit_count())
-        for card in cards_in(given & known[passer]):
+        if given.bit_count() > 3:
+            raise CardsearchError(f"passed: three cards are passed, and these are {given.bit_count()}.")
+        if known[passer].bit_count() < 13:  # In an ending, the others have been played.
+            given &= parse_hand("unseen", unseen or "")
+        for card in cards_in(parse_hand("passed", passed) & known[passer]):
             raise CardsearchError(
                 f"the {card_symbol(card)} was passed, and so is not in your hand. Give the hand after the pass."
             )
@@ -200,7 +214,7 @@ class Reader:
         first = 0 if leader is None else whole("leader", leader, 1, 4) - 1
         setting = self._setting(tables, known, unseen, 0, first, lacks, lengths, broken, moved=given)
         if setting.start.opening:
-            setting = _opened(setting, named=leader is not None)
+            setting = _opened(setting, None if leader is None else first, passer)
         taken, left = _each("points", points or [0] * 4, HEARTS_POINTS), tables.worth(setting.unseen | sum(known))
         if sum(taken) + left > HEARTS_POINTS:
             raise CardsearchError(
@@ -232,6 +246,9 @@ class Reader:
         """It has no goal yet. `out` are known to be out of play. `unseen` may list those, and the cards `moved`."""
         placed, size = 0, max(map(int.bit_count, hands))
         rest = rules.pack & ~sum(hands) if unseen is None else parse_hand("unseen", unseen)
+        guessed = unseen is None and size < rules.full_hand
+        if guessed and all(hands[seat].bit_count() == size for seat in rules.seats):
+            rest, guessed = 0, False
         for cards in (*hands, out, rest := rest & ~out & ~moved):
             for card in cards_in(cards & ~rules.pack):
                 lowest = card_symbol(rules.order[-1])[1:]
@@ -245,7 +262,7 @@ class Reader:
             raise CardsearchError(
                 f"hands: give the hand of the player to move, which has 1 to {rules.full_hand} cards."
             )
-        some_gone = bool(rules.breakers & ~placed) or not rules.unled
+        some_gone = bool(rules.breakers & ~placed) or not rules.unled or guessed
         start = Table(rules, leader, (0,) * rules.players, some_gone if broken is None else _flag("broken", broken))
         start = start._replace(opening=size == rules.full_hand)
         barred = parse_hands(lacks, rules.players, "lacks")
@@ -254,16 +271,11 @@ class Reader:
                 raise CardsearchError(f"player {seat + 1} both holds and lacks the {card_symbol(card)}. Remove one.")
         limits = tuple(_lengths(rules, lengths))
         setting = Setting(start, None, "", size, tuple(hands), rest, tuple(barred), limits, self.history)
-        if _spare(setting) < 0:
-            raise CardsearchError(
-                f"hands of {size} need {-_spare(setting)} more cards than `unseen` has. Add the rest."
-            )
+        if setting.spare < 0:
+            raise CardsearchError(f"hands of {size} need {-setting.spare} more cards than `unseen` has. Add the rest.")
+        if guessed and rules.game != "Skat":
+            caution(f"with hands of {size} and no `unseen`, any card may be in play. Give the cards that are left.")
         return setting
-
-
-def _spare(setting: Setting) -> int:
-    """How many unseen cards are out of play."""
-    return (setting.unseen | sum(setting.hands)).bit_count() - setting.size * len(setting.rules.seats)
 
 
 def _played_for(setting: Setting, goal: Goal | None, objective: str, taken: Mapping[int, int]) -> Setting:
@@ -271,11 +283,16 @@ def _played_for(setting: Setting, goal: Goal | None, objective: str, taken: Mapp
     return replace(setting, start=start, goal=goal, objective=objective)
 
 
-def _points(points: object, at_stake: int) -> int:
-    if points is None:
+def _points(points: object, at_stake: int, in_skat: int, whole_deal: bool) -> int:
+    """Declarer's so far. Before the play, they are those of the cards that are in no hand."""
+    most = SKAT_POINTS - at_stake
+    if points is None and not whole_deal:
         raise CardsearchError("an ending needs `points`: declarer's card points so far, the skat's included.")
-    if (so_far := whole("points", points, 0, SKAT_POINTS)) + at_stake > SKAT_POINTS:
+    so_far = most if points is None else whole("points", points, 0, SKAT_POINTS)
+    if so_far > most:
         raise CardsearchError(f"points is {so_far}, but {at_stake} of the 120 are still to be taken. Correct it.")
+    if so_far < (least := most if whole_deal else in_skat):
+        raise CardsearchError(f"points is {so_far}, but it includes the skat, which has {least}. Correct it.")
     return so_far
 
 
@@ -287,26 +304,26 @@ def _discards(rules: Rules, twelve: Hand) -> Iterator[tuple[Card, ...]]:
     yield from (tuple(run[-SKAT_CARDS:]) for run in runs if len(run) >= SKAT_CARDS)
 
 
-def _opened(setting: Setting, named: bool) -> Setting:
-    """Whoever has the two of clubs leads. If they are not named, the play so far shows who it was."""
-    holder = next((seat for seat, hand in enumerate(setting.hands) if hand >> TWO_OF_CLUBS & 1), None)
-    led_by = [replace(setting, start=setting.start._replace(leader=seat)) for seat in range(4)]
-    if not named and holder is None:
-        fitting = []
-        for each in led_by:
-            with suppress(CardsearchError):
-                each.check_turn()
-                fitting.append(each)
-        if setting.history and len(fitting) != 1:
-            raise CardsearchError("say who led the ♣2, with `leader`.")
-        setting = fitting[0] if setting.history else setting
-    setting = setting if named or holder is None else led_by[holder]
-    if not setting.history and setting.start.leader != holder:
+def _opened(setting: Setting, leader: int | None, mover: int) -> Setting:
+    """Whoever has the two of clubs leads. If they are not named, it follows from whose turn it now is."""
+    two = 1 << TWO_OF_CLUBS
+    if setting.history[:1] not in ((), (TWO_OF_CLUBS,)):
         raise CardsearchError(
-            f"player {setting.start.leader + 1} does not hold the ♣2, which must be led to the first trick. "
-            'Begin `history` with it: ["C2", ...].'
+            f"history: the ♣2 must be led to the first trick, not the {card_symbol(setting.history[0])}."
         )
-    return setting
+    if leader is None:
+        leader = next((seat for seat, hand in enumerate(setting.hands) if hand & two), None)
+    if leader is None:  # Counted from a lead by the first player, the cards say how far round the turn has gone.
+        leader = (mover - reduce(Table.then, setting.history, setting.start._replace(leader=0)).mover) % 4
+    if setting.unseen & two and setting.hands[leader].bit_count() < setting.size:
+        hands = tuple(hand | two * (seat == leader) for seat, hand in enumerate(setting.hands))
+        setting = replace(setting, hands=hands, unseen=setting.unseen ^ two)
+    if not setting.hands[leader] & two:
+        raise CardsearchError(
+            f"player {leader + 1} does not hold the ♣2, which must be led to the first trick. "
+            'Give every card before your turn in `history`: ["C2", ...].'
+        )
+    return replace(setting, start=setting.start._replace(leader=leader))
 
 
 def _lengths(rules: Rules, written: object) -> Iterator[Length]:

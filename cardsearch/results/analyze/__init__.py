@@ -114,7 +114,7 @@ class Analysis(Result, eq=False):
             "best": {
                 "clairvoyant": named(averages.best if averages else None),
                 "belief": named(findings.best_in_belief),
-                **({"each_game": named(findings.finalists)} if position.heats else {}),
+                **({"each_game": named(findings.finalists if averages else None)} if position.heats else {}),
             },
             **({"estimate": True} if position.scale.estimated else {}),
             "margin": position.scale.margin,

@@ -8,7 +8,7 @@ import numpy as np
 from cardsearch.analysis.findings import Case, Findings
 from cardsearch.core.figures import Bounds, Figure, Note
 from cardsearch.core.position import Caveat, Scale
-from cardsearch.results.analyze.scene import scene_of, terms_for
+from cardsearch.results.analyze.scene import terms_for
 from cardsearch.results.bridge.inference_text import BEGAN_UNINFERRED
 from cardsearch.results.numbers import UNKNOWN, bounds_text, counted, figure_text, margin_text, rounded
 from cardsearch.results.page import Cell
@@ -64,14 +64,14 @@ _NOTES: dict[Enum, str] = {
         "The errors shown do not cover that."
     ),
     Caveat.PARTNER_PLAYS_BEST: "Belief assumes that your partner sees every card, and plays the lowest that does best.",
-    Caveat.NO_BELIEF_YET: "Too many deals fit for a belief value.",
+    Caveat.NO_BELIEF_YET: "Too many deals fit for a belief value. Say more of the hidden hands, or ask later.",
     Caveat.ONE_EQUILIBRIUM: _AGAINST_ONE,
     Caveat.NEAR_EQUILIBRIUM: _AGAINST_ONE + " They are approximate: its exploitability is {exploitability:.2g}.",
     Caveat.OFF_EQUILIBRIUM: "The equilibrium found never comes to this position, so it has no values.",
     Caveat.EQUILIBRIUM_CUT_SHORT: "The time ran out before an equilibrium was found.",
     Caveat.EQUILIBRIUM_NOT_BEGUN: "Time ran out before the equilibrium.",
 }
-_IDLE = (Caveat.COMPARATIVE, Caveat.TOO_LARGE, Caveat.NO_GAP_FOUND, Caveat.NO_BELIEF_YET)
+_IDLE = (Caveat.COMPARATIVE, Caveat.TOO_LARGE, Caveat.NO_GAP_FOUND)
 """These only say why there is nothing to show."""
 _SCORINGS = {Objective.IMPS: "teams", Objective.MATCHPOINTS: "pairs"}
 
@@ -148,8 +148,7 @@ def _choice(findings: Findings) -> str:
         )
     close = f" {terms.too_close.format(_names(findings, rivals))}" if rivals else ""
     unknown = f" Whether another choice is better {in_belief} is not known." * shows_belief(findings)
-    verb = scene_of(findings.position).verb
-    return f"{verb} {advice}. That is best {on_average}, at {average}.{close}{_caution(findings, play)}{unknown}"
+    return f"Play {advice}. That is best {on_average}, at {average}.{close}{_caution(findings, play)}{unknown}"
 
 
 def shows_belief(findings: Findings) -> bool:

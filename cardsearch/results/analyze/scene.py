@@ -96,7 +96,7 @@ _ESTIMATED = _CARDS._replace(
 def terms_for(position: Position) -> Terms:
     if isinstance(position, TrickPosition):
         return _BRIDGE
-    return _ESTIMATED if position.scale.estimated else _CARDS if position.compiled else _RESEARCH
+    return _ESTIMATED if position.scale.estimated else _CARDS if position.algorithm == "points" else _RESEARCH
 
 
 class ToldPlan(Protocol):
@@ -133,7 +133,6 @@ class Scene:
     whole_plan: str = "--format json has all of it."
     line: Callable[[Any], LineText] = LineText
     reason: Callable[[Any], ToldReason] = ReasonText
-    verb: str = "Play"
 
 
 def scene_of(position: Position) -> Scene:

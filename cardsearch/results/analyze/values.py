@@ -91,17 +91,12 @@ def value_blocks(findings: Findings) -> list[Block]:
         return (action not in averages.best, averages.behind[action]) if averages else (True, 0)
 
     actions, columns = sorted((group[0] for group in position.equals), key=rank), value_columns(findings)
-    if averages and position.heats:
-        actions = (
-            [each for each in actions if each in findings.finalists]
-            if position.heats[1:]
-            else actions[: MOST_ROWS // 2]
-        )
+    actions = list(filter(findings.shortlist.__contains__, actions))
     own, caption = terms.average, scene_of(position).measure
     if findings.by_objective and not position.scale.utility:
         own, caption = _heading(findings), "Double dummy" + ", but for the single-dummy column" * shows_belief(findings)
     cells: dict[str, Sequence[str | Cell]] = {
-        scene_of(position).verb: [group_name(position, action) for action in actions],
+        "Play": [group_name(position, action) for action in actions],
         own: [average_cell(findings, action) for action in actions],
     }
     if shows_belief(findings):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cardsearch.point_games.position import ChoicePosition, PointPosition
-from cardsearch.point_games.rules import HEARTS_POINTS, TRUMPS
+from cardsearch.point_games.rules import HEARTS_POINTS, TO_WIN, TRUMPS
 from cardsearch.point_games.setting import Setting
 from cardsearch.results.analyze.scene import Scene
 from cardsearch.results.numbers import counted
@@ -36,7 +36,6 @@ def point_scene(position: object) -> Scene:
         plan=PointPlanText,
         whole_plan="In Python, plan.card plays all of it.",
         reason=PointReasonText,
-        verb="Discard" if isinstance(position, ChoicePosition) and not position.heats else "Play",
     )
 
 
@@ -53,7 +52,7 @@ def _terms(setting: Setting) -> str:
     aims = [f"take {counted(goal.needs[0], 'trick')}"] * (goal.needs[0] > 0)
     aims += [f"keep player {seat + 1} from taking any" for seat in goal.nil]
     side = listed(str(seat + 1) for seat in sorted(goal.makers))
-    return "Spades." if setting.objective == "tricks" else f"Spades: players {side} must {listed(aims)}."
+    return "Spades." if setting.objective == "tricks" or not aims else f"Spades: players {side} must {listed(aims)}."
 
 
 def _hands(setting: Setting) -> Table:
@@ -71,9 +70,12 @@ def _situation(setting: Setting) -> Iterator[str]:
     if 0 < setting.hidden.bit_count() <= MOST_UNSEEN_SHOWN:
         yield f"Unseen: {cards_text(rules, setting.hidden)}."
     if goal and rules.game == "Skat" and rules.points:
-        yield f"Declarer has {counted(goal.so_far(table), 'point')}, and needs 61."
+        so_far = goal.so_far(table)
+        yield f"Declarer has {counted(so_far, 'point')}, and {'needs 61' if so_far < TO_WIN else 'so has won'}."
     elif goal and rules.game == "Euchre" and setting.tricks_left < rules.full_hand:
         yield f"The makers have won {counted(goal.so_far(table), 'trick')}."
+    if goal and goal.lost(table):
+        yield f"The {'null' if rules.game == 'Skat' else 'nil'} is already lost."
     if rules.unled and not table.broken:
         yield f"{suit_of(rules.unled.bit_length() - 1).word.capitalize()} are not broken."
     if table.trick:
@@ -96,7 +98,7 @@ def _evidence(setting: Setting, viewer: int) -> Iterator[str]:
             facts.append(f"began with {allowed[0]}{most} {suit}")
         if facts:
             yield f"Player {seat + 1} {listed(facts)}."
-    spare = (setting.unseen | sum(setting.hands)).bit_count() - setting.size * len(rules.seats)
+    spare = setting.spare
     if spare and rules.game == "Skat":
         counts = ", and count for declarer" * (TRUMPS in rules.suits)
         yield f"Any two of the unseen cards are as likely to be in the skat{counts}."
