@@ -59,6 +59,8 @@ def results(folder):
         "analyze --equilibrium": cardsearch.analyze("kuhn-call", equilibrium=True),
         "analyze --utility": cardsearch.analyze("kuhn-call", utility="log", wealth=10),
         "analyze --all-objectives": cardsearch.analyze("opening-lead", all_objectives=True, deals=1),
+        "analyze hearts": cardsearch.analyze("hearts-lead", deals=2),
+        "analyze skat": cardsearch.analyze("skat-discard", deals=1),
         "boards": cardsearch.boards(folder / "board.pbn"),
         "check": cardsearch.check("kuhn", playouts=5),
         "contracts": cardsearch.contracts(**SOLID, deals=1),
