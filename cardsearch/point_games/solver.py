@@ -188,6 +188,8 @@ def _tables(rules: Rules) -> dict[str, Any]:
     order, kinds = rules.order, kernel("state").WORTHS
     groups = [hand_of(run) for run in rules.equals(rules.pack, rules.pack) if len(run) > 1]
     worths = sorted({rules.worth(1 << card) for card in order})
+    assert len(groups) <= kernel("state").GROUPS
+    assert len(worths) <= kinds
     worth_cards = [_packed(rules, hand_of(card for card in order if rules.worth(1 << card) == each)) for each in worths]
     return {
         "size": len(rules.seats),

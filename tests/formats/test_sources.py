@@ -37,7 +37,10 @@ def test_every_example_is_a_decision_in_any_folder(tmp_path, monkeypatch):
         if game_named(read_toml(example_text(name))) == "decision":
             continue
         found = load(name)
-        assert found.game.actions(found.state) if isinstance(found, GameScenario) else found.view().legal
+        if not isinstance(found, GameScenario):
+            assert found.view().legal
+        else:
+            assert own.actions if (own := found.own_position(None)) else found.game.actions(found.state)
 
 
 @pytest.mark.parametrize("read", [load, example_text])

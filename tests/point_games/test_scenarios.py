@@ -102,12 +102,21 @@ def test_a_nil_is_lost_by_one_trick_whatever_partner_takes():
     assert values(scenario("spades", **ending)) == {"H9": 0, "H2": 0}
     assert values(scenario("spades", **{**ending, "tricks": [1, 3, 3, 4]})) == {"H9": 1, "H2": 1}
     assert values(scenario("spades", **ending), objective="set") == {"H9": 0, "H2": 0}
+    both_failed = {**ending, "bids": [0, 4, 0, 4], "tricks": [1, 3, 3, 4]}
+    assert values(scenario("spades", **both_failed)) == {"H9": 0, "H2": 0}
 
 
 def test_whoever_takes_every_point_shoots_the_moon():
     ending = {"rules": "full", "hands": ["HA", "H2", "H3", "H4"], "unseen": ""}
     assert values(scenario("hearts", **ending, points=[22, 0, 0, 0])) == {"HA": 0}
     assert values(scenario("hearts", **ending, points=[21, 1, 0, 0])) == {"HA": -25}
+
+
+def test_in_playing_on_whoever_must_win_a_trick_wins_it_high(monkeypatch):
+    monkeypatch.setattr("cardsearch.point_games.solver.EXACT_HEARTS", 4)
+    hands = ["H2 C2 C3 C4 C5", "H3 C6 C7 C8 C9", "H4 H9 S2 S3 S4", "HA H5 DA DK DQ"]
+    game = scenario("hearts", ["H2", "H3"], rules="full", hands=hands, points=[10, 10, 0, 0])
+    assert values(game)["H4"] == -2  # The five is kept, and led to the nine.
 
 
 def test_the_cards_passed_are_with_the_player_who_got_them():
@@ -144,6 +153,15 @@ FAULTS = {
         {"contract": "grand", "hands": [TEN], "skat": "DA DT", "points": 0},
     ),
     "only the dealer can hold it": ("euchre", [], {"turned": "SA", "hands": ["DJ SA S9 CK DT"]}),
+    "that hand is full": ("euchre", [], {"turned": "HK", "dealer": 1, "hands": ["HA"], "unseen": "HK SA SK SQ"}),
+    "Say who led it": (
+        "hearts",
+        ["C2"],
+        {
+            "rules": "full",
+            "hands": ["SA SK SQ SJ ST S9 S8 S7 S6 S5 S4 S3 S2", "", "DA DK DQ DJ DT D9 D8 D7 D6 D5 D4 D3 D2"],
+        },
+    ),
     "does not hold the ♣2": ("hearts", [], {"rules": "full", "hands": [THIRTEEN]}),
     "the ♣2 must be led": ("hearts", ["C3"], {"rules": "full", "leader": 4, "hands": [THIRTEEN]}),
     "Did you mean 'declarer'": ("skat", [], {**SKAT, "declarar": 1}),
@@ -180,7 +198,9 @@ def test_in_an_ending_a_card_passed_or_picked_up_counts_only_while_it_is_unseen(
 
 
 def test_a_short_run_on_twelve_cards_names_one_discard_a_game():
-    assert analyze("skat-discard", deals=1).verdict.count("(skat") <= 6
+    verdict = analyze("skat-discard", deals=1).verdict
+    assert verdict.count("(skat") <= 6
+    assert "It ties with" in verdict
 
 
 def test_a_checkpoint_resumes_and_workers_change_nothing(tmp_path, monkeypatch):

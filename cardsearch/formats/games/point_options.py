@@ -111,6 +111,11 @@ class Reader:
             raise CardsearchError(f"the {card_symbol(up.bit_length() - 1)} was turned, so only the dealer can hold it.")
         live = size == 5 or up & (known[deals] | parse_hand("unseen", unseen or ""))
         if up & suit.cards and deals in rules.seats and live:
+            if size < 5 and (known[deals] | up).bit_count() > size:
+                raise CardsearchError(
+                    f"the {card_symbol(up.bit_length() - 1)} was turned, so only the dealer can hold it, and that "
+                    "hand is full. Leave it out of `unseen`."
+                )
             known[deals] = (known[deals] | up) & ~down
         else:
             out |= up
@@ -173,11 +178,11 @@ class Reader:
         bid = _each("bids", written, 13)
         if max(bid[0] + bid[2], bid[1] + bid[3]) > 13:
             raise CardsearchError("bids: a side cannot bid more than the 13 tricks.")
-        failed = [objective != "nil" and won[seat] + setting.table.taken[seat] > 0 for seat in range(4)]
-        nil = [seat for seat in side if not (bid[seat] or failed[seat])]
+        nil, need = [seat for seat in side if not bid[seat]], sum(bid[seat] for seat in side) * (objective != "nil")
+        alive = [seat for seat in nil if not won[seat] + setting.table.taken[seat]]
         if objective == "nil" and not nil:
             raise CardsearchError(f"the side of player {mover + 1} has no nil. Use the objective bid, or set.")
-        goal = Goal.chance(side, sum(bid[seat] for seat in side) * (objective != "nil"), nil)
+        goal = Goal.chance(side, need, alive if need or alive else nil)
         return [Option("", (), _played_for(setting, goal, objective, dict(enumerate(won))))]
 
     def hearts(
@@ -214,7 +219,7 @@ class Reader:
         first = 0 if leader is None else whole("leader", leader, 1, 4) - 1
         setting = self._setting(tables, known, unseen, 0, first, lacks, lengths, broken, moved=given)
         if setting.start.opening:
-            setting = _opened(setting, None if leader is None else first, passer)
+            setting = _opened(setting, None if leader is None else first)
         taken, left = _each("points", points or [0] * 4, HEARTS_POINTS), tables.worth(setting.unseen | sum(known))
         if sum(taken) + left > HEARTS_POINTS:
             raise CardsearchError(
@@ -304,7 +309,7 @@ def _discards(rules: Rules, twelve: Hand) -> Iterator[tuple[Card, ...]]:
     yield from (tuple(run[-SKAT_CARDS:]) for run in runs if len(run) >= SKAT_CARDS)
 
 
-def _opened(setting: Setting, leader: int | None, mover: int) -> Setting:
+def _opened(setting: Setting, leader: int | None) -> Setting:
     """Whoever has the two of clubs leads. If they are not named, it follows from whose turn it now is."""
     two = 1 << TWO_OF_CLUBS
     if setting.history[:1] not in ((), (TWO_OF_CLUBS,)):
@@ -313,7 +318,11 @@ def _opened(setting: Setting, leader: int | None, mover: int) -> Setting:
         )
     if leader is None:
         leader = next((seat for seat, hand in enumerate(setting.hands) if hand & two), None)
-    if leader is None:  # Counted from a lead by the first player, the cards say how far round the turn has gone.
+    if leader is None:
+        mover, *others = (seat for seat, hand in enumerate(setting.hands) if hand.bit_count() == setting.size)
+        if others:
+            raise CardsearchError("several hands are given, and none has the ♣2. Say who led it with `leader`.")
+        # Counted from a lead by the first player, the cards say how far round the turn has gone.
         leader = (mover - reduce(Table.then, setting.history, setting.start._replace(leader=0)).mover) % 4
     if setting.unseen & two and setting.hands[leader].bit_count() < setting.size:
         hands = tuple(hand | two * (seat == leader) for seat, hand in enumerate(setting.hands))

@@ -1,1 +1,1 @@
-"""The compiled searches. They take integers and arrays, and know the rules only as tables."""
+"""The compiled searches. They take the rules as tables, though that of Hearts knows its own pack."""

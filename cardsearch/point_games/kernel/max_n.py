@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from cardsearch.core.jit import compiled, inlined
 from cardsearch.point_games.kernel.state import (
+    KINDS_BITS,
     MOST_KEYED,
     SEATS,
     SHARE_BITS,
@@ -34,6 +35,7 @@ from cardsearch.tricks.kernel.intrinsics import count, first
 
 NOBODY, SEVERAL = SEATS, SEATS + 1
 """In place of the one seat that has taken all the points so far."""
+_SHOOTER_BITS = 3
 MOON = 26
 TIE = 1e-9
 
@@ -64,7 +66,7 @@ def _merit(state: State, held: int, trick: int, card: int) -> int:
     harmless = not points_of(trick) and (last_to_play or (count(others) >= 7 and not suit & (_HEARTS | _SUIT)))
     if harmless and card != _QUEEN:
         return 120 - card % 13
-    return -10 * risk + (-card % 13 if last_to_play else card % 13)
+    return -10 * risk + (12 - card % 13 if last_to_play else card % 13)
 
 
 @compiled(types.UniTuple(float64, SEATS)(STATE_TYPE, int64, int64, int64))
@@ -85,7 +87,7 @@ def search(state: State, held: int, trick: int, shooter: int) -> Shares:
                 c, d = MOON - 2.0 * MOON * (shooter == 2), MOON - 2.0 * MOON * (shooter == 3)
         elif state.size < count(held) <= min(MOST_KEYED, state.horizon):
             key, rest = key_of(state, held, trick)
-            rest = (state.era << 26 | rest) << 3 | shooter
+            rest = (state.era << KINDS_BITS | rest) << _SHOOTER_BITS | shooter
             slot = hashed(key ^ hashed(rest, 60), SHARE_BITS)
             known = state.share_keys[slot, 0] == key and state.share_keys[slot, 1] == rest
             if known:

@@ -21,6 +21,9 @@ SLOT_BITS, SHARE_BITS = 17, 17
 MOST_KEYED = 30
 """A table's key has room for so many cards."""
 FEATURES, WORTHS, GROUPS = 12, 6, 5
+_GROUP_BITS, _MOST_SINGLES = 4, 5
+KINDS_BITS = _MOST_SINGLES + GROUPS * _GROUP_BITS + 1
+"""The width of a key's second word in Hearts, which shares it with other things."""
 NO_CARD = -1
 
 RULES = (
@@ -153,11 +156,15 @@ def unbroken(state: State, held: int) -> bool:
 
 @inlined
 def key_of(state: State, held: int, leader: int) -> tuple[int, int]:
-    """Who holds each card in order, and what kinds of card they are. Deals that differ only in equals share it."""
+    """Who holds each card in order, and what kinds of card they are. Deals that differ only in equals share it.
+
+    From bit 0, the first word has the leader (2 bits) and each bit of the holders (`MOST_KEYED` twice). The second has
+    whether a suit is unbroken, how many cards are left of each group, and which single cards are.
+    """
     odd, high = gather(state.hands[1] | state.hands[3], held), gather(state.hands[2] | state.hands[3], held)
     kinds = gather(held, state.singles)
     for group in range(GROUPS):
-        kinds = kinds << 4 | count(held & state.groups[group])
+        kinds = kinds << _GROUP_BITS | count(held & state.groups[group])
     return (odd << MOST_KEYED | high) << 2 | leader, kinds << 1 | unbroken(state, held)
 
 

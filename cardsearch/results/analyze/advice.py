@@ -147,6 +147,8 @@ def _choice(findings: Findings) -> str:
             f"and best {in_belief}, at {belief}.{worse}"
         )
     close = f" {terms.too_close.format(_names(findings, rivals))}" if rivals else ""
+    if findings.position.heats and findings.averages and (unnamed := len(findings.averages.best) - len(play)):
+        close = f" It ties with {counted(unnamed, 'other choice')}.{close}"
     unknown = f" Whether another choice is better {in_belief} is not known." * shows_belief(findings)
     return f"Play {advice}. That is best {on_average}, at {average}.{close}{_caution(findings, play)}{unknown}"
 
