@@ -68,6 +68,7 @@ def results(folder):
         "deal --boards": cardsearch.deal(boards=1),
         "deal": cardsearch.deal("spade-or-diamond", deals=2),
         "decide": cardsearch.decide("allais"),
+        "decide --wealth": cardsearch.decide("lunch", wealth=20),
         "equilibrium": cardsearch.equilibrium("kuhn"),
         "equilibrium --policy": cardsearch.equilibrium("kuhn", policy="uniform"),
         "evaluation": cardsearch.check_evaluation("small-stakes"),

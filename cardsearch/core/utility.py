@@ -85,6 +85,11 @@ class Utility(ABC):
     @abstractmethod
     def name(self) -> str: ...
 
+    @property
+    def totals(self) -> tuple[Fraction, Fraction | None] | None:
+        """The least and the most that wealth plus payoff may be. It is None where wealth changes no choice."""
+        return None
+
     def __str__(self) -> str:
         means = f"a {'debt' if self.wealth < 0 else 'wealth'} of {numeral(abs(self.wealth))}"
         words = f"{self.name}, starting from {means}" if self.wealth else self.name
@@ -177,6 +182,10 @@ class Logarithmic(Utility):
     @property
     def name(self) -> str:
         return "log utility" if self.base == math.e else f"log utility (base {numeral(self.base)})"
+
+    @property
+    def totals(self) -> tuple[Fraction, None]:
+        return Fraction(0), None
 
     def _left(self, payoff: Number) -> Fraction:
         if (total := self._total(payoff)) <= 0:
@@ -311,6 +320,10 @@ class Tabulated(Utility):
     @property
     def name(self) -> str:
         return f"a utility table of {len(self.points)} points"
+
+    @property
+    def totals(self) -> tuple[Fraction, Fraction]:
+        return self.points[0][0], self.points[-1][0]
 
     def _payoff(self, utility: Fraction) -> Fraction:
         return _interpolate([(y, x) for x, y in self.points], utility) - self.wealth

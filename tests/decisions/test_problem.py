@@ -44,6 +44,59 @@ def test_the_neutral_the_reckless_and_the_rich_play_st_petersburg(options):
     assert decide("st-petersburg", **options).best == ["play"]
 
 
+def test_with_ten_dollars_one_should_pay_4_97_for_st_petersburg(run):
+    assert re.search(r"play +\$4.97 +\$5.47", run("st-petersburg --utility log --wealth 10")[1])
+    rich = decide("st-petersburg", wealth=1e30).valuations["play"]
+    assert rich.buying_price == pytest.approx(rich.certainty_equivalent)
+
+
+@pytest.mark.parametrize("utility", ["linear", "log", "exponential:50", "table:0=0,90=0.5,150=0.7,900=1"])
+@pytest.mark.parametrize("prizes", [(0, 300), (-60, 20), (-30, -5), (7, 7)])
+def test_whoever_pays_the_buying_price_is_no_better_off_and_no_worse(utility, prizes):
+    def toss(price):
+        lotteries = {"toss": [[0.5, prize - price] for prize in prizes], "nothing": 0}
+        return decide({"lotteries": lotteries}, utility=utility, wealth=100).valuations
+
+    paid = toss(toss(0)["toss"].buying_price)
+    assert paid["toss"].expected_utility == pytest.approx(paid["nothing"].expected_utility, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("utility", "wealth", "chance", "price"),
+    [
+        ("log", 0, "1/2", None),
+        ("log", -5, "1/2", None),
+        ("table:0=0,2000=1", 50, "1/2", None),
+        ("log", 5, "1/9999", 15),
+    ],
+)
+def test_a_buyer_cannot_go_beyond_the_range_of_the_utility(utility, wealth, chance, price):
+    lotteries = {"a": [[chance, 10], [str(1 - Fraction(chance)), 1000]]}
+    assert decide({"lotteries": lotteries}, utility=utility, wealth=wealth).valuations[
+        "a"
+    ].buying_price == pytest.approx(price)
+
+
+def test_named_prizes_are_valued_by_their_stated_utilities(run):
+    result = decide("stated-utilities")
+    assert [each.expected_utility for each in result.valuations.values()] == [Fraction("80.6"), Fraction("90.1")]
+    assert "Choose safe bet." in run("stated-utilities")[1]
+    assert json.loads(run("stated-utilities --format json")[1])["choices"][0]["expected_value"] is None
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"wealth": 5}, "utilities of their own"),
+        ({"lotteries": {"a": [[0.5, "cake"], [0.5, 3]]}}, "a: it pays money"),
+        ({"prizes": {"cake": "lots"}}, "the utility of 'cake'"),
+    ],
+)
+def test_stated_utilities_do_not_mix_with_money(keys, message):
+    with pytest.raises(CardsearchError, match=message):
+        decide({"prizes": {"cake": 2}, "lotteries": {"a": "cake"}} | keys)
+
+
 def test_a_series_that_grows_slowly_has_an_exact_mean():
     result = decide({"lotteries": {"slow": ST_PETERSBURG | {"growth": 1.5}}})
     assert result.to_dict()["choices"][0]["exact"]["expected_value"] == "4"

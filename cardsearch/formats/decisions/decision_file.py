@@ -10,7 +10,7 @@ from cardsearch.core.lottery import Outcome, Series, chances, money
 from cardsearch.decisions.axioms import Chooser
 from cardsearch.decisions.problem import Decision
 from cardsearch.decisions.statements import AnyMix, Item, Preference, Relation, prizes_in
-from cardsearch.formats.decisions.amounts import described, is_amount
+from cardsearch.formats.decisions.amounts import described, is_amount, parse_amount
 from cardsearch.formats.decisions.lotteries import Lotteries, name_key
 from cardsearch.formats.decisions.utility_text import parse_utility
 from cardsearch.formats.games.game_scenario import game_named
@@ -59,15 +59,18 @@ def build_decision(
         preferences = _preferences(_list(keys, "preferences"), lotteries, unit)
         if not isinstance(more_is_better := keys.get("more_is_better", True), bool):
             raise CardsearchError("more_is_better must be true or false.")
-        asked = utility is not None or wealth is not None or "utility" in keys
-        choices = _choices(keys, lotteries, unit) if asked or "choices" in keys or not preferences else {}
+        asked, stated = utility is not None or wealth is not None or "utility" in keys, _stated(keys)
+        if stated and (asked or "wealth" in keys):
+            raise CardsearchError("the prizes have utilities of their own. Leave out the utility and the wealth.")
+        choices = _choices(keys, lotteries, unit) if asked or stated or "choices" in keys or not preferences else {}
         if not choices and not preferences:
             raise CardsearchError("there is nothing to decide. Add [lotteries], or a list of `preferences`.")
         function = parse_utility(keys.get("utility", "linear"), keys.get("wealth", 0))
     function = parse_utility(
         keys.get("utility", "linear") if utility is None else utility, function.wealth if wealth is None else wealth
     )
-    return Decision(title, lotteries.named, choices, function, Chooser(preferences, more_is_better, unit), source)
+    chooser = Chooser(preferences, more_is_better, unit)
+    return Decision(title, lotteries.named, choices, function, chooser, source, stated)
 
 
 def _key(key: object) -> str:
@@ -120,8 +123,18 @@ def _lotteries(keys: Mapping[str, Any]) -> Lotteries:
             raise CardsearchError(
                 f"'{name}' stands below [lotteries], so TOML makes it a lottery. Move it above that line, or rename it."
             )
-    names = _names([*definitions, *_list(keys, "prizes")])
+    prizes = keys.get("prizes", [])
+    listed = _list({"prizes": list(prizes) if isinstance(prizes, Mapping) else prizes}, "prizes")
+    names = _names([*definitions, *listed])
     return Lotteries(dict(zip(names, definitions.values(), strict=False)), names[len(definitions) :])
+
+
+def _stated(keys: Mapping[str, Any]) -> dict[str, Fraction]:
+    stated, prizes = {}, keys.get("prizes")
+    for name, utility in prizes.items() if isinstance(prizes, Mapping) else ():
+        with located(f"prizes: the utility of {quoted(name)}"):
+            stated[name_key(name)] = parse_amount(utility)
+    return stated
 
 
 def _names(written: Iterable[object]) -> list[str]:

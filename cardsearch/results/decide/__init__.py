@@ -6,10 +6,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from cardsearch.core.lottery import Number, Prize, chances
+from cardsearch.core.lottery import Number, Prize, chances, numeral
 from cardsearch.decisions.axioms import MOST_BREACHES, Axiom, Breach
 from cardsearch.decisions.fitting import Fit
-from cardsearch.decisions.problem import Decision, Valuation
+from cardsearch.decisions.problem import MOST_PRICED, Decision, Valuation
 from cardsearch.results.decide.wording import DEMANDS, amount, exact, explain, in_words, prize_name, prospects
 from cardsearch.results.page import Cell, Frame, Page, Row, Section, Strong, sheet
 from cardsearch.results.result import SCHEMA, Columns, Result, frame, records
@@ -40,10 +40,11 @@ class DecisionAnalysis(Result):
 
     def to_dict(self) -> dict[str, Any]:
         utility = self.decision.utility
+        name = "stated utilities" if self.decision.stated else utility.name
         return {
             "schema": SCHEMA,
             "title": self.decision.title,
-            "utility": utility.name if self.valuations else None,
+            "utility": name if self.valuations else None,
             "wealth": float(utility.wealth),
             "choices": [_record(name, valuation) for name, valuation in self.valuations.items()],
             "best": self.best,
@@ -72,7 +73,9 @@ class DecisionAnalysis(Result):
             rows = [[name, prospects(outcome, self._unit)] for name, outcome in shown.items()]
             sheets.append(sheet(decision.title, ["Lottery", "Prizes and their chances"], rows))
         if self.valuations:
-            sheets.append(self._choice_sheet())
+            sheets.append(self._stated_sheet() if decision.stated else self._choice_sheet())
+        if decision.utility.wealth and 0 < len(self.valuations) <= MOST_PRICED:
+            sheets.append(self._price_sheet())
         if self.fit:
             sheets.append(self._fit_sheet(self.fit))
         if self.breaches:
@@ -89,7 +92,8 @@ class DecisionAnalysis(Result):
     def _choice_columns(self) -> Columns:
         valuations = self.valuations.values()
         figures = {figure: [_float(getattr(each, figure)) for each in valuations] for figure in _FIGURES}
-        return {"choice": list(self.valuations), **figures, "best": [each.best for each in valuations]}
+        best, prices = [each.best for each in valuations], [_float(each.buying_price) for each in valuations]
+        return {"choice": list(self.valuations), **figures, "best": best, "buying_price": prices}
 
     def _fit_columns(self, fit: Fit) -> Columns:
         ranked = _ranked(fit)
@@ -113,7 +117,7 @@ class DecisionAnalysis(Result):
 
     def _choice_sheet(self) -> Section:
         def row(name: str, valuation: Valuation) -> Row:
-            utility, premium = valuation.expected_utility, valuation.risk_premium
+            utility = valuation.expected_utility
             expected = (
                 "out of range" if utility is None else "infinite" if math.isinf(utility) else f"{float(utility):,.7g}"
             )
@@ -122,13 +126,35 @@ class DecisionAnalysis(Result):
                 amount(valuation.expected_value, self._unit),
                 Cell(utility, expected, valuation.best and len(self.valuations) > 1),
                 amount(valuation.certainty_equivalent, self._unit),
-                "undefined" if premium is None else amount(premium, self._unit),
+                amount(valuation.risk_premium, self._unit),
             ]
 
         header = ["Choice", *(figure.replace("_", " ").capitalize() for figure in _FIGURES)]
         rows = [row(*each) for each in self.valuations.items()]
         legend = _LEGEND + " * marks the most expected utility." * (len(rows) > 1)
         return sheet(f"With {self.decision.utility}", header, rows, [" ".join(self._verdict()), legend])
+
+    def _price_sheet(self) -> Section:
+        rows: list[Row] = [
+            [name, amount(each.buying_price, self._unit), amount(each.certainty_equivalent, self._unit)]
+            for name, each in self.valuations.items()
+        ]
+        notes = ["A buyer pays out of the wealth, and then bears the risk with less. A seller has both to begin with."]
+        if any(each.buying_price is None for each in self.valuations.values()):
+            notes.append("A price is undefined where the utility does not cover the wealth, before or after paying.")
+        return sheet("Buying and selling", ["Choice", "Most to pay", "Least to sell for"], rows, notes)
+
+    def _stated_sheet(self) -> Section:
+        several = len(self.valuations) > 1
+        rows: list[Row] = [
+            [name, Cell(each.expected_utility, f"{_float(each.expected_utility):,.7g}", each.best and several)]
+            for name, each in self.valuations.items()
+        ]
+        utilities = ", ".join(f"{prize} {numeral(utility)}" for prize, utility in self.decision.stated.items())
+        notes = [f"Choose {' or '.join(self.best)}. * marks the most expected utility."] * several
+        return sheet(
+            "With stated utilities", ["Choice", "Expected utility"], rows, [*notes, f"Utilities: {utilities}."]
+        )
 
     def _verdict(self) -> Iterator[str]:
         best, valuations = self.best, self.valuations
@@ -140,7 +166,7 @@ class DecisionAnalysis(Result):
             yield f"Expected utility cannot rank {' and '.join(best)}: each is worth {sure}."
         else:
             yield f"Choose {' or '.join(best)}, worth {sure}."
-        most = max(each.expected_value for each in valuations.values())
+        most = max(each.expected_value for each in valuations.values() if each.expected_value is not None)
         richest = [name for name, each in valuations.items() if each.expected_value == most]
         if set(richest).isdisjoint(best):
             yield f"Expected value alone would choose {' or '.join(richest)}."
@@ -191,7 +217,7 @@ def _float(number: Number | None) -> float | None:
 
 def _record(name: str, valuation: Valuation) -> dict[str, Any]:
     """JSON has no infinity, so such a figure is null, and is named under `infinite` with its sign."""
-    figures = {figure: getattr(valuation, figure) for figure in _FIGURES}
+    figures = {figure: getattr(valuation, figure) for figure in (*_FIGURES, "buying_price")}
     infinite = {figure: 1 if number > 0 else -1 for figure, number in figures.items() if number and math.isinf(number)}
     return {
         "choice": name,

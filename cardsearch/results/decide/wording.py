@@ -143,8 +143,10 @@ def percent(chance: Fraction) -> str:
     return str(chance) if chance.denominator < 10**6 else f"about {float(100 * chance):.6g}%"
 
 
-def amount(number: Number, unit: str) -> Cell:
+def amount(number: Number | None, unit: str) -> Cell:
     """An amount is shown to the cent, or to three digits if it is very small."""
+    if number is None:
+        return Cell(None, "undefined")
     if math.isinf(number):
         return Cell(number, "infinite" if number > 0 else "minus infinite")
     rounded = round(float(number), 2) if abs(float(number)) >= 0.1 else float(f"{float(number):.3g}")
