@@ -73,7 +73,7 @@ def value_choices(choices: Mapping[str, Outcome], utility: Utility) -> dict[str,
 
     def valuation(outcome: Outcome, worth: Number) -> Valuation:
         mean = certainty_equivalent(outcome, Linear())
-        price = buying_price(outcome, utility) if len(choices) <= MOST_PRICED else None
+        price = buying_price(outcome, utility) if len(choices) <= MOST_PRICED or utility.totals is None else None
         if worth == math.inf:
             return Valuation(mean, math.inf, worth, None if mean == math.inf else -math.inf, True, price)
         best = worth == most or (not utility.exact and most - worth <= ROUNDING * _size(outcome, worth))
@@ -120,9 +120,12 @@ def buying_price(outcome: Outcome, utility: Utility) -> Number | None:
         return price(step) - certainty_equivalent(outcome, replace(utility, wealth=wealth - price(step)))
 
     covered = wealth > poorest if richest is None else low <= high and overpaid(0) <= 0 <= overpaid(_PRICE_STEPS)
-    return (
-        float(price(bisect_left(range(_PRICE_STEPS), True, key=lambda step: overpaid(step) >= 0))) if covered else None
-    )
+    if not covered or not worth:
+        return 0.0 if covered else None
+    try:
+        return float(price(bisect_left(range(_PRICE_STEPS), True, key=lambda step: overpaid(step) >= 0)))
+    except CardsearchError:  # To a poorer buyer, a series may multiply the wealth by more than a float can hold.
+        return None
 
 
 def certainty_equivalent(outcome: Outcome, utility: Utility) -> Number:

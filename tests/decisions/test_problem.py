@@ -77,6 +77,16 @@ def test_a_buyer_cannot_go_beyond_the_range_of_the_utility(utility, wealth, chan
     ].buying_price == pytest.approx(price)
 
 
+def test_a_fair_bet_is_priced_at_exactly_nothing():
+    fair = decide({"lotteries": {"a": [["2/3", -10], ["1/3", 20]]}}, utility="table:0=0,1000=1", wealth=100)
+    assert fair.valuations["a"].buying_price == 0
+
+
+def test_a_price_too_large_to_compute_leaves_the_other_figures():
+    vast = decide({"lotteries": {"a": {"first": 1, "growth": 1e30, "stop": 0.145}}}, utility="log", wealth=1e10)
+    assert (vast.valuations["a"].buying_price, vast.valuations["a"].certainty_equivalent > 1e178) == (None, True)
+
+
 def test_named_prizes_are_valued_by_their_stated_utilities(run):
     result = decide("stated-utilities")
     assert [each.expected_utility for each in result.valuations.values()] == [Fraction("80.6"), Fraction("90.1")]
@@ -88,6 +98,7 @@ def test_named_prizes_are_valued_by_their_stated_utilities(run):
     ("keys", "message"),
     [
         ({"wealth": 5}, "utilities of their own"),
+        ({"preferences": ["cake ~ a"]}, "utilities of their own"),
         ({"lotteries": {"a": [[0.5, "cake"], [0.5, 3]]}}, "a: it pays money"),
         ({"prizes": {"cake": "lots"}}, "the utility of 'cake'"),
     ],

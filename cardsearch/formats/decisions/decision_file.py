@@ -60,9 +60,12 @@ def build_decision(
         if not isinstance(more_is_better := keys.get("more_is_better", True), bool):
             raise CardsearchError("more_is_better must be true or false.")
         asked, stated = utility is not None or wealth is not None or "utility" in keys, _stated(keys)
-        if stated and (asked or "wealth" in keys):
-            raise CardsearchError("the prizes have utilities of their own. Leave out the utility and the wealth.")
-        choices = _choices(keys, lotteries, unit) if asked or stated or "choices" in keys or not preferences else {}
+        if stated and (asked or preferences or "wealth" in keys):
+            raise CardsearchError(
+                "the prizes have utilities of their own. Leave out any utility, wealth or preferences, "
+                "or list the prizes by name alone."
+            )
+        choices = _choices(keys, lotteries, unit) if asked or "choices" in keys or not preferences else {}
         if not choices and not preferences:
             raise CardsearchError("there is nothing to decide. Add [lotteries], or a list of `preferences`.")
         function = parse_utility(keys.get("utility", "linear"), keys.get("wealth", 0))

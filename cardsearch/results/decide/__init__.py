@@ -74,7 +74,7 @@ class DecisionAnalysis(Result):
             sheets.append(sheet(decision.title, ["Lottery", "Prizes and their chances"], rows))
         if self.valuations:
             sheets.append(self._stated_sheet() if decision.stated else self._choice_sheet())
-        if decision.utility.wealth and 0 < len(self.valuations) <= MOST_PRICED:
+        if decision.utility.wealth and self.valuations:
             sheets.append(self._price_sheet())
         if self.fit:
             sheets.append(self._fit_sheet(self.fit))
@@ -139,9 +139,15 @@ class DecisionAnalysis(Result):
             [name, amount(each.buying_price, self._unit), amount(each.certainty_equivalent, self._unit)]
             for name, each in self.valuations.items()
         ]
-        notes = ["A buyer pays out of the wealth, and then bears the risk with less. A seller has both to begin with."]
+        notes = [
+            "A buyer bears the risk with the wealth less the price, and a seller with all the wealth. "
+            "A price below 0 is paid to whoever takes the lottery on."
+        ]
         if any(each.buying_price is None for each in self.valuations.values()):
-            notes.append("A price is undefined where the utility does not cover the wealth, before or after paying.")
+            notes.append(
+                f"The most to pay is sought for at most {MOST_PRICED} choices, and is undefined where the wealth, or "
+                "some outcome after paying, is beyond the utility's range. A table may need more points."
+            )
         return sheet("Buying and selling", ["Choice", "Most to pay", "Least to sell for"], rows, notes)
 
     def _stated_sheet(self) -> Section:
