@@ -73,7 +73,9 @@ def value_choices(choices: Mapping[str, Outcome], utility: Utility) -> dict[str,
 
     def valuation(outcome: Outcome, worth: Number) -> Valuation:
         mean = certainty_equivalent(outcome, Linear())
-        price = buying_price(outcome, utility) if len(choices) <= MOST_PRICED or utility.totals is None else None
+        price = (
+            _buying_price(outcome, worth, utility) if len(choices) <= MOST_PRICED or utility.totals is None else None
+        )
         if worth == math.inf:
             return Valuation(mean, math.inf, worth, None if mean == math.inf else -math.inf, True, price)
         best = worth == most or (not utility.exact and most - worth <= ROUNDING * _size(outcome, worth))
@@ -99,9 +101,8 @@ def _value_by_stated(choices: Mapping[str, Outcome], stated: Mapping[str, Fracti
     return {name: Valuation(None, mean, None, None, mean == most) for name, mean in means.items()}
 
 
-def buying_price(outcome: Outcome, utility: Utility) -> Number | None:
-    """The price at which the lottery, to someone who has paid it, is worth just that price."""
-    worth = certainty_equivalent(outcome, utility)
+def _buying_price(outcome: Outcome, worth: Number, utility: Utility) -> Number | None:
+    """The price at which the lottery, to someone who has paid it, is worth that price. `worth` is before paying."""
     if utility.totals is None:
         return worth if utility.exact else float(worth)
     (poorest, richest), wealth = utility.totals, utility.wealth
@@ -120,8 +121,10 @@ def buying_price(outcome: Outcome, utility: Utility) -> Number | None:
         return price(step) - certainty_equivalent(outcome, replace(utility, wealth=wealth - price(step)))
 
     covered = wealth > poorest if richest is None else low <= high and overpaid(0) <= 0 <= overpaid(_PRICE_STEPS)
-    if not covered or not worth:
-        return 0.0 if covered else None
+    if not covered:
+        return None
+    if not worth:
+        return 0.0
     try:
         return float(price(bisect_left(range(_PRICE_STEPS), True, key=lambda step: overpaid(step) >= 0)))
     except CardsearchError:  # To a poorer buyer, a series may multiply the wealth by more than a float can hold.
