@@ -145,14 +145,20 @@ def _play_trick(
     return verdict, limits
 
 
+@compiled(UniTuple(int64, 2)(STATE_TYPE, UniTuple(int64, 4), int64, int64, int64))
+def verdict_and_limits(state: State, hands: Hands, lengths: int, target: int, forced: int) -> tuple[int, int]:
+    """`search`, with the limits of leeway.py."""
+    state.nodes += 1
+    verdict, limits = (UNKNOWN, 0) if forced else quick_verdict(state, hands, lengths, target)
+    if verdict == UNKNOWN:
+        return _play_trick(state, hands[0], hands[1], hands[2], hands[3], lengths, target, forced)
+    return verdict, limits
+
+
 @compiled(int64(STATE_TYPE, UniTuple(int64, 4), int64, int64, int64))
 def search(state: State, hands: Hands, lengths: int, target: int, forced: int) -> int:
     """The verdict on the leader's side taking `target` tricks, where 0 < `target` <= the tricks left.
 
     Whoever holds one of the cards `forced` must play it to this trick: that is how a search starts in mid-trick.
     """
-    state.nodes += 1
-    verdict = UNKNOWN if forced else quick_verdict(state, hands, lengths, target)[0]
-    if verdict == UNKNOWN:
-        verdict = _play_trick(state, hands[0], hands[1], hands[2], hands[3], lengths, target, forced)[0]
-    return verdict
+    return verdict_and_limits(state, hands, lengths, target, forced)[0]

@@ -16,6 +16,7 @@ Two discards leave the same hand but for one such exchange. So when one fails, t
 from cardsearch.core.jit import inlined
 from cardsearch.tricks.cards import PACK, WHOLE_SUIT
 from cardsearch.tricks.kernel.bits import LANE_START, TOPS, Hands, suits_of, turned
+from cardsearch.tricks.kernel.intrinsics import last
 
 NO_GROWING = 1
 _TWO_FEWER, _ONE_FEWER, _NO_FEWER = 2, 4, 8
@@ -74,6 +75,17 @@ def no_better(turn: int, discard: int, verdict: int, limits: int, trumps: int, c
         return 0, limits
     spared = (~own >> 3 & TOPS) * WHOLE_SUIT & ~trumps & cards
     return spared, limits | limits << 1 & suits_of(spared) * (_ONE_FEWER | _NO_FEWER) << 4 * turn
+
+
+@inlined
+def exchangeable(limits: int, suit: int, turn: int) -> int:
+    """How many cards of a side suit a turn may pass to its partner, unseen by the winning side.
+
+    That side does not know which suit a new card came in exchange for, and pretends that it was any which may vary.
+    A wrong guess lets that suit grow, so a suit may vary only if it may grow in both hands.
+    """
+    own, partners = limits >> 16 * suit + 4 * turn & 15, limits >> 16 * suit + 4 * (turn ^ 2)
+    return 0 if (own | partners) & NO_GROWING else 3 - last(own) if own else 13
 
 
 @inlined

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from cardsearch.core.jit import compiled, inlined
 from cardsearch.tricks.kernel.intrinsics import count, first, gather, hashed, scatter
 from cardsearch.tricks.kernel.layout_sets import Words, fill, flip
-from cardsearch.tricks.kernel.line_state import LINE_TYPE, MOST_BLOCKS, TABLE_BITS, Memory, allocate, mixed
+from cardsearch.tricks.kernel.line_state import LINE_TYPE, MOST_BLOCKS, POOL_BITS, Memory, allocate, mixed
 
 COUNTS, HELD, LAYOUTS, SIZE, TOPS_LEFT, MARKS, SLOTS, LENGTHS, _ROWS, _SETS, _LIST, _CHILDREN = range(1, 13)
 """The cards in each block; seat 3's share; the number of layouts; the words in a set; the tops of the blocks that have
@@ -62,6 +62,16 @@ def void_in(memory: Memory, pool: int, seat: int, suit: int) -> int:
 
 
 @inlined
+def keep_lengths(memory: Memory, pool: int, layouts: int, suit: int, low: int, high: int) -> None:
+    """Take out of a set the layouts in which seat 3 has fewer than `low` or more than `high` cards of a suit."""
+    words = memory.words
+    for length in range(suit_length(memory, pool, suit) + 1):
+        barred = with_length(memory, pool, suit, length)
+        for i in range(0 if low <= length <= high else field(memory, pool, SIZE)):
+            words[uint64(layouts + i)] &= ~words[uint64(barred + i)]
+
+
+@inlined
 def hand_at(memory: Memory, pool: int, index: int) -> int:
     return int(memory.words[uint64(field(memory, pool, _LIST) + index)])
 
@@ -76,17 +86,14 @@ def _lowest_layout(counts: int, held: int) -> int:
 
 
 @inlined
-def _list_layouts(memory: Memory, counts: int, held: int) -> int:
-    """Write the layouts to new words, and count them. Each moves one card of the last to a later block."""
-    start, layout = memory.used, _lowest_layout(counts, held)
-    while True:
-        memory.words[allocate(memory, 1)] = layout
-        block = earlier = 0
-        while block < memory.blocks and (not earlier or nibble(layout, block) == nibble(counts, block)):
-            block, earlier = block + 1, earlier + nibble(layout, block)
-        if block == memory.blocks:
-            return int(memory.used - start)
-        layout = ((layout >> 4 * block) + 1) << 4 * block | _lowest_layout(counts, earlier - 1)
+def _next_layout(memory: Memory, counts: int, layout: int) -> int:
+    """It moves one card to a later block. After the last layout comes 0."""
+    earlier = 0
+    for block in range(memory.blocks):
+        if earlier and nibble(layout, block) < nibble(counts, block):
+            return ((layout >> 4 * block) + 1) << 4 * block | _lowest_layout(counts, earlier - 1)
+        earlier += nibble(layout, block)
+    return 0
 
 
 @inlined
@@ -97,12 +104,22 @@ def _dealt(share: int, cards: int) -> int:
 
 
 @inlined
-def _new_pool(memory: Memory, counts: int, held: int) -> int:
+def _known_pool(memory: Memory, counts: int, held: int) -> int:
+    """0 if there is none yet."""
+    pool: int = memory.pools[hashed(mixed(counts, held), POOL_BITS)]
+    while pool and (field(memory, pool, COUNTS) != counts or field(memory, pool, HELD) != held):
+        pool = memory.words[pool]
+    return pool
+
+
+@compiled(int64(LINE_TYPE, int64, int64, int64))
+def _empty_pool(memory: Memory, counts: int, held: int, layouts: int) -> int:
+    """A new pool, with all its sets empty and no hand listed yet."""
     words, pool = memory.words, allocate(memory, _CHILDREN + 2 * memory.blocks)
     fill(words, pool, memory.used - pool, 0)
-    words[pool + COUNTS], words[pool + HELD], words[pool + _LIST] = counts, held, memory.used
-    layouts = words[pool + LAYOUTS] = _list_layouts(memory, counts, held)
-    size = words[pool + SIZE] = (layouts + 63) >> 6
+    slot, size = hashed(mixed(counts, held), POOL_BITS), (layouts + 63) >> 6
+    words[pool], memory.pools[slot] = memory.pools[slot], pool
+    words[pool + COUNTS], words[pool + HELD], words[pool + LAYOUTS], words[pool + SIZE] = counts, held, layouts, size
     for block in range(memory.blocks):
         if nibble(counts, block):
             top = memory.tops[block]
@@ -114,11 +131,25 @@ def _new_pool(memory: Memory, counts: int, held: int) -> int:
     for suit in range(4):
         words[pool + _ROWS] |= rows << 8 * suit
         rows += suit_length(memory, pool, suit) + 1
-    sets = words[pool + _SETS] = allocate(memory, rows * size)
-    fill(words, sets, rows * size, 0)
+    words[pool + _SETS] = allocate(memory, rows * size)
+    fill(words, words[pool + _SETS], rows * size, 0)
+    words[pool + _LIST] = allocate(memory, layouts)
+    return pool
+
+
+@compiled(int64(LINE_TYPE, int64, int64))
+def pool_of(memory: Memory, counts: int, held: int) -> int:
+    """The pool in which the blocks have `counts` cards, and seat 3 has `held` of them."""
+    pool = _known_pool(memory, counts, held)
+    if pool:
+        return pool
+    layouts, layout = 1, _next_layout(memory, counts, _lowest_layout(counts, held))
+    while layout:
+        layouts, layout = layouts + 1, _next_layout(memory, counts, layout)
+    words, pool, layout = memory.words, _empty_pool(memory, counts, held, layouts), _lowest_layout(counts, held)
     for index in range(layouts):
-        layout, lengths, hand = words[words[pool + _LIST] + index], 0, 0
-        flip(words, sets, index)
+        lengths = hand = 0
+        flip(words, every_layout(memory, pool), index)
         for block in range(memory.blocks):
             lengths += nibble(layout, block) << 4 * (memory.tops[block] >> 4)
             hand |= scatter(_dealt(nibble(layout, block), nibble(counts, block)), memory.slots[block])
@@ -128,20 +159,38 @@ def _new_pool(memory: Memory, counts: int, held: int) -> int:
                 flip(words, holding(memory, pool, 1, block), index)
         for suit in range(4):
             flip(words, with_length(memory, pool, suit, nibble(lengths, suit)), index)
-        words[words[pool + _LIST] + index] = hand
+        words[words[pool + _LIST] + index], layout = hand, _next_layout(memory, counts, layout)
     return pool
 
 
-@compiled(int64(LINE_TYPE, int64, int64))
-def pool_of(memory: Memory, counts: int, held: int) -> int:
-    """The pool in which the blocks have `counts` cards, and seat 3 has `held` of them."""
-    slot = hashed(mixed(counts, held), TABLE_BITS)
-    pool: int = memory.pools[slot]
-    while pool and (field(memory, pool, COUNTS) != counts or field(memory, pool, HELD) != held):
-        pool = memory.words[pool]
-    if not pool:
-        pool = _new_pool(memory, counts, held)
-        memory.words[pool], memory.pools[slot] = memory.pools[slot], pool
+@compiled(int64(LINE_TYPE, int64, int64, int64))
+def _narrowed_pool(memory: Memory, parent: int, seat: int, block: int) -> int:
+    """`pool_of` the cards left after one from a block. It narrows the parent's sets, which is far quicker."""
+    counts, held = field(memory, parent, COUNTS) - (1 << 4 * block), field(memory, parent, HELD) - (seat >> 1)
+    pool = _known_pool(memory, counts, held)
+    if pool:
+        return pool
+    words, kept, size = memory.words, holding(memory, parent, seat, block), field(memory, parent, SIZE)
+    pool = _empty_pool(memory, counts, held, number_in(words, kept, kept, kept, size))
+    for row in range(1 + 2 * memory.blocks):  # In rising order, since `narrow` may clear a word of the next.
+        target = every_layout(memory, pool) + row * field(memory, pool, SIZE)
+        narrow(words, target, every_layout(memory, parent) + row * size, kept, kept, size)
+    for suit in range(4):
+        gone = seat == 3 and suit == memory.tops[block] >> 4
+        for length in range(suit_length(memory, pool, suit) + 1):
+            source = with_length(memory, parent, suit, length + gone)
+            narrow(words, with_length(memory, pool, suit, length), source, kept, kept, size)
+
+    slots, cards, listed, index = memory.slots[block], nibble(counts, block), field(memory, pool, _LIST), 0
+    still_held = holding(memory, pool, seat, block)
+    for i in range(size):
+        word = words[uint64(kept + i)]
+        while word:
+            hand = hand_at(memory, parent, 64 * i + first(word))
+            share = count(hand & slots) - (seat >> 1)
+            words[uint64(listed + index)] = hand & ~slots | scatter(_dealt(share, cards), slots)
+            words[uint64(still_held + (index >> 6))] ^= (share == (0 if seat == 3 else cards)) << (index & 63)
+            index, word = index + 1, word & (word - 1)
     return pool
 
 
@@ -155,8 +204,7 @@ def layouts_of(memory: Memory, pool: int) -> NDArray[np.int64]:
 def pool_after(memory: Memory, pool: int, seat: int, block: int) -> int:
     link = uint64(pool + _CHILDREN + 2 * block + (seat >> 1))
     if not memory.words[link]:
-        counts, held = field(memory, pool, COUNTS) - (1 << 4 * block), field(memory, pool, HELD) - (seat >> 1)
-        memory.words[link] = pool_of(memory, counts, held)
+        memory.words[link] = _narrowed_pool(memory, pool, seat, block)
     return int(memory.words[link])
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from cardsearch.core.jit import compiled, inlined
 from cardsearch.tricks.kernel.bits import LANE_START, down_to, lane, playable
 from cardsearch.tricks.kernel.intrinsics import count, first, gather, last, scatter
-from cardsearch.tricks.kernel.layout_sets import NO_ITEM, add, common_item, fill, flip, has, intersect
+from cardsearch.tricks.kernel.layout_sets import NO_ITEM, add, common_item, fill, flip, has, intersect, within
 from cardsearch.tricks.kernel.line_memory import (
     BETWEEN_SUITS,
     HOPES,
@@ -50,7 +50,7 @@ from cardsearch.tricks.kernel.line_pools import (
     void_in,
     widened,
 )
-from cardsearch.tricks.kernel.line_sight import likeliest_card, makes, makes_surely, sure_of
+from cardsearch.tricks.kernel.line_sight import LOSES, MAKES_BLIND, face_up, likeliest_card, makes, sure_of
 from cardsearch.tricks.kernel.line_state import (
     LINE_TYPE,
     MOST_BLOCKS,
@@ -214,18 +214,17 @@ def _defenders_turn(
 
 
 @inlined
-def _lost_double_dummy(memory: Memory, state: State, spot: Spot, asked: int, node: int, size: int) -> int:
+def _lost_double_dummy(memory: Memory, state: State, spot: Spot, asked: int, node: int, stack: int, size: int) -> int:
     """A layout of the set that declarer loses even face up, or `NO_ITEM`."""
     words = memory.words
     for i in range(size):
         word = words[uint64(asked + i)] & ~words[uint64(node + SETS + i)]
         while word:
-            won = makes(memory, state, spot, 64 * i + first(word))
-            if not state.abandoned:
-                words[uint64(node + SETS + size * (not won) + i)] |= word & -word
-            if state.abandoned or not won:
+            if face_up(memory, state, spot, 64 * i + first(word), stack) == LOSES:
+                words[uint64(node + SETS + size + i)] |= word & -word * (not state.abandoned)
                 return 64 * i + first(word)
-            word &= word - 1
+            add(words, node + SETS, stack, stack, size)
+            word &= ~words[uint64(stack + i)]
     return NO_ITEM
 
 
@@ -256,7 +255,7 @@ def _new_trick(
     if find_conflict(memory, node, asked, answer, size):
         return LOST
     guide = guide if misses & (misses - 1) else abs(guide)
-    lost = _lost_double_dummy(memory, state, spot, asked, node, size) if proving and guide >= 0 else NO_ITEM
+    lost = _lost_double_dummy(memory, state, spot, asked, node, stack, size) if proving and guide >= 0 else NO_ITEM
     if lost != NO_ITEM:
         words[uint64(node + MISSES)] += 1
         return _only(memory, answer, lost, size)
@@ -264,10 +263,9 @@ def _new_trick(
     if memory.probes_left < 0 and not proving:
         intersect(words, answer, asked, asked, size)
         return LOST
-    alone = proving and not spot.cue and number_in(words, asked, asked, asked, size) == 1
-    if alone and makes_surely(memory, state, spot, first_layout(words, asked)):
+    outcome = face_up(memory, state, spot, first_layout(words, asked), answer) if proving and not spot.cue else LOSES
+    if outcome == MAKES_BLIND and within(words, asked, answer, size):
         strategy = SURE
-        intersect(words, answer, asked, asked, size)
     else:
         strategy = search(memory, state, spot, asked, answer, stack, proving, guide)
     if strategy == LOST:

@@ -10,9 +10,10 @@ from numba import boolean, int64, uint64
 from cardsearch.core.jit import compiled, inlined
 from cardsearch.tricks.kernel.bits import WON, Hands, better, lengths_of, repacked, rotated
 from cardsearch.tricks.kernel.card_values import takes
-from cardsearch.tricks.kernel.double_dummy import search
+from cardsearch.tricks.kernel.double_dummy import verdict_and_limits
 from cardsearch.tricks.kernel.intrinsics import count, first, gather, scatter
 from cardsearch.tricks.kernel.layout_sets import NO_ITEM, common_item, intersect
+from cardsearch.tricks.kernel.leeway import exchangeable
 from cardsearch.tricks.kernel.line_pools import (
     HELD,
     SIZE,
@@ -21,6 +22,7 @@ from cardsearch.tricks.kernel.line_pools import (
     field,
     first_layout,
     hand_at,
+    keep_lengths,
     nibble,
     suit_length,
     with_length,
@@ -28,11 +30,15 @@ from cardsearch.tricks.kernel.line_pools import (
 from cardsearch.tricks.kernel.line_state import LINE_TYPE, SPOT_TYPE, Memory, Spot, card_at, mover
 from cardsearch.tricks.kernel.ordering import best_card, ranking, survey
 from cardsearch.tricks.kernel.state import STATE_TYPE, State
-from cardsearch.tricks.kernel.sure_tricks import sure_verdict, tallies_of
+from cardsearch.tricks.kernel.sure_tricks import ruffing_verdict, sure_verdict, tallies_of
 from cardsearch.tricks.kernel.table import UNKNOWN, clear
 
 MOST_ENTRIES = 400_000
 """A fuller double-dummy table is slower than an empty one."""
+
+LOSES, MAKES, MAKES_BLIND = range(3)
+"""The last means that a proof holds whatever ranks the defenders choose within their blocks: they take no more
+tricks, or none of those ranks mattered. It is then one strategy for all the layouts that it wins."""
 
 
 class _Deal(NamedTuple):
@@ -99,17 +105,42 @@ def likeliest_card(memory: Memory, state: State, spot: Spot, index: int, cards: 
     return first(scatter(gather(1 << card, options), cards))
 
 
-@compiled(boolean(LINE_TYPE, STATE_TYPE, SPOT_TYPE, int64))
-def makes_surely(memory: Memory, state: State, spot: Spot, index: int) -> bool:
-    """Whether declarer wins one layout as a trick begins, whatever ranks the defenders choose within their blocks.
+@inlined
+def _keep_holders(memory: Memory, pool: int, layouts: int, hand: int, ranks: int) -> None:
+    """Take out of a set the layouts in which seat 3 has other cards among those ranks than `hand` has."""
+    for i in range(field(memory, pool, SIZE) if ranks else 0):
+        word = memory.words[uint64(layouts + i)]
+        while word:
+            if (hand_at(memory, pool, 64 * i + first(word)) ^ hand) & ranks:
+                memory.words[uint64(layouts + i)] ^= word & -word
+            word &= word - 1
 
-    Winning it double dummy proves that if the defenders take no more tricks, or if none of those ranks mattered.
+
+@compiled(int64(LINE_TYPE, STATE_TYPE, SPOT_TYPE, int64, int64))
+def face_up(memory: Memory, state: State, spot: Spot, index: int, alike: int) -> int:
+    """How one layout fares double dummy, as a trick begins. If it is won, `alike` has all that the same proof wins.
+
+    Those agree with it on the ranks that mattered, and their lengths are within its leeway.
     """
-    deal, left = _deal(memory, spot, index), count(spot.first_hand)
-    target = left - spot.need + 1 if spot.leader & 1 else spot.need
-    verdict = search(state, deal.hands, lengths_of(deal.hands), target, 0)
-    won = (verdict >= WON) != bool(spot.leader & 1) and not state.abandoned
-    return won and (spot.need == left or not verdict & repacked(memory.vague, deal.live))
+    pool, deal, left = spot.pool, _deal(memory, spot, index), count(spot.first_hand)
+    if state.entries_used > MOST_ENTRIES:
+        clear(state)
+    lengths, target = lengths_of(deal.hands), left - spot.need + 1 if spot.leader & 1 else spot.need
+    verdict, limits = verdict_and_limits(state, deal.hands, lengths, target, 0)
+    if (verdict >= WON) == bool(spot.leader & 1) or state.abandoned:
+        return LOSES
+
+    intersect(memory.words, alike, every_layout(memory, pool), every_layout(memory, pool), field(memory, pool, SIZE))
+    fourth = 3 - spot.leader
+    for suit in range(4):
+        length, side_suit = nibble(lengths, 4 * suit + fourth), not state.trumps >> 16 * suit & 1
+        fewer, more = exchangeable(limits, suit, fourth), exchangeable(limits, suit, fourth ^ 2)
+        keep_lengths(memory, pool, alike, suit, length - fewer * side_suit, length + more * side_suit)
+    ranks = scatter(gather(verdict, repacked(deal.live, deal.live)), deal.live) & field(memory, pool, SLOTS)
+    for block in range(memory.blocks if ranks & memory.vague else 0):
+        ranks |= memory.slots[block] if ranks & memory.slots[block] else 0
+    _keep_holders(memory, pool, alike, hand_at(memory, pool, index), ranks)
+    return MAKES_BLIND if spot.need == left or not ranks & memory.vague else MAKES
 
 
 @inlined
@@ -124,15 +155,31 @@ def _sure(memory: Memory, state: State, spot: Spot, hands: Hands, least: int, mo
     return sure_verdict(hands, tallies_of(longest), tallies_of(shortest), state.trumps, spot.need)[0] >= WON
 
 
+@inlined
+def _sure_to_get_in(memory: Memory, state: State, spot: Spot, hands: Hands) -> bool:
+    """With a defender on lead: whether declarer's trumps, and the winners behind them, are enough in any layout."""
+    if not state.trumps:
+        return False
+    lengths, target = lengths_of(hands), count(hands[0]) - spot.need + 1
+    own = tallies_of(lengths)
+    if UNKNOWN < sure_verdict(hands, own, own, state.trumps, target)[0] < WON:
+        return True
+    for suit in range(4):  # At worst, one defender has all of a suit.
+        lengths = lengths & ~(0xF0F << 16 * suit) | suit_length(memory, spot.pool, suit) << 16 * suit
+    return ruffing_verdict(hands, tallies_of(lengths), state.trumps, target)[0] != UNKNOWN
+
+
 @compiled(boolean(LINE_TYPE, STATE_TYPE, SPOT_TYPE, int64, int64))
 def sure_of(memory: Memory, state: State, spot: Spot, asked: int, answer: int) -> bool:
     """Whether top tricks and trumps win the set, as a trick begins. If so, `answer` has all that they win."""
     words, pool = memory.words, spot.pool
     hands, size = _deal(memory, spot, first_layout(words, asked)).hands, field(memory, pool, SIZE)
     intersect(words, answer, every_layout(memory, pool), every_layout(memory, pool), size)
-    if spot.leader & 1:  # Only declarer's sure trumps can refute the leader, and they depend on no layout.
-        lengths = tallies_of(lengths_of(hands))
-        return UNKNOWN < sure_verdict(hands, lengths, lengths, state.trumps, count(hands[0]) - spot.need + 1)[0] < WON
+    if spot.leader & 1:
+        return _sure_to_get_in(memory, state, spot, hands)
+    own = tallies_of(lengths_of(hands))
+    if sure_verdict(hands, own, own, state.trumps, spot.need)[0] < WON:  # Most sets fail on their first layout.
+        return False
     least = most = 0
     for suit in range(4):
         low, high = 0, suit_length(memory, pool, suit)
@@ -153,9 +200,5 @@ def sure_of(memory: Memory, state: State, spot: Spot, asked: int, answer: int) -
             memory, state, spot, hands, least, most + step
         ):
             most += step
-        for length in range(both + 1):
-            if not nibble(least, suit) <= length <= nibble(most, suit):
-                barred = with_length(memory, pool, suit, length)
-                for i in range(size):
-                    words[uint64(answer + i)] &= ~words[uint64(barred + i)]
+        keep_lengths(memory, pool, answer, suit, nibble(least, suit), nibble(most, suit))
     return True

@@ -16,7 +16,7 @@ from cardsearch.tricks.kernel.intrinsics import SCRAMBLE
 
 MOST_BLOCKS = 15
 MOST_LAYOUTS = 1 << 15
-TABLE_BITS, HINT_BITS = 20, 22
+POOL_BITS, TABLE_BITS, HINT_BITS = 17, 19, 20
 STACK, WORDS = 1 << 18, 48 << 20
 SCRIPT = 1024
 WINNER = 14
@@ -37,7 +37,7 @@ LINE = np.dtype(
         ("probes_left", np.int64),  # positions that probes may still visit; below 0, failures prove nothing
         ("used", np.int64),  # words, counting the stack at their start
         ("room", np.int64),  # the search stops once it has used so many
-        ("pools", np.int32, 1 << TABLE_BITS),  # see line_pools.py
+        ("pools", np.int32, 1 << POOL_BITS),  # see line_pools.py
         ("nodes", np.int32, 1 << TABLE_BITS),  # see line_memory.py
         ("steps", np.int32, 1 << TABLE_BITS),
         ("hints", np.int8, 1 << HINT_BITS),

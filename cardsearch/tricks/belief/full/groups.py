@@ -86,7 +86,7 @@ class Grouping:
     """A way to put the deals in groups, which keeps hidden what matters most."""
 
     def __init__(self, cuts: Cuts) -> None:
-        self._view, blocks = cuts.view, cuts.ladder(LAYOUTS, np.random.default_rng(0), 0)[0]
+        self._view, blocks = cuts.view, cuts.ladder(LAYOUTS, 0)[0]
         self._layouts, worth = Layouts(blocks), {block: cuts.worth_below(block) for block in blocks.cards}
         self._honours = sorted(filter(worth.__getitem__, worth), key=worth.__getitem__)
         own = self._view.layout.live & ~self._view.layout.missing

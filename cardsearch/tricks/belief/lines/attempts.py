@@ -52,7 +52,7 @@ class Attempt:
                 self.proof, self.rungs = climb.proof, []
 
     def advance(self, state: State, bar: float, stop: StopFlag) -> None:
-        """Work until the nodes are spent, or until it seems unlikely to reach the chance `bar`."""
+        """Work until the nodes are spent, a rung is finished, or it seems unlikely to reach the chance `bar`."""
         while self.rungs and self.chance < 1 and not _spent(state, stop):
             climb = self._climb or self._begin(state)
             climb.oracle.state = state
@@ -64,7 +64,7 @@ class Attempt:
                 self.release()
             if finished:
                 self.rungs, self._judged = self.rungs[1:], None
-            if behind:
+            if finished or behind:
                 break
         self._note_proof()
 

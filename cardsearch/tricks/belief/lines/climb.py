@@ -19,15 +19,15 @@ from cardsearch.tricks.kernel.state import State
 
 CORES = (0.08, 0.15, 0.3, 0.5, 0.7, 1)
 """The shares of all deals, in the likeliest layouts, on which the best set is sought in turn."""
-CORE_NODES, CORE_PROBES, CORE_SLACK = 1_000_000, 4000, 0.005
-PASSES = ((0.3, 2000), (0.6, 500), (0.85, 300))
+CORE_NODES, CORE_PROBES, CORE_SLACK = 400_000, 1500, 0.005
+PASSES = ((0.3, 700), (0.6, 200), (0.85, 100))
 """Each adds what it can of the likeliest layouts up to a share, and gives the probes so many positions a question."""
-TAIL_PASSES = ((1, 150), (10, 1500))
+TAIL_PASSES = ((1, 50), (10, 500))
 """The other layouts are many and light. Each is tried if it promises so many times the least gain."""
 LEAST_GAIN = 3e-5
 SAFE_BET, NEARLY_CERTAIN = 0.9, 0.97
 """A layout with that promise is tried however light it is, and so is every layout once the line has that chance."""
-WEEDINGS, TYPICAL = 2, 0.75
+TYPICAL = 0.75
 """A layout with less promise than that is odd."""
 DOUBT = 1.3
 """Bad breaks are won less often than a fit to the likeliest layouts foresees, so it counts to this power."""
@@ -45,7 +45,7 @@ class Manner(NamedTuple):
     room: int
     """Words of memory."""
     patience: float = 1
-    """What the nodes for the cores are multiplied by, and the least gain divided by."""
+    """What the probes and the nodes for the cores are multiplied by, and the least gain divided by."""
     plain: bool = False
     """Whether just to add the layouts by weight. That suits a guess that depends on a count, which no fit foresees."""
 
@@ -124,7 +124,7 @@ class Climb:
 
     def _weed(self, kept: Bools, won: Bools, probes: int) -> Work[tuple[Bools, Bools]]:
         """Odd layouts commit a strategy to guesses that clash. Let go of them and add all again, while that helps."""
-        for _ in range(WEEDINGS):
+        for _ in range(2 if self._manner.patience > 1 else 1):
             promise, guide, self._misses = self._promise(self.judged, won), self._guide, 0
             typical = won & self.judged & (promise > TYPICAL)
             asked, more = yield from self._add(typical, self.judged, promise, probes)
@@ -174,7 +174,7 @@ class Climb:
         return best, False
 
     def _ask(self, wanted: Bools, probes: int, binding: bool = False) -> Work[tuple[bool, Bools]]:
-        oracle = self.oracle
+        oracle, probes = self.oracle, int(probes * max(self._manner.patience, 1))
         while True:
             before = int(oracle.state["nodes"])
             strategy, marked = oracle.ask(self._spot, wanted, probes, -self._guide if binding else self._guide)
@@ -215,9 +215,10 @@ class Climb:
         features, weights = self._features[judged], 200 * self._weights[judged] / (self._weights[judged].sum() or 1)
         slopes = np.zeros(features.shape[1])
         self.oracle.state["nodes"] += FITTING_NODES * len(features)
-        for _ in range(6):
+        for _ in range(4):
             fitted = 1 / (1 + np.exp(-features @ slopes))
-            curvature = (features.T * weights * fitted * (1 - fitted)) @ features + np.eye(len(slopes)) / 2
+            scaled = features * np.sqrt(weights * fitted * (1 - fitted))[:, None]
+            curvature = scaled.T @ scaled + np.eye(len(slopes)) / 2
             slopes += np.linalg.solve(curvature, features.T @ (weights * (won[judged] - fitted)) - slopes / 2)
         promise: Floats = 1 / (1 + np.exp(-self._features @ slopes))
         return promise.round(4)  # so that no machine's rounding sets the order

@@ -1,12 +1,12 @@
 """The hunt for the best line: attempts on ladders of blocks, side by side, in rounds.
 
-Each round carries on the attempts with the best line and the best outlook, and begins others on blocks not yet tried.
+Each round carries on the attempts with the best line and the best outlook, and begins others in ways not yet tried.
 Its entrants share nothing, so what it finds does not depend on the number of workers.
 """
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing
-from itertools import chain, count, islice, takewhile
+from itertools import chain, count, islice, repeat, takewhile
 
 import numpy as np
 
@@ -24,16 +24,17 @@ from cardsearch.tricks.kernel.card_values import forget
 from cardsearch.tricks.solver import search_state
 from cardsearch.tricks.view import BeforeTheLead, View
 
-ROUNDS = (5_000_000, 7_000_000, 7_000_000, 12_000_000)
+ROUNDS = (3_000_000, 3_000_000, 4_000_000, 7_000_000, 12_000_000)
 """The nodes of each entrant. The last is repeated."""
-OPENINGS = ((1, False), (0.4, True), (1, True), (2, False), (0.5, False), (2, True), (1, False))
-"""By turns, an attempt begins with so many times the layouts that the cuts call for, and is plain or not."""
-MOST_PATIENCE = 2
-"""Each attempt is more patient than the last, up to this."""
+OPENINGS = ((2500, 0.03, False), (4000, 0.03, True), (1000, 0.1, False), (4000, 0.01, False), (1000, 0.1, True))
+"""For attempts in turn: the most layouts to begin with, the least worth of a cut, and whether the climb is plain."""
+LAPS = ((1, 1), (4, 1.4), (8, 2))
+"""For each time through the openings: the patience, and a factor on the layouts. The last is repeated."""
+SCRIPTS_LAYOUTS, SCRIPTS_WORTH = 4000, 0.03
 NODES_A_LAYOUT = 800
 """A script's first blocks have no more layouts than its nodes can deal with."""
-WHIMS = np.arange(40) / 12
-"""Ladders are varied more and more, until one begins with new blocks."""
+WHIMS = np.arange(20) / 12
+"""In the last lap, ladders are varied more and more, until one begins with new blocks."""
 MOST_ENTRANTS = 32
 """With more, each would have too little memory."""
 QUEUE = 8
@@ -89,7 +90,7 @@ class Contest:
 
         def work(task: tuple[tuple[Card, ...], int], stop: StopFlag) -> Attempt:
             script, nodes = task
-            rungs = cuts.ladder(min(cuts.layouts_needed, nodes / NODES_A_LAYOUT), np.random.default_rng(0), 0)
+            rungs = cuts.ladder(min(SCRIPTS_LAYOUTS, nodes / NODES_A_LAYOUT), SCRIPTS_WORTH)
             attempt = Attempt(rungs, manner._replace(patience=min(nodes / ROUNDS[0], 1)), script, model)
             work_through([attempt], nodes, 0, stop)
             attempt.release()
@@ -121,15 +122,15 @@ class Contest:
 
     def _new_attempts(self) -> Iterator[Attempt]:
         assert self.cuts
-        cuts, rng, tried = self.cuts, np.random.default_rng([self._seed, 2]), set[tuple[Blocks, bool]]()
-        while True:
-            before = len(tried)
-            for times, plain in OPENINGS:
-                ladders = (cuts.ladder(times * cuts.layouts_needed, rng, whim) for whim in WHIMS)
-                if ladder := next((each for each in ladders if (each[0], plain) not in tried), None):
-                    patience = min(1 + len(tried) // 2, MOST_PATIENCE)
-                    tried.add((ladder[0], plain))
-                    yield Attempt(ladder, Manner(self._room, 1 if plain else patience, plain))
+        cuts, rng, tried = self.cuts, np.random.default_rng([self._seed, 2]), set[tuple[Blocks, Manner]]()
+        for lap in chain(LAPS, repeat(LAPS[-1])):
+            before, (patience, times), whims = len(tried), lap, WHIMS if lap == LAPS[-1] else WHIMS[:1]
+            for layouts, least, plain in OPENINGS:
+                manner = Manner(self._room, 1 if plain else patience, plain)
+                ladders = (cuts.ladder(times * layouts, least, rng, whim) for whim in whims)
+                if ladder := next((each for each in ladders if (each[0], manner) not in tried), None):
+                    tried.add((ladder[0], manner))
+                    yield Attempt(ladder, manner)
             if len(tried) == before:
                 return
 

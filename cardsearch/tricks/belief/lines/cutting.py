@@ -1,5 +1,6 @@
 """Where to cut the defenders' cards into blocks: what each cut is worth, and ladders of ever more cuts."""
 
+import math
 from dataclasses import dataclass
 from itertools import accumulate, pairwise, takewhile
 
@@ -15,10 +16,10 @@ from cardsearch.tricks.rules import Play, equal_cards
 from cardsearch.tricks.solver import makes_at_all
 from cardsearch.tricks.view import View
 
-MOST_DEALS, FEWEST_DEALS, SOLVING_NODES = 120, 30, 400_000
+MOST_DEALS, FEWEST_DEALS, SOLVING_NODES = 120, 30, 300_000
 """The cuts are tried on as many deals as so many nodes solve. Up to four times as many go on reaching the fewest."""
-BEARABLE_LOSS, FEWEST_LAYOUTS, MOST_NEEDED = 0.04, 2000, 7000
-"""The first blocks may lose that share of the deals made, as long as their layouts stay within those limits."""
+FEWEST_LAYOUTS = 600
+"""So many are searched quickly, so no cut is dropped for the sake of having fewer."""
 WORTH_SOLVING = 0.001
 """A cut with less promise is taken to lose nothing double dummy."""
 RUNG = 1.7
@@ -31,48 +32,51 @@ class Cuts:
 
     view: View
     worth: dict[Hand, float]
-    layouts_needed: int
-    """Fewer would lose too many deals double dummy."""
+    """The share of the deals made that each cut saves, for each doubling of the layouts that it costs."""
 
     @classmethod
     def valued(cls, view: View, deals: Deals, state: State) -> "Cuts":
         """Drop the cuts one by one, the cheapest first. `deals` are a sample.
 
-        A cut is worth the share of deals that are lost double dummy without it, and something for its promise. The
+        A cut saves the share of deals that are lost double dummy without it, and something for its promise. The
         first grows as other cuts go, so only the cheapest cut needs valuing again.
         """
         blocks, deals, worth = runs_of(view), _made(view, deals, state), dict[Hand, float]()
         cuts = [lower for upper, lower in pairwise(blocks.cards) if _suit(upper) == _suit(lower)]
         promise = {cut: _promise(view, cut) for cut in cuts}
         loss, alive = dict.fromkeys(cuts, 0.0), np.ones(len(deals), np.bool_)
-        needed = blocks.number
         while loss:
             survivors: dict[Hand, Bools] = {}
-            while (cut := min(loss, key=lambda cut: loss[cut] + promise[cut])) not in survivors:
+            cost = {cut: math.log2(blocks.number / _without(blocks, cut).number) + 1e-9 for cut in loss}
+            while (cut := min(loss, key=lambda cut: (loss[cut] + promise[cut]) / cost[cut])) not in survivors:
                 survivors[cut] = alive.copy()
                 if promise[cut] >= WORTH_SOLVING and alive.any():
                     made = _makes(_without(blocks, cut), deals[alive], state)
                     survivors[cut][np.flatnonzero(alive)[: len(made)]] = made
                     loss[cut] = (1 - np.mean(made or [False])) * alive.mean()
             blocks, alive = _without(blocks, cut), survivors[cut]
-            worth[cut] = max([loss.pop(cut) + promise[cut], *worth.values()]) * 1.001 + 1e-9
-            needed = blocks.number if alive.sum() >= (1 - BEARABLE_LOSS) * len(alive) else needed
-        return cls(view, worth, min(max(needed, FEWEST_LAYOUTS), MOST_NEEDED))
+            worth[cut] = max([(loss.pop(cut) + promise[cut]) / cost[cut], *worth.values()]) * 1.001 + 1e-9
+        return cls(view, worth)
 
     def worth_below(self, block: Hand) -> float:
         """That of the cut under a block, or 0 at the bottom of a suit."""
         lower = self.view.layout.missing & _suit(block).cards & -(1 << block.bit_length())
         return next((worth for cut, worth in self.worth.items() if cut & lower & -lower), 0.0)
 
-    def ladder(self, layouts: float, rng: np.random.Generator, whim: float) -> tuple[Blocks, ...]:
-        """Ever finer blocks, from the finest with at most so many layouts to the finest that can be searched.
+    def ladder(
+        self, layouts: float, least: float, rng: np.random.Generator | None = None, whim: float = 0
+    ) -> tuple[Blocks, ...]:
+        """Ever finer blocks, up to the finest that can be searched.
 
-        Each cut's worth is misjudged by a random factor, whose logarithm has the spread `whim`.
+        The first have the cuts that are worth `least`, as far as so many layouts allow. With `rng`, each cut's worth
+        is misjudged by a random factor, whose logarithm has the spread `whim`.
         """
-        worth = {cut: each * rng.lognormal(0, whim) for cut, each in self.worth.items()}
-        finer = accumulate(sorted(worth, key=worth.__getitem__), _without, initial=runs_of(self.view))
-        choices = [each for each in finer if len(each.cards) <= MOST_BLOCKS and each.number <= MOST_LAYOUTS][::-1]
-        rungs = [choices[max(sum(each.number <= layouts for each in choices) - 1, 0)]]
+        worth = {cut: each * rng.lognormal(0, whim) if rng else each for cut, each in self.worth.items()}
+        coarser = list(accumulate(sorted(worth, key=worth.__getitem__), _without, initial=runs_of(self.view)))
+        wanted = coarser[sum(each < least for each in worth.values())].number
+        choices = [each for each in coarser if len(each.cards) <= MOST_BLOCKS and each.number <= MOST_LAYOUTS][::-1]
+        most = min(max(wanted, FEWEST_LAYOUTS), layouts)
+        rungs = [choices[max(sum(each.number <= most for each in choices) - 1, 0)]]
         for blocks in choices:
             if blocks.number >= RUNG * rungs[-1].number or (blocks is choices[-1] and blocks is not rungs[-1]):
                 rungs.append(blocks)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,13 +37,10 @@ class Blocks:
     def held(self) -> int:
         return self.view.layout.cards_left(counted_seat(self.view))
 
-    @property
+    @cached_property
     def number(self) -> int:
         """How many layouts there are, those that the evidence rules out included."""
-        ways = np.ones(1)
-        for block in self.cards:
-            ways = np.convolve(ways, np.ones(block.bit_count() + 1))
-        return int(ways[self.held])
+        return _ways(tuple(sorted(map(int.bit_count, self.cards))))[self.held]
 
     def standing_for(self, card: Card) -> Card:
         """The top of the card's block, or the card itself if it is in none."""
@@ -124,6 +121,12 @@ def deals_of(view: View, seat: Seat, hands: Ints) -> Deals:
     deals[:, seat] = hands | layout.play.played_by(seat)
     deals[:, seat.partner] = layout.unseen & ~deals[:, seat]
     return deals
+
+
+@lru_cache(maxsize=4096)
+def _ways(sizes: tuple[int, ...]) -> list[int]:
+    """For each number of cards, the ways to share it among blocks of these sizes."""
+    return np.convolve(_ways(sizes[1:]), [1] * (sizes[0] + 1)).tolist() if sizes else [1]
 
 
 def _parts(block: Hand, telling: Hand) -> list[Hand]:

@@ -114,7 +114,7 @@ def test_a_strategy_that_guides_a_search_on_finer_blocks_loses_none_of_its_deals
     view = cardsearch.load(**FULL_DEALS[0]).view()
     with search_state(view.layout.play.trump) as state:
         cuts = Cuts.valued(view, next(TrickPosition(view).sample(0))[:20], state)
-    coarse, fine = cuts.ladder(300, np.random.default_rng(0), 0)[:2]
+    coarse, fine = cuts.ladder(300, 0)[:2]
     earlier, layouts = proof_of(coarse), Layouts(fine)
     wanted = earlier.won[earlier.layouts.of_hands(layouts.hands)] & (layouts.weights > 0)
     with search_state(view.layout.play.trump) as state:
