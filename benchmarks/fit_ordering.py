@@ -130,7 +130,7 @@ def main() -> None:
         loss = descend(choices, emphases(choices), rng.permutation(len(choices)), fitted)
         fitted[:, 1] *= FADING if number < len(FIRST_ROUNDS) else 1
         weights = np.clip(np.round(fitted[:-1, 0] * SCALE), -127, 127).astype(np.int8)
-        np.savez_compressed(str(solver.WEIGHTS_FILE), weights=weights)
+        np.save(str(solver.WEIGHTS_FILE), weights)
         print(f"round {number + 1}: {len(choices):,} choices, mean loss {loss:.4f}", flush=True)
 
 

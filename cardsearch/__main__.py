@@ -1,6 +1,6 @@
 """`python -m cardsearch` is the command line."""
 
-from cardsearch.cli import main
+from cardsearch.cli import program
 
 if __name__ == "__main__":
-    main()
+    program()

@@ -20,7 +20,6 @@ from cardsearch.formats.bridge.notation import parse_cards
 from cardsearch.formats.decisions.utility_text import parse_utility
 from cardsearch.formats.request import PositionRequest, each_of, given
 from cardsearch.formats.sources import load_scenario
-from cardsearch.games.position import GamePosition
 from cardsearch.games.scenario import GameScenario
 from cardsearch.results.analyze import Analysis, Collection
 from cardsearch.results.result import Command, command_of
@@ -163,6 +162,8 @@ def load_position(request: AnalyzeRequest, due: object = None) -> tuple[str, Pos
 
 
 def _of_game(scenario: GameScenario, utility: Utility | None, due: object) -> Position:
+    from cardsearch.games.position import GamePosition  # Bridge does not wait for the general searches.
+
     return scenario.own_position(utility) or GamePosition(scenario, utility, due)
 
 

@@ -83,7 +83,7 @@ def load(request: _LoadRequest) -> Scenario | GameScenario:
 
 def scenario(**keys: Any) -> Scenario | GameScenario:
     """A position from the keys of a scenario file, with a dict for each table. `game` may be a game object."""
-    # pydantic is slow to import.
+    # pydantic's core is slow to import.
     from cardsearch.formats.bridge.scenario_file import build_scenario
     from cardsearch.formats.games.game_scenario import build_game_scenario, is_game_scenario
 
@@ -99,7 +99,7 @@ def examples(name: str | None = None) -> Examples:
 @takes(_WriteRequest)
 def position(request: _WriteRequest) -> str:
     """The position that `load` reads, as the text of a scenario file: by default, just what the player can see."""
-    from cardsearch.formats.bridge.scenario_writer import write_scenario  # pydantic is slow to import
+    from cardsearch.formats.bridge.scenario_writer import write_scenario  # slow to import
 
     loaded = of_tricks(sources.load_scenario(request), "position")
     return write_scenario(loaded, request.all_hands, " ".join(origins_text(loaded.evidence.origins)))

@@ -3,8 +3,13 @@
 Typer's own help, set with Rich, takes longer to import than all the rest of `--help`.
 """
 
+import re
 from collections import Counter
-from typing import Annotated, Any
+from collections.abc import Callable
+from copy import copy
+from functools import partial
+from inspect import signature
+from typing import Annotated, Any, get_args
 
 from typer import Exit, Option, Typer
 from typer.core import TyperCommand, TyperGroup
@@ -17,21 +22,35 @@ from cardsearch.cli.output import warn, write, writing
 from cardsearch.cli.research import match, mine, study
 
 
-class Program(TyperGroup):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        with writing():  # Help is printed in here.
-            return super().parse_args(ctx, args)
-
+class _QuickHelp:
     def get_help_option(self, ctx: Any) -> Any:
-        """Typer would import pydantic to convert this option's usual default, None, on the way to a command's help."""
-        if option := super().get_help_option(ctx):
+        """Typer would import pydantic to convert this option's usual default, None."""
+        if option := super().get_help_option(ctx):  # type: ignore[misc]
             option.default = False
         return option
 
 
-class Command(TyperCommand):
+class Program(_QuickHelp, TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        typed = list(args)
+        with writing():  # Help is printed in here.
+            return super().parse_args(ctx, args)
+
+
+def _value(usual: Callable[[Any, Any], Any], kinds: tuple[Any, ...], ctx: Any, value: Any) -> Any:
+    """Typer converts with pydantic, whose import is a sixth of a short run. Most values need no converting."""
+    if value is None or type(value) in kinds:
+        return value
+    return int(value) if int in kinds and re.fullmatch("[0-9]{1,9}", str(value)) else usual(ctx, value)
+
+
+class Command(_QuickHelp, TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        typed, declared = list(args), signature(self.callback or print).parameters
+        for each in self.params:
+            kind = declared[each.name or ""].annotation.__origin__
+            vars(each)["process_value"] = partial(
+                _value, partial(type(each).process_value, each), (kind, *get_args(kind))
+            )
         with writing():
             rest = super().parse_args(ctx, args)
         for each, times in Counter(self.make_parser(ctx).parse_args(typed)[2]).items():
@@ -85,3 +104,11 @@ for command in (
     *(match, study, mine, examples),
 ):
     app.command(cls=Command)(command)
+
+
+def program_for(arguments: list[str]) -> Typer:
+    """The program, with only the command that the arguments name if they name one. Typer would build them all."""
+    named = [each for each in app.registered_commands if [getattr(each.callback, "__name__", "")] == arguments[:1]]
+    program = copy(app)
+    program.registered_commands = named or app.registered_commands
+    return program

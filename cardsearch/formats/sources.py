@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
 from enum import Enum
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -241,8 +242,9 @@ def _read_file(path: str) -> str:
         raise
 
 
-def example_names() -> list[str]:
-    return sorted(path.stem for path in examples_folder().glob("*.toml"))
+@cache
+def example_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in examples_folder().glob("*.toml")))
 
 
 def example_text(name: str) -> str:
@@ -328,7 +330,7 @@ def _game(content: _Content, allow_code: bool, after: int | None = None) -> Game
 
 
 def _bridge(content: _Content, after: After | None) -> Scenario:
-    from cardsearch.formats.bridge.scenario_file import build_scenario  # pydantic is slow to import
+    from cardsearch.formats.bridge.scenario_file import build_scenario  # slow to import
 
     return build_scenario(content.keys, content.name, after)
 

@@ -17,7 +17,7 @@ from cardsearch.tricks.rules import Play, legal_cards
 if TYPE_CHECKING:
     from cardsearch.tricks.kernel.state import State
 
-WEIGHTS_FILE = files("cardsearch.tricks.kernel") / "ordering_weights.npz"
+WEIGHTS_FILE = files("cardsearch.tricks.kernel") / "ordering_weights.npy"
 
 _NEVER = StopFlag()
 _NEVER_ADDRESS = _NEVER.address
@@ -35,8 +35,8 @@ def _kernel() -> Any:
 
 @cache
 def _weights() -> NDArray[np.int8]:
-    with WEIGHTS_FILE.open("rb") as file, np.load(file) as arrays:
-        return np.asarray(arrays["weights"], np.int8)
+    with WEIGHTS_FILE.open("rb") as file:
+        return np.asarray(np.load(file), np.int8)
 
 
 @contextmanager

@@ -94,7 +94,7 @@ def with_explained(scenario: Scenario, added: AddedEvidence, board: Board | None
 
 
 def _with_keys(scenario: Scenario, evidence: object, roles: Roles) -> Scenario:
-    from cardsearch.formats.bridge.scenario_file import build_evidence  # pydantic is slow to import
+    from cardsearch.formats.bridge.scenario_file import build_evidence  # slow to import
 
     if isinstance(evidence, Mapping):
         name, keys, origins = "evidence", evidence, []

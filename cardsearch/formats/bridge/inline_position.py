@@ -23,7 +23,7 @@ _TYPED_PLAY = {"lead", "play"}
 
 
 def inline_scenario(case: Mapping[str, Any], where: object, after: After | None, name: str) -> Scenario:
-    from cardsearch.formats.bridge.scenario_file import build_scenario  # pydantic is slow to import
+    from cardsearch.formats.bridge.scenario_file import build_scenario  # slow to import
 
     keys = {key: value for key, value in case.items() if key not in _HANDS}
     hands = {seat: case[key] for key, seat in _HANDS.items() if key in case}

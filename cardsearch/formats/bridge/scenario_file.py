@@ -43,14 +43,14 @@ def build_scenario(mapping: Mapping[str, Any], source: str = "scenario", after: 
         for seat, predealt in zip(Seat, stated.constraints, strict=True):
             if predealt.has.bit_count() == FULL_HAND:
                 sketches.setdefault(seat, list(cards_in(predealt.has)))
-        if "vulnerable" in keys.model_fields_set:
+        if "vulnerable" in keys.given:
             printing = printing.under(_read("vulnerable", notation.parse_vulnerable, keys.vulnerable))
         marked = _marked(keys, stated, set(Seat) - sketches.keys())
         hands, unseen, play = place_cards(sketches, shared, written, declarer, marked)
         check_hands(hands, unseen)  # all that follows depends on the size of a hand
         size = hand_size(hands, unseen)
         stakes = _stakes(keys, contract, declarer, play.first_leader, size)
-        if stakes is None and (idle := sorted(keys.model_fields_set & {"declarer", "leader", "objective"})):
+        if stakes is None and (idle := sorted(keys.given & {"declarer", "leader", "objective"})):
             caution(f"{source}: with no contract or trumps, there is no use for {listed(f'`{key}`' for key in idle)}.")
         stakes = stakes and replace(stakes, vulnerable=printing.vulnerable or frozenset())
         objective = _objective(keys, stakes)
@@ -108,7 +108,7 @@ def _by_seat(name: str, table: Mapping[str, Value]) -> dict[Seat, Value]:
 def _bidding(keys: ScenarioKeys, dealer: Seat) -> tuple[Auction | None, Contract | None, Seat]:
     """The auction, the contract and the declarer."""
     auction, contract = None, None
-    declarer = _read("declarer", notation.parse_seat, keys.declarer) if "declarer" in keys.model_fields_set else None
+    declarer = _read("declarer", notation.parse_seat, keys.declarer) if "declarer" in keys.given else None
     if keys.contract is not None:
         with located("contract"):
             contract, declarer = notation.parse_declared(keys.contract, declarer)

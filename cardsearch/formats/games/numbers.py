@@ -7,10 +7,13 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from math import copysign, exp, isfinite
 from numbers import Real
+from typing import TYPE_CHECKING
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.text import plain, quoted
-from cardsearch.search.transform import Transform
+
+if TYPE_CHECKING:
+    from cardsearch.search.transform import Transform
 
 MOST_PLAYERS = 100
 """Each leaf has a payoff for every one."""
@@ -74,7 +77,9 @@ def write_chances(chances: Sequence[float]) -> list[str]:
 _FORMS = "Use linear:A,B (for A*x + B), power:P, exp:K (for e to the K*x), or table:1=1,2=20,3=30."
 
 
-def parse_transform(text: str) -> Transform:
+def parse_transform(text: str) -> "Transform":
+    from cardsearch.search.transform import Transform  # It brings the general searches with it.
+
     name = "".join(plain(text).lower().split())
     kind, _, rest = name.partition(":")
     try:

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from textwrap import shorten
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from cardsearch.core.position import Position
-from cardsearch.games.position import GamePosition
 from cardsearch.results.bridge.evidence_text import EvidenceText
 from cardsearch.results.bridge.explanations import PlanText, ReasonText
 from cardsearch.results.bridge.line_text import LineText
@@ -14,6 +13,9 @@ from cardsearch.results.bridge.position_text import contract_line, diagram, situ
 from cardsearch.results.page import Block, Section
 from cardsearch.tricks.position import TrickPosition
 from cardsearch.tricks.view import Objective, View
+
+if TYPE_CHECKING:
+    from cardsearch.games.position import GamePosition
 
 _MEASURES = {
     Objective.TRICKS: "The tricks that your side takes in all, on average",
@@ -136,16 +138,19 @@ class Scene:
 
 
 def scene_of(position: Position) -> Scene:
-    if isinstance(position, GamePosition):
-        return _of_game(position)
+    """Each kind of game loads only its own modules."""
     if isinstance(position, TrickPosition):
         return _of_tricks(position)
-    from cardsearch.results.point_games.scene import point_scene  # Only these games load their package.
+    from cardsearch.games.position import GamePosition
+
+    if isinstance(position, GamePosition):
+        return _of_game(position)
+    from cardsearch.results.point_games.scene import point_scene
 
     return point_scene(position)
 
 
-def _of_game(position: GamePosition) -> Scene:
+def _of_game(position: "GamePosition") -> Scene:
     """The history holds what is hidden, so this gives the mover's view instead."""
     seen = position.scenario.game.view(position.scenario.state, position.mover)
     return Scene([f"Player {position.player} is to move, and has seen: {shorten(str(seen), 300, placeholder=' ...')}"])

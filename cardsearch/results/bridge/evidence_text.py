@@ -9,7 +9,6 @@ from typing import NamedTuple
 from cardsearch.core.figures import Note
 from cardsearch.formats.bridge.added_evidence import Origin, Unread
 from cardsearch.formats.records.explanations import Explained, Promise
-from cardsearch.results.bridge.condition_words import condition_text
 from cardsearch.results.bridge.inference_text import inference_text
 from cardsearch.results.page import Block, Points
 from cardsearch.tricks.auction import call_symbol
@@ -75,6 +74,10 @@ def _claims(evidence: Evidence) -> Iterator[str]:
         by_verb = groupby((words.split(maxsplit=1) for words, _ in constraint.clauses()), key=itemgetter(0))
         if parts := [f"{verb} {listed(thing for _, thing in group)}" for verb, group in by_verb]:
             yield f"{seat.word} {', and '.join(parts)}."
+    if not (evidence.where or evidence.weights):
+        return
+    from cardsearch.results.bridge.condition_words import condition_text  # slow to import
+
     if evidence.where:
         yield f"Only deals where {condition_text(evidence.where)}."
     for weight in evidence.weights:

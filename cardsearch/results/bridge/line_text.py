@@ -8,7 +8,6 @@ import numpy as np
 
 from cardsearch.core.figures import Bounds, Figure
 from cardsearch.formats.bridge.notation import parse_defenders
-from cardsearch.results.bridge.line_words import kinds_text, story_text
 from cardsearch.results.bridge.position_text import diagram
 from cardsearch.results.numbers import bounds_text
 from cardsearch.results.page import PROMPT, REPORT, Block, Faint, Only, Points, Section, Table
@@ -43,11 +42,15 @@ class LineText:
 
     @property
     def text(self) -> str:
+        from cardsearch.results.bridge.line_words import story_text  # Endings seldom need these words.
+
         return story_text(self.account.line.view, self.account.story)
 
     @property
     def makes_when(self) -> list[str]:
         """The kinds of layout in which it works."""
+        from cardsearch.results.bridge.line_words import kinds_text
+
         return kinds_text(self.account.line.view, self.account.kinds)
 
     def card(self, played: str | Sequence[str] = ()) -> str:

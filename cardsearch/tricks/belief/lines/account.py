@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from cardsearch.tricks.belief.lines.line import Line
-from cardsearch.tricks.belief.lines.telling.kinds import Kinds, kinds_won
-from cardsearch.tricks.belief.lines.telling.story import Story, tell
 from cardsearch.tricks.cards import Card, suit_of
+
+if TYPE_CHECKING:  # An ending has lines, but is seldom told as one.
+    from cardsearch.tricks.belief.lines.telling.kinds import Kinds
+    from cardsearch.tricks.belief.lines.telling.story import Story
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,11 +26,15 @@ class Account:
         return next((card for card, played in zip(self.line.script, own, strict=False) if card != played), None)
 
     @cached_property
-    def story(self) -> Story:
+    def story(self) -> "Story":
+        from cardsearch.tricks.belief.lines.telling.story import tell
+
         return tell(self.line)
 
     @cached_property
-    def kinds(self) -> Kinds:
+    def kinds(self) -> "Kinds":
+        from cardsearch.tricks.belief.lines.telling.kinds import kinds_won
+
         return kinds_won(self.line.view, self.line.proof.cases)
 
     def card(self, played: str | Sequence[str] = ()) -> str:
