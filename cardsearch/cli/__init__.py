@@ -15,11 +15,12 @@ INTERRUPTED = 130
 
 
 def program() -> None:
-    """The command, as the whole of a process. Taking Python apart is skipped, unless the user's code has run in it."""
+    """The command, as the whole of a process. The user's own code may have left files for Python to close."""
     main(abrupt="--allow-code" not in sys.argv)
 
 
 def main(abrupt: bool = False) -> None:
+    """If `abrupt`, a run that succeeds skips the interpreter's shutdown, and any exit handler from before this call."""
     # Loading Numba makes many objects and little garbage. Searching them for cycles, on the way in and again on the
     # way out, would take a fifth of a short run.
     gc.set_threshold(500_000)

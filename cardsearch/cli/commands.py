@@ -37,7 +37,10 @@ class Program(_QuickHelp, TyperGroup):
 
 
 def _value(usual: Callable[[Any, Any], Any], kinds: tuple[Any, ...], ctx: Any, value: Any) -> Any:
-    """Typer converts with pydantic, whose import is a sixth of a short run. Most values need no converting."""
+    """Typer converts with pydantic, whose import is a sixth of a short run. Most values need no converting.
+
+    This passes over an option's `min`, `max` and `callback`, so the library checks the values.
+    """
     if value is None or type(value) in kinds:
         return value
     return int(value) if int in kinds and re.fullmatch("[0-9]{1,9}", str(value)) else usual(ctx, value)
@@ -46,7 +49,7 @@ def _value(usual: Callable[[Any, Any], Any], kinds: tuple[Any, ...], ctx: Any, v
 class Command(_QuickHelp, TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         typed, declared = list(args), signature(self.callback or print).parameters
-        for each in self.params:
+        for each in (each for each in self.params if hasattr(each, "get_runtime_param")):  # Older Typers need no help.
             kind = declared[each.name or ""].annotation.__origin__
             vars(each)["process_value"] = partial(
                 _value, partial(type(each).process_value, each), (kind, *get_args(kind))
@@ -56,7 +59,7 @@ class Command(_QuickHelp, TyperCommand):
         for each, times in Counter(self.make_parser(ctx).parse_args(typed)[2]).items():
             if times > 1 and not each.multiple:
                 warn(f"warning: {each.opts[0]} is given {times} times, and only the last counts.")
-        for each in self.params:  # Some pairs of Typer and Click take None for a value.
+        for each in self.params:  # `_value` lets None pass, as do some pairs of Typer and Click.
             if each.required and ctx.params.get(each.name or "") is None:
                 ctx.fail(f"Missing {each.param_type_name} '{each.metavar or each.name}'.")
         return rest

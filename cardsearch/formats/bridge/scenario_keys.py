@@ -4,7 +4,6 @@ They are checked by pydantic's core alone, since the rest of pydantic takes an e
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic_core import SchemaValidator, ValidationError, core_schema as schema
@@ -123,6 +122,10 @@ class ScenarioKeys(EvidenceKeys):
 
 Keys = TypeVar("Keys", bound=EvidenceKeys)
 
+_VALIDATORS = {
+    each: SchemaValidator(each.checked, {"coerce_numbers_to_str": True}) for each in (EvidenceKeys, ScenarioKeys)
+}
+
 
 def read_keys(mapping: Mapping[str, Any]) -> ScenarioKeys:
     # Another game has other keys, so its name is the fault to report.
@@ -139,14 +142,9 @@ def read_evidence_keys(mapping: Mapping[str, Any]) -> EvidenceKeys:
     return _validate(EvidenceKeys, mapping)
 
 
-@cache
-def _validator(model: type[_Table]) -> SchemaValidator:
-    return SchemaValidator(model.checked, {"coerce_numbers_to_str": True})
-
-
 def _validate(model: type[Keys], mapping: Mapping[str, Any]) -> Keys:
     try:
-        keys: Keys = _validator(model).validate_python(mapping)
+        keys: Keys = _VALIDATORS[model].validate_python(mapping)
     except ValidationError as error:
         # A misspelt key is also a missing one, and the spelling is the fault to report.
         fault = min(error.errors(include_input=False), key=lambda fault: fault["type"] == "missing")

@@ -16,7 +16,7 @@ Two discards leave the same hand but for one such exchange. So when one fails, t
 from cardsearch.core.jit import inlined
 from cardsearch.tricks.cards import PACK, WHOLE_SUIT
 from cardsearch.tricks.kernel.bits import LANE_START, TOPS, Hands, suits_of, turned
-from cardsearch.tricks.kernel.intrinsics import last
+from cardsearch.tricks.kernel.intrinsics import count
 
 NO_GROWING = 1
 _TWO_FEWER, _ONE_FEWER, _NO_FEWER = 2, 4, 8
@@ -85,7 +85,9 @@ def exchangeable(limits: int, suit: int, turn: int) -> int:
     A wrong guess lets that suit grow, so a suit may vary only if it may grow in both hands.
     """
     own, partners = limits >> 16 * suit + 4 * turn & 15, limits >> 16 * suit + 4 * (turn ^ 2)
-    return 0 if (own | partners) & NO_GROWING else 3 - last(own) if own else 13
+    if (own | partners) & NO_GROWING:
+        return 0
+    return 0 if own & _NO_FEWER else 1 if own & _ONE_FEWER else 2 if own & _TWO_FEWER else count(WHOLE_SUIT)
 
 
 @inlined

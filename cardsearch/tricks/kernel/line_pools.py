@@ -172,7 +172,7 @@ def _narrowed_pool(memory: Memory, parent: int, seat: int, block: int) -> int:
         return pool
     words, kept, size = memory.words, holding(memory, parent, seat, block), field(memory, parent, SIZE)
     pool = _empty_pool(memory, counts, held, number_in(words, kept, kept, kept, size))
-    for row in range(1 + 2 * memory.blocks):  # In rising order, since `narrow` may clear a word of the next.
+    for row in range(1 + 2 * memory.blocks):  # In rising order, since `narrow` may clear words of the next.
         target = every_layout(memory, pool) + row * field(memory, pool, SIZE)
         narrow(words, target, every_layout(memory, parent) + row * size, kept, kept, size)
     for suit in range(4):
@@ -210,7 +210,7 @@ def pool_after(memory: Memory, pool: int, seat: int, block: int) -> int:
 
 @inlined
 def narrow(words: Words, target: int, source: int, allowed: int, kept: int, size: int) -> None:
-    """Write the `allowed` part of a set with only the bits of the set `kept`. It may clear one word more."""
+    """Write the `allowed` part of a set with only the bits of the set `kept`. It may clear two words more."""
     at = words[uint64(target)] = 0
     for i in range(size):
         mask = words[uint64(kept + i)]

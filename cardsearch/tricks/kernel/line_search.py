@@ -263,8 +263,8 @@ def _new_trick(
     if memory.probes_left < 0 and not proving:
         intersect(words, answer, asked, asked, size)
         return LOST
-    outcome = face_up(memory, state, spot, first_layout(words, asked), answer) if proving and not spot.cue else LOSES
-    if outcome == MAKES_BLIND and within(words, asked, answer, size):
+    blind = proving and not spot.cue and face_up(memory, state, spot, first_layout(words, asked), answer) == MAKES_BLIND
+    if blind and within(words, asked, answer, size):
         strategy = SURE
     else:
         strategy = search(memory, state, spot, asked, answer, stack, proving, guide)

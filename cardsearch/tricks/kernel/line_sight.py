@@ -137,6 +137,7 @@ def face_up(memory: Memory, state: State, spot: Spot, index: int, alike: int) ->
         fewer, more = exchangeable(limits, suit, fourth), exchangeable(limits, suit, fourth ^ 2)
         keep_lengths(memory, pool, alike, suit, length - fewer * side_suit, length + more * side_suit)
     ranks = scatter(gather(verdict, repacked(deal.live, deal.live)), deal.live) & field(memory, pool, SLOTS)
+    # A defender may choose any rank of a block, so if one of them mattered, the count of the whole block did.
     for block in range(memory.blocks if ranks & memory.vague else 0):
         ranks |= memory.slots[block] if ranks & memory.slots[block] else 0
     _keep_holders(memory, pool, alike, hand_at(memory, pool, index), ranks)

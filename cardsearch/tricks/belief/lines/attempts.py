@@ -87,7 +87,10 @@ class Attempt:
 
 
 def work_through(attempts: Sequence[Attempt], nodes: int, bar: float, stop: StopFlag) -> list[Attempt]:
-    """Carry on as many of the attempts as so many nodes allow, and return those. `bar` is the best chance so far."""
+    """Carry on as many of the attempts as so many nodes allow, and return those. `bar` is the best chance so far.
+
+    Each has one rung at most. Any nodes that are left then go to the best of them.
+    """
     done = []
     with search_state(attempts[0].rungs[0].view.layout.play.trump, stop) as state:
         forget(state)
@@ -100,6 +103,9 @@ def work_through(attempts: Sequence[Attempt], nodes: int, bar: float, stop: Stop
             done.append(attempt)
             if (bar := max(bar, attempt.chance)) == attempt.chance == 1:
                 break
+        best = max(done, key=lambda attempt: attempt.chance, default=None)
+        while best and best.rungs and best.chance < 1 and not _spent(state, stop):
+            best.advance(state, 0, stop)
     return done
 
 

@@ -45,7 +45,7 @@ class Manner(NamedTuple):
     room: int
     """Words of memory."""
     patience: float = 1
-    """What the probes and the nodes for the cores are multiplied by, and the least gain divided by."""
+    """It multiplies the nodes for the cores and divides the least gain. Above 1, it adds probes and a weeding."""
     plain: bool = False
     """Whether just to add the layouts by weight. That suits a guess that depends on a count, which no fit foresees."""
 

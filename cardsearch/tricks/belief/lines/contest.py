@@ -26,11 +26,12 @@ from cardsearch.tricks.view import BeforeTheLead, View
 
 ROUNDS = (3_000_000, 3_000_000, 4_000_000, 7_000_000, 12_000_000)
 """The nodes of each entrant. The last is repeated."""
-OPENINGS = ((2500, 0.03, False), (4000, 0.03, True), (1000, 0.1, False), (4000, 0.01, False), (1000, 0.1, True))
+STARTS = ((2500, 0.03, False), (4000, 0.03, True), (1000, 0.1, False), (4000, 0.01, False), (1000, 0.1, True))
 """For attempts in turn: the most layouts to begin with, the least worth of a cut, and whether the climb is plain."""
 LAPS = ((1, 1), (4, 1.4), (8, 2))
-"""For each time through the openings: the patience, and a factor on the layouts. The last is repeated."""
+"""For each time through the starts: the patience, and a factor on the layouts. The last is repeated."""
 SCRIPTS_LAYOUTS, SCRIPTS_WORTH = 4000, 0.03
+"""The start of an attempt with a script."""
 NODES_A_LAYOUT = 800
 """A script's first blocks have no more layouts than its nodes can deal with."""
 WHIMS = np.arange(20) / 12
@@ -125,7 +126,7 @@ class Contest:
         cuts, rng, tried = self.cuts, np.random.default_rng([self._seed, 2]), set[tuple[Blocks, Manner]]()
         for lap in chain(LAPS, repeat(LAPS[-1])):
             before, (patience, times), whims = len(tried), lap, WHIMS if lap == LAPS[-1] else WHIMS[:1]
-            for layouts, least, plain in OPENINGS:
+            for layouts, least, plain in STARTS:
                 manner = Manner(self._room, 1 if plain else patience, plain)
                 ladders = (cuts.ladder(times * layouts, least, rng, whim) for whim in whims)
                 if ladder := next((each for each in ladders if (each[0], manner) not in tried), None):

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import cardsearch
-from cardsearch.core.running.runner import Runner
+from cardsearch.core.running.runner import Runner, StopFlag
+from cardsearch.tricks.belief.lines.attempts import Attempt, work_through
 from cardsearch.tricks.belief.lines.climb import Climb, Manner, cover
 from cardsearch.tricks.belief.lines.contest import Contest
 from cardsearch.tricks.belief.lines.cutting import Cuts, runs_of
@@ -124,6 +125,15 @@ def test_a_strategy_that_guides_a_search_on_finer_blocks_loses_none_of_its_deals
     assert strategy is not None
     assert won[wanted].all()
     assert layouts.chance(wanted) == pytest.approx(earlier.chance)
+
+
+def test_an_attempt_with_no_rival_goes_on_to_finer_blocks():
+    view = cardsearch.load(**FULL_DEALS[0]).view()
+    with search_state(view.layout.play.trump) as state:
+        rungs = Cuts.valued(view, next(TrickPosition(view).sample(0))[:20], state).ladder(30, 0)[:3]
+    attempt = Attempt(rungs, Manner(1 << 24, plain=True))
+    work_through([attempt], 5_000_000, 0, StopFlag())
+    assert (len(rungs), attempt.rungs) == (3, [])
 
 
 def test_a_cover_takes_the_light_layout_that_many_conflicts_share():

@@ -97,7 +97,10 @@ def _detailed(records: Records, step: Step, often: Often) -> Milestone:
 
 
 def winners(records: Records, suit: Suit, aims: Sequence[Step], least: Often) -> Milestone | None:
-    """The most winners in a suit that are cashed so often, before any of the `aims`, if there are any."""
+    """The most winners in a suit that are cashed so often, before any of the `aims`, if there are any.
+
+    Before a play in the same suit it may matter which they are, so they are named if that is usual.
+    """
     aiming = [each for each in records if not aims or any(aim in each.did for aim in aims)]
 
     def often(step: Step) -> Often:
@@ -109,7 +112,13 @@ def winners(records: Records, suit: Suit, aims: Sequence[Step], least: Often) ->
 
     cashes = dict.fromkeys(step for each in aiming for step in each.did if step[:2] == (Act.CASH, suit))
     found = [Milestone(step, level, step.times) for step in cashes if (level := often(step)) >= least]
-    return max(found, key=lambda each: (each.step.times, each.often, each.step.cards), default=None)
+    most = max(found, key=lambda each: (each.step.times, each.often, each.step.cards), default=None)
+    if most and not most.step.cards and any(aim.suit == suit for aim in aims):
+        named = (step for step in cashes if step.cards and step.times == most.step.times)
+        return next(
+            (Milestone(step, Often.USUALLY, step.times) for step in named if often(step) >= Often.USUALLY), most
+        )
+    return most
 
 
 def in_order(records: Records, wanted: Sequence[Milestone], most: int) -> tuple[Milestone, ...]:
