@@ -32,6 +32,8 @@ TYPICAL = 0.75
 DOUBT = 1.3
 """Bad breaks are won less often than a fit to the likeliest layouts foresees, so it counts to this power."""
 MATCHING_PROBES = 1_000_000
+VARIETY = 0.7
+"""The spread of the logarithm of a random factor on each weight, in an order that has a seed."""
 LARGEST_BATCH = 256
 FITTING_NODES = 25
 """A fit takes as long, for each layout, as so many nodes."""
@@ -48,6 +50,8 @@ class Manner(NamedTuple):
     """It multiplies the nodes for the cores and divides the least gain. Above 1, it adds probes and a weeding."""
     plain: bool = False
     """Whether just to add the layouts by weight. That suits a guess that depends on a count, which no fit foresees."""
+    seed: int = 0
+    """Unless it is 0, the order of the likeliest layouts is varied at random, which leads to other plans."""
 
 
 class Climb:
@@ -93,7 +97,10 @@ class Climb:
     def match(self, earlier: BlockProof) -> Work[bool]:
         """Whether all that another strategy wins is won here too."""
         like, self._guide = self._like(earlier), self.oracle.guide(earlier.strategy)
-        return bool(like.any()) and (yield from self._ask(like, MATCHING_PROBES))[0]
+        for binding in (True, False) if earlier.script == self._script else (False,):
+            if like.any() and (yield from self._ask(like, MATCHING_PROBES, binding))[0]:
+                return True
+        return False
 
     def after(self, earlier: BlockProof, judged: Bools | None) -> Iterator[None]:
         """Keep all that another strategy wins, if possible. Where it was cut short, `judged` is how far it had come."""
@@ -206,9 +213,14 @@ class Climb:
         return marked
 
     def _likeliest(self, share: float) -> Ints:
-        order = np.argsort(-self._weights, kind="stable")
-        enough = np.searchsorted(np.cumsum(self._weights[order]), share) + 1 if share < 1 else len(order)
-        return order[: min(int(enough), np.count_nonzero(self._weights))]
+        enough = np.searchsorted(np.cumsum(self._weights[self._order]), share) + 1 if share < 1 else len(self._order)
+        return self._order[: min(int(enough), np.count_nonzero(self._weights))]
+
+    @cached_property
+    def _order(self) -> Ints:
+        seed = self._manner.seed
+        noise = np.random.default_rng(seed).lognormal(0, VARIETY, len(self._weights)) if seed else 1
+        return np.argsort(-self._weights * noise, kind="stable")
 
     def _promise(self, judged: Bools, won: Bools) -> Floats:
         """How like those won each layout is: a logistic fit to the layouts `judged`, held back by a ridge."""

@@ -6,7 +6,7 @@ Its entrants share nothing, so what it finds does not depend on the number of wo
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing
-from itertools import chain, count, islice, repeat, takewhile
+from itertools import chain, count, islice, takewhile
 
 import numpy as np
 
@@ -26,16 +26,28 @@ from cardsearch.tricks.view import BeforeTheLead, View
 
 ROUNDS = (3_000_000, 3_000_000, 4_000_000, 7_000_000, 12_000_000)
 """The nodes of each entrant. The last is repeated."""
-STARTS = ((2500, 0.03, False), (4000, 0.03, True), (1000, 0.1, False), (4000, 0.01, False), (1000, 0.1, True))
-"""For attempts in turn: the most layouts to begin with, the least worth of a cut, and whether the climb is plain."""
-LAPS = ((1, 1), (4, 1.4), (8, 2))
-"""For each time through the starts: the patience, and a factor on the layouts. The last is repeated."""
+STARTS = (
+    (2500, 0.03, False),
+    (4000, 0.03, True),
+    (1000, 0.1, False),
+    (2000, 0.001, False),
+    (1000, 0.1, True),
+    (4000, 0.01, False),
+)
+"""For attempts in turn: the most layouts to begin with, the least worth of a cut, and whether the climb is plain.
+
+One takes even the slightest cuts, since the worth of one that allows a safety play is only guessed at.
+"""
+LAPS = ((1, 1, 0), (4, 1.4, 0), *[(3, 1.4, 0.5)] * 2, *[(6, 2, 1)] * 20)
+"""For each time through the starts: the patience, a factor on the layouts, and the whim that varies the ladder."""
+CRIPPLING = 0.25
+"""But for the first, no attempt begins without a cut that is worth so much."""
+LAYOUTS_A_NODE, LEAST_WORTH = 0.04, 0.003
+"""The best line waits for finer blocks until the nodes spent, times the best new cut's worth, pay for their layouts."""
 SCRIPTS_LAYOUTS, SCRIPTS_WORTH = 4000, 0.03
 """The start of an attempt with a script."""
 NODES_A_LAYOUT = 800
 """A script's first blocks have no more layouts than its nodes can deal with."""
-WHIMS = np.arange(20) / 12
-"""In the last lap, ladders are varied more and more, until one begins with new blocks."""
 MOST_ENTRANTS = 32
 """With more, each would have too little memory."""
 QUEUE = 8
@@ -49,7 +61,7 @@ class Contest:
 
     def __init__(self, view: View, deals: Iterator[Deals], seed: int, entrants: int) -> None:
         self._view, self._deals, self._seed, self._entrants = view, deals, seed, min(entrants, MOST_ENTRANTS)
-        self._rounds = count()
+        self._rounds, self._spent = count(), 0
         self.cuts: Cuts | None = None
         """They are valued as the work begins."""
         self._fresh: Iterator[Attempt] = self._new_attempts()
@@ -77,6 +89,7 @@ class Contest:
                 begun += done
                 if any(each.chance == 1 for each in done):
                     break
+        self._spent += nodes
         self._keep(begun)
         self._waiting = [each for each in self._waiting if each not in begun]
         self._carry(list(dict.fromkeys([*self._carried, *begun])))
@@ -124,28 +137,33 @@ class Contest:
     def _new_attempts(self) -> Iterator[Attempt]:
         assert self.cuts
         cuts, rng, tried = self.cuts, np.random.default_rng([self._seed, 2]), set[tuple[Blocks, Manner]]()
-        for lap in chain(LAPS, repeat(LAPS[-1])):
-            before, (patience, times), whims = len(tried), lap, WHIMS if lap == LAPS[-1] else WHIMS[:1]
+        for patience, times, whim in LAPS:
             for layouts, least, plain in STARTS:
-                manner = Manner(self._room, 1 if plain else patience, plain)
-                ladders = (cuts.ladder(times * layouts, least, rng, whim) for whim in whims)
-                if ladder := next((each for each in ladders if (each[0], manner) not in tried), None):
+                seed = int(rng.integers(1, 1 << 30)) if whim and not plain else 0
+                manner = Manner(self._room, 1 if plain else patience, plain, seed)
+                ladder = cuts.ladder(times * layouts, least, rng, whim)
+                if (ladder[0], manner) not in tried and (not tried or cuts.best_missing(ladder[0]) < CRIPPLING):
                     tried.add((ladder[0], manner))
                     yield Attempt(ladder, manner)
-            if len(tried) == before:
-                return
 
     def _carry(self, attempts: list[Attempt]) -> None:
         """Those go on that have the best outlook, the best line, or no outlook yet, as far as memory allows."""
         begun = [each for each in attempts if each.under_way]
         ranked = sorted((each for each in begun if each.outlook is not None), key=lambda each: -(each.outlook or 0))
         hopeful = [each for each in ranked[:1] if (each.outlook or 0) > self.chance]
-        best = [self._best] if self._best and self._best.rungs else []
+        best = [self._best] if self._best and self._worth_going_on(self._best) else []
         unranked = [each for each in begun if each.outlook is None]
         self._carried = list(dict.fromkeys([*hopeful, *best, *unranked]))[: self._entrants + 1]
         for each in attempts:
             if each not in self._carried:
                 each.release()
+
+    def _worth_going_on(self, attempt: Attempt) -> bool:
+        assert self.cuts
+        if not (attempt.rungs and attempt.proof) or attempt.under_way:
+            return bool(attempt.rungs)
+        worth = max(self.cuts.best_missing(attempt.proof.layouts.blocks), LEAST_WORTH)
+        return attempt.rungs[0].number <= LAYOUTS_A_NODE * worth * self._spent
 
     def _keep(self, attempts: list[Attempt]) -> None:
         for each in attempts:
