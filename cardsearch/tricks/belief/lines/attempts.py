@@ -1,6 +1,6 @@
 """One attempt at a line, which a worker carries on for a while at a time. It counts nodes and reads no clock."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from cardsearch.core.running.runner import StopFlag
 from cardsearch.tricks.belief.lines.block_proof import BlockProof
@@ -13,17 +13,28 @@ from cardsearch.tricks.solver import search_state
 
 WORTH_KEEPING = 0.1
 """Finer blocks begin afresh after a line with less chance than this."""
+WORTH_CLIMBING = 0.06
+"""With so much hope, an attempt goes straight on to its next rung."""
 SLACK = 0.01
 """An attempt is given up once its outlook is so far behind."""
 
 
 class Attempt:
-    """`rungs` are ever finer choices of blocks. `model` has another script, and its layouts are tried first."""
+    """`rungs` are ever finer choices of blocks. `model` has another script, and its layouts are tried first.
+
+    `hopes` has, for a rung, the share by which finer blocks may still raise its chance.
+    """
 
     def __init__(
-        self, rungs: Sequence[Blocks], manner: Manner, script: tuple[Card, ...] = (), model: BlockProof | None = None
+        self,
+        rungs: Sequence[Blocks],
+        manner: Manner,
+        script: tuple[Card, ...] = (),
+        model: BlockProof | None = None,
+        hopes: Mapping[Blocks, float] | None = None,
     ) -> None:
         self.rungs, self.manner, self.script, self._model = list(rungs), manner, script, model
+        self._hopes = hopes or {}
         self.proof: BlockProof | None = None
         """The best strategy so far."""
         self.outlook: float | None = None
@@ -52,19 +63,20 @@ class Attempt:
                 self.proof, self.rungs = climb.proof, []
 
     def advance(self, state: State, bar: float, stop: StopFlag) -> None:
-        """Work until the nodes are spent, a rung is finished, or it seems unlikely to reach the chance `bar`."""
+        """Work until the nodes are spent, a rung with little hope is finished, or it seems unlikely to reach the chance `bar`."""
         while self.rungs and self.chance < 1 and not _spent(state, stop):
             climb = self._climb or self._begin(state)
             climb.oracle.state = state
             finished = next(self._steps, True)
             if climb.outlook is not None:
                 self.outlook = max(climb.outlook, self.chance)
-            behind = self.outlook is not None and self.outlook < bar - SLACK
+            hope = self._hopes.get(self.rungs[0], 0)
+            behind = self.outlook is not None and self.outlook * (1 + hope) < bar - SLACK
             if finished or behind or climb.oracle.full:
                 self.release()
             if finished:
                 self.rungs, self._judged = self.rungs[1:], None
-            if finished or behind:
+            if behind or (finished and hope < WORTH_CLIMBING):
                 break
         self._note_proof()
 
@@ -89,7 +101,7 @@ class Attempt:
 def work_through(attempts: Sequence[Attempt], nodes: int, bar: float, stop: StopFlag) -> list[Attempt]:
     """Carry on as many of the attempts as so many nodes allow, and return those. `bar` is the best chance so far.
 
-    Each has one rung at most. Any nodes that are left then go to the best of them.
+    Any nodes that are left once each has had its turn go to the best of them.
     """
     done = []
     with search_state(attempts[0].rungs[0].view.layout.play.trump, stop) as state:

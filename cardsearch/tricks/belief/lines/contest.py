@@ -28,10 +28,10 @@ ROUNDS = (3_000_000, 3_000_000, 4_000_000, 7_000_000, 12_000_000)
 """The nodes of each entrant. The last is repeated."""
 STARTS = (
     (2500, 0.03, False),
-    (4000, 0.03, True),
-    (1000, 0.1, False),
-    (2000, 0.001, False),
     (1000, 0.1, True),
+    (1000, 0.1, False),
+    (4000, 0.03, True),
+    (2000, 0.001, False),
     (4000, 0.01, False),
 )
 """For attempts in turn: the most layouts to begin with, the least worth of a cut, and whether the climb is plain.
@@ -142,9 +142,9 @@ class Contest:
                 seed = int(rng.integers(1, 1 << 30)) if whim and not plain else 0
                 manner = Manner(self._room, 1 if plain else patience, plain, seed)
                 ladder = cuts.ladder(times * layouts, least, rng, whim)
-                if (ladder[0], manner) not in tried and (not tried or cuts.best_missing(ladder[0]) < CRIPPLING):
+                if (ladder[0], manner) not in tried and (not tried or max(cuts.missing(ladder[0])) < CRIPPLING):
                     tried.add((ladder[0], manner))
-                    yield Attempt(ladder, manner)
+                    yield Attempt(ladder, manner, hopes={each: sum(cuts.missing(each)) for each in ladder if plain})
 
     def _carry(self, attempts: list[Attempt]) -> None:
         """Those go on that have the best outlook, the best line, or no outlook yet, as far as memory allows."""
@@ -162,7 +162,7 @@ class Contest:
         assert self.cuts
         if not (attempt.rungs and attempt.proof) or attempt.under_way:
             return bool(attempt.rungs)
-        worth = max(self.cuts.best_missing(attempt.proof.layouts.blocks), LEAST_WORTH)
+        worth = max(*self.cuts.missing(attempt.proof.layouts.blocks), LEAST_WORTH)
         return attempt.rungs[0].number <= LAYOUTS_A_NODE * worth * self._spent
 
     def _keep(self, attempts: list[Attempt]) -> None:
