@@ -63,7 +63,7 @@ class Attempt:
                 self.proof, self.rungs = climb.proof, []
 
     def advance(self, state: State, bar: float, stop: StopFlag) -> None:
-        """Work until the nodes are spent, a rung with little hope is finished, or it seems unlikely to reach the chance `bar`."""
+        """Work until the nodes are spent, a rung with little hope is finished, or the chance `bar` is out of reach."""
         while self.rungs and self.chance < 1 and not _spent(state, stop):
             climb = self._climb or self._begin(state)
             climb.oracle.state = state
