@@ -132,6 +132,29 @@ def boards(form: Form = Format.TABLE, **options: Any) -> None:
     emit(cardsearch.boards(**options), form)
 
 
+@passing(
+    argument("source", "[SOURCE]", "A hand record or link, a scenario file, or an example's name, to begin with."),
+    option("port", int, "P", "Listen on this port. 0 takes any that is free."),
+    option("open", bool, None, "Open the table in the browser.", True),
+)
+def serve(**options: Any) -> None:
+    """Show the table in a browser: bring a hand, move through its play, and see what each card is worth."""
+    import webbrowser
+    from threading import Thread
+
+    from cardsearch.api.table import offers
+    from cardsearch.formats.request import PositionRequest
+    from cardsearch.web import server
+
+    def announce(address: str) -> None:
+        write(f"{address}\nPress Ctrl-C to stop.\n")
+        if options["open"]:  # Some browsers do not return until they are closed.
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    source = options["source"]
+    server.serve([] if source is None else offers(PositionRequest(source)), options["port"], announce)
+
+
 @passing(*POSITION, option("all_hands", bool, None, "Keep the hands that the player cannot see."), *EVIDENCE, *INLINE)
 def position(
     out: Annotated[str | None, Option(metavar="FILE", help="Save it as a new file, rather than print it.")] = None,

@@ -16,7 +16,7 @@ from typer.core import TyperCommand, TyperGroup
 
 import cardsearch
 from cardsearch.cli.analyze import analyze, review
-from cardsearch.cli.bridge import boards, contracts, deal, examples, odds, position, solve, suit
+from cardsearch.cli.bridge import boards, contracts, deal, examples, odds, position, serve, solve, suit
 from cardsearch.cli.games import check, decide, equilibrium, evaluation, export, search
 from cardsearch.cli.output import warn, write, writing
 from cardsearch.cli.research import match, mine, study
@@ -102,7 +102,7 @@ def options(
 
 
 for command in (
-    *(analyze, review, contracts, odds, deal, solve, boards, position, suit),
+    *(analyze, serve, review, contracts, odds, deal, solve, boards, position, suit),
     *(search, evaluation, equilibrium, decide, check, export),
     *(match, study, mine, examples),
 ):

@@ -11,8 +11,7 @@ from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedCo
 from cardsearch.cli.output import warn
 from cardsearch.cli.terminal import first_table
 from cardsearch.core.running.runner import Update
-
-_STAGES = {"compiling": "Compiling", "solving": "Solving", "belief": "Searching for the best plan"}
+from cardsearch.results.stages import stage_text
 
 
 def _compiling() -> str:
@@ -50,7 +49,7 @@ class Status:
                 self._warned = True
             if self._stage is not None:
                 self._bar.remove_task(self._stage[1])
-            self._stage = stage, self._bar.add_task(_STAGES.get(stage, stage), total=None, tally="")
+            self._stage = stage, self._bar.add_task(stage_text(stage), total=None, tally="")
         tally = f"{done:,}/{total:,}" if total else ""
         self._bar.update(self._stage[1], completed=done, total=total, tally=tally)
 

@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from importlib.util import find_spec
 from numbers import Integral
@@ -22,8 +23,25 @@ class CardsearchWarning(UserWarning):
     """Input that was used, but that may not mean what was intended, or of which a part was left out."""
 
 
+_cautions = ContextVar[list[str] | None]("cautions", default=None)
+
+
 def caution(message: str) -> None:
-    warnings.warn(message, CardsearchWarning, stacklevel=2)
+    if (kept := _cautions.get()) is None:
+        warnings.warn(message, CardsearchWarning, stacklevel=2)
+    elif message not in kept:
+        kept.append(message)
+
+
+@contextmanager
+def cautions_kept() -> Iterator[list[str]]:
+    """Gather this thread's cautions, in place of warning. Python's own way to catch warnings takes every thread's."""
+    kept: list[str] = []
+    before = _cautions.set(kept)
+    try:
+        yield kept
+    finally:
+        _cautions.reset(before)
 
 
 @contextmanager

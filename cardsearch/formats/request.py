@@ -6,7 +6,7 @@ It imports nothing slow, since `--help` needs it.
 import os
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
     from cardsearch.games.scenario import GameScenario
@@ -77,9 +77,16 @@ class InlinePosition:
     unseen: str | None = option(None, "CARDS", "In an ending: the cards that the hidden hands share.")
 
 
+class Handed(NamedTuple):
+    """A source that is already text. No file is opened for it, whatever it says."""
+
+    name: str
+    text: str
+
+
 @dataclass(frozen=True)
 class Place:
-    source: "Source | Scenario | GameScenario | None" = None
+    source: "Source | Handed | Scenario | GameScenario | None" = None
     _: KW_ONLY
     board: str | int | None = None
     after: int | None = None

@@ -24,8 +24,17 @@ from cardsearch.formats.nested import is_toml, read_toml
 from cardsearch.formats.records import is_record, mentions_deals, read_boards
 from cardsearch.formats.records.boards import Board, select_board, select_boards, with_other_rooms
 from cardsearch.formats.records.links import has_links
-from cardsearch.formats.request import AddedEvidence, InlinePosition, Place, PositionRequest, Source, each_of, given
-from cardsearch.formats.text import brief, examples_folder, plain, quoted, read_text
+from cardsearch.formats.request import (
+    AddedEvidence,
+    Handed,
+    InlinePosition,
+    Place,
+    PositionRequest,
+    Source,
+    each_of,
+    given,
+)
+from cardsearch.formats.text import brief, examples_folder, plain, quoted, read_text, text_of
 from cardsearch.formats.unread import refuse_unread
 from cardsearch.games.conformance import check_repeatable
 from cardsearch.games.scenario import GameScenario
@@ -242,6 +251,16 @@ def _read_file(path: str) -> str:
         raise
 
 
+def handed(name: str, raw: bytes) -> Handed:
+    """The content of a file that the user has sent."""
+    with located(brief(name)):
+        try:
+            return Handed(name, text_of(raw))
+        except CardsearchError:
+            refuse_unread(name)
+            raise
+
+
 @cache
 def example_names() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in examples_folder().glob("*.toml")))
@@ -282,10 +301,12 @@ def _path(source: object) -> str:
 
 def _open(source: object, decisions: bool = False) -> _Content:
     """A source's text and kind. It is read once, as a pipe must be. A decision is refused unless it is wanted."""
-    path = _path(source)
-    if is_game_name(path) and not _is_example(path) and not os.path.isfile(path):  # noqa: PTH113 (never raises)
+    if isinstance(source, Handed):
+        path, name, text = source.name, brief(source.name), source.text
+    elif is_game_name(path := _path(source)) and not _is_example(path) and not os.path.isfile(path):  # noqa: PTH113
         return _Content(path, brief(path), _Kind.GAME, keys={"game": path})
-    name, text = read_source(path)
+    else:
+        name, text = read_source(path)
     if (efg := is_efg(text)) or _is_hand_record(text):
         return _Content(path, name, _Kind.GAME if efg else _Kind.RECORD, text)
     with located(name):

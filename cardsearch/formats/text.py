@@ -37,6 +37,11 @@ def read_text(path: Path | None, cure: str = "no such file. Check the name and t
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise CardsearchError(f"cannot be read ({cause}). Check the name and its permissions.") from None
+    return text_of(raw)
+
+
+def text_of(raw: bytes) -> str:
+    """`decode`, for what must be neither too large nor empty."""
     if len(raw) > LARGEST_FILE:
         raise CardsearchError(f"the file is larger than {LARGEST_FILE // 10**6} MB. Split it.")
     text = decode(raw)

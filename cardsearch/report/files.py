@@ -7,7 +7,7 @@ from functools import cache
 from itertools import count, groupby
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from cardsearch.core import VERSION
@@ -22,19 +22,20 @@ LONGEST_FIGURE = 20
 
 def html_of(page: Page) -> str:
     numbers = count(1)
-    return _template().render(
+    template = templates().get_template("page.html")
+    return template.render(
         page=page, REPORT=REPORT, version=VERSION, inline=lambda plot: _inline(plot, f"plot{next(numbers)}-")
     )
 
 
 @cache
-def _template() -> Template:
-    environment = Environment(
-        loader=PackageLoader("cardsearch.report"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
+def templates(*packages: str) -> Environment:
+    """Those of a report, and of other packages that draw its blocks."""
+    loader = ChoiceLoader([PackageLoader(package) for package in (*packages, "cardsearch.report")])
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters.update(cards=_cards, cell_kind=_cell_kind, printable=printable, runs=_runs)
     environment.filters.update(shown=shown, typed=shlex.join)
-    return environment.get_template("page.html")
+    return environment
 
 
 def _cards(text: str) -> Markup:

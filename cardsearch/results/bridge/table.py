@@ -1,0 +1,201 @@
+"""A position as a player at the table sees it: hands, the trick, the auction, and the cards that can be tried."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from cardsearch.analysis.findings import Findings
+from cardsearch.results.analyze.advice import average_cell, belief_cell, shows_belief
+from cardsearch.results.bridge.position_text import SIDES, contract_line
+from cardsearch.results.page import Cell, is_best
+from cardsearch.tricks.auction import call_symbol
+from cardsearch.tricks.cards import Card, Hand, Seat, Suit, card_name, card_symbol, cards_in, suit_of
+from cardsearch.tricks.rules import FULL_HAND, TRICK, CardTable, Play
+from cardsearch.tricks.scenario import NO_TARGET, Scenario, with_fourth_hand
+from cardsearch.tricks.view import Stakes
+
+EVERYONE = "all"
+"""The view in which every known hand is face up."""
+
+AUCTION_SEATS = (Seat.W, Seat.N, Seat.E, Seat.S)
+
+
+class Face(NamedTuple):
+    name: str
+    symbol: str
+    words: str
+    """For reading aloud."""
+    play: str | None
+    """The play that choosing it leads to, if it can be chosen."""
+
+
+class Place(NamedTuple):
+    seat: Seat
+    role: str
+    suits: list[tuple[str, list[Face]]]
+    """Empty for a hand that is not in view."""
+
+
+class TrickRow(NamedTuple):
+    leader: Seat
+    cards: dict[Seat, Face]
+    winner: Seat | None
+
+
+@dataclass(frozen=True)
+class TableScene:
+    scenario: Scenario
+    record: Play
+    """The play as the source has it."""
+    viewer: Seat | None
+    """None sees every hand that is known."""
+
+    @property
+    def stakes(self) -> Stakes:
+        assert self.scenario.stakes
+        return self.scenario.stakes
+
+    @property
+    def contract(self) -> str:
+        return contract_line(self.stakes, self.record.trump)
+
+    @property
+    def mover(self) -> Seat | None:
+        return self._known.play.mover if self._known.tricks_left else None
+
+    @property
+    def takes_evidence(self) -> bool:
+        """Whether one can say what hands have shown."""
+        return self.scenario.size == FULL_HAND
+
+    @property
+    def advised(self) -> bool:
+        """Whether to value the cards. Values would give away the hands that the mover sees."""
+        mover = self.mover
+        return mover is not None and set(self._known.in_view(mover, self.stakes.dummy)) <= self._in_view
+
+    @property
+    def status(self) -> str:
+        play, stakes = self._known.play, self.stakes
+        turn = (
+            f"{self.mover.word} to {'play' if play.trick else 'lead'}."
+            if self.mover is not None
+            else "The play is over."
+        )
+        need = f" {SIDES[stakes.declarer.side]} need {stakes.need} in all." * (stakes.need != NO_TARGET)
+        return f"{turn} Tricks won: {SIDES[0]} {play.won_by(0)}, {SIDES[1]} {play.won_by(1)}.{need}"
+
+    @property
+    def places(self) -> list[Place]:
+        roles = {} if self.stakes.whist else {self.stakes.declarer: "declarer", self.stakes.dummy: "dummy"}
+        return [
+            Place(seat, roles.get(seat, ""), self._suits(self._known.held(seat)) if seat in self._in_view else [])
+            for seat in Seat
+        ]
+
+    @property
+    def hidden_choices(self) -> list[tuple[str, list[Face]]]:
+        """The cards that a mover who is not in view may play."""
+        hidden = self.mover is not None and self.mover not in self._in_view
+        return [(suit, faces) for suit, faces in self._suits(self._legal) if faces] if hidden else []
+
+    @property
+    def tricks(self) -> list[TrickRow]:
+        """Choosing a card of one goes back to just before it."""
+        play = self._known.play
+        rows = [
+            TrickRow(each, {}, winner) for each, winner in zip(play.leaders, (*play.leaders[1:], None), strict=True)
+        ]
+        for turn in play.turns:
+            rows[turn.trick - 1].cards[turn.seat] = _face(turn.card, play.first(turn.number))
+        return [row for row in rows if row.cards]
+
+    @property
+    def calls(self) -> list[list[str]]:
+        """The auction, a round a row, under `AUCTION_SEATS`."""
+        if not (auction := self.scenario.auction):
+            return []
+        cells = [""] * AUCTION_SEATS.index(auction.dealer) + [call_symbol(call) for call in auction.calls]
+        return [cells[start : start + TRICK] for start in range(0, len(cells), TRICK)]
+
+    @property
+    def off_record(self) -> bool:
+        cards = self._known.play.cards
+        return cards[: len(self.record.cards)] != self.record.cards[: len(cards)]
+
+    @property
+    def steps(self) -> dict[str, str | None]:
+        """The play that each way of moving leads to, where it is possible."""
+        play, record, count = self._known.play, self.record, len(self._known.play.cards)
+        onwards = not self.off_record and count < len(record.cards)
+        shared = next(
+            (at for at, (one, other) in enumerate(zip(play.cards, record.cards, strict=False)) if one != other), None
+        )
+        found = {
+            "start": play.first(0) if count else None,
+            "trick back": play.first((count - 1) // TRICK * TRICK) if count else None,
+            "back": play.undo() if count else None,
+            "next": record.first(count + 1) if onwards else None,
+            "next trick": record.first((count // TRICK + 1) * TRICK) if onwards else None,
+            "record": None if shared is None else record.first(shared),
+        }
+        return {step: None if each is None else _names(each) for step, each in found.items()}
+
+    @cached_property
+    def _known(self) -> CardTable:
+        scenario = self.scenario
+        hands = with_fourth_hand(scenario.hands, scenario.unseen)
+        return CardTable(hands, scenario.unseen if None in hands else 0, scenario.play)
+
+    @cached_property
+    def _in_view(self) -> set[Seat]:
+        """A viewer whose own hand is not known sees the hands that are."""
+        table, viewer = self._known, self.viewer
+        seen = Seat if viewer is None or viewer in table.hidden else table.in_view(viewer, self.stakes.dummy)
+        return set(seen) - set(table.hidden)
+
+    @cached_property
+    def _legal(self) -> Hand:
+        """A hand that is not known cannot show out of a suit that no other hand has room for."""
+        table = self._known
+        return sum(
+            1 << card
+            for card in cards_in(table.legal if self.mover is not None else 0)
+            if not table.then(card).overflow()
+        )
+
+    def _suits(self, hand: Hand) -> list[tuple[str, list[Face]]]:
+        play = self._known.play
+        faces = {card: _face(card, play.then(card) if self._legal >> card & 1 else None) for card in cards_in(hand)}
+        return [(suit.symbol, [face for card, face in faces.items() if suit_of(card) is suit]) for suit in Suit]
+
+
+class CardValues(NamedTuple):
+    """Short enough to stand on a card."""
+
+    average: str
+    belief: str
+    best_average: bool
+    best_belief: bool
+
+
+def card_values(findings: Findings) -> dict[str, CardValues]:
+    """By each card's name. Of a bracket it gives one end, and says which."""
+    found = {}
+    for action, name in enumerate(findings.position.actions):
+        average = average_cell(findings, action)
+        belief = belief_cell(findings, action) if shows_belief(findings) else Cell(None, "")
+        end = str(belief).split(", ")[0].replace("at least", "≥").replace("at most", "≤")
+        found[name] = CardValues(str(average), end, is_best(average), is_best(belief))
+    return found
+
+
+def _face(card: Card, play: Play | None) -> Face:
+    symbol = card_symbol(card)
+    return Face(
+        card_name(card), symbol, f"{symbol[1:]} of {suit_of(card).word}", None if play is None else _names(play)
+    )
+
+
+def _names(play: Play) -> str:
+    return " ".join(map(card_name, play.cards))

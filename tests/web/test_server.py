@@ -1,0 +1,129 @@
+"""The server as a browser meets it, one request at a time."""
+
+import json
+import re
+import signal
+import socket
+import sys
+from html import unescape
+from http.client import HTTPConnection
+from urllib.parse import urlencode, urlsplit
+
+import pytest
+
+import cardsearch
+from cardsearch.api.table import Sitting, offers
+from cardsearch.core.errors import CardsearchError
+from cardsearch.formats.request import PositionRequest
+from cardsearch.results.page import Table
+from cardsearch.web.address import LONGEST_DEAL, query_of, sitting_in
+from cardsearch.web.server import serve
+
+HANDS = "K742.A62.952.K63 T6.T875.KJ84.JT7 AQJ85.K4.A73.Q92 93.QJ93.QT6.A854"
+PBN = f"""[Board "3"]\n[North "<b>Ann</b>"]\n[Dealer "S"]\n[Deal "N:{HANDS}"]\n[Declarer "S"]\n[Contract "4S"]
+[Auction "S"]\n1S Pass 4S Pass Pass Pass\n[Play "W"]\nHQ H2 H5 HK\nS3 S2 S6 SA\n*\n\n"""
+
+
+def opened(site, path, body=None, **headers):
+    connection = HTTPConnection(urlsplit(site).netloc, timeout=120)
+    connection.request(
+        "GET" if body is None else "POST", path, body, {k.replace("_", "-"): v for k, v in headers.items()}
+    )
+    return connection.getresponse()
+
+
+def brought(site, text=b"", **query):
+    return json.load(opened(site, f"/bring?{urlencode(query)}", text))
+
+
+def query_for(source):
+    [offer] = offers(PositionRequest(source))
+    return query_of(offer.sitting)
+
+
+def last_news(site, query):
+    return json.loads(opened(site, f"/values?{query}").read().decode().strip().splitlines()[-1])
+
+
+@pytest.mark.parametrize("example", ["spade-or-diamond", "defenders-switch"])
+def test_the_page_has_the_figures_of_analyze(site, example):
+    news, result = last_news(site, query_for(example)), cardsearch.analyze(example)
+    [table] = (each for each in result.preview().sections[0].blocks if isinstance(each, Table))
+    assert news["cards"].keys() == set(result.actions.action)
+    assert {each["average"] for each in news["cards"].values()} == {str(row[1]) for row in table.rows}
+    assert result.verdict in unescape(re.sub("<[^>]*>", "", news["html"]))
+
+
+def test_a_record_keeps_its_auction_and_play_through_an_address(site):
+    query = urlsplit(brought(site, PBN.encode("utf-16"), name="club.pbn")["address"]).query
+    saved = opened(site, f"/scenario?{query}").read().decode()
+    assert saved == cardsearch.position(PBN, after=1, all_hands=True).replace("the record", "club.pbn")
+
+
+def test_a_position_is_saved_as_a_report(site):
+    assert "A spade or a diamond?" in opened(site, f"/report?{query_for('spade-or-diamond')}").read().decode()
+
+
+def test_names_in_a_record_stay_text(site):
+    html = brought(site, (PBN + PBN.replace('"3"', '"4"')).encode(), name="<i>club.pbn")["html"]
+    assert "&lt;b&gt;Ann" in html
+    assert "<b>" not in html
+    assert "<i>" not in html
+
+
+@pytest.mark.parametrize("text", ["{folder}/club.pbn", 'game = "{folder}/game.py:Game"', "spade-or-diamond"])
+def test_text_that_names_a_file_opens_none(site, tmp_path, text):
+    (tmp_path / "club.pbn").write_text(PBN)
+    (tmp_path / "game.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    assert brought(site, text.format(folder=tmp_path.as_posix()).encode(), name="the pasted text").keys() == {"error"}
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_typed_mistake_is_named(site):
+    assert "12 cards" in brought(site, west="QJT.84.J7532.86", contract="3NT")["error"]
+    assert "contract" in brought(site, west="QJT.84.J7532.862")["error"]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Host": "other.test"}, {"Origin": "http://other.test"}, {"Origin": "null"}, {"Sec_Fetch_Site": "same-site"}],
+)
+def test_another_site_is_refused(site, headers):
+    assert opened(site, "/").status == 200
+    assert opened(site, "/", **headers).status == opened(site, "/bring", b"", **headers).status == 403
+
+
+@pytest.mark.parametrize("change", ["deal=", "deal=%E2%99%A0", "play=SA+SA", "play=ZZ", "seat=Q"])
+def test_a_damaged_address_gets_a_message(site, change):
+    answer = opened(site, f"/table?{query_for('spade-or-diamond')}&{change}")
+    assert (answer.status, "address" in answer.read().decode()) == (400, True)
+
+
+def test_an_address_holds_a_deal_up_to_its_limit():
+    longest = Sitting("#" * LONGEST_DEAL)
+    assert sitting_in(dict([query_of(longest).split("=")])) == longest
+    with pytest.raises(CardsearchError, match="too many for an address"):
+        query_of(Sitting("#" * (LONGEST_DEAL + 1)))
+
+
+def test_a_seat_sees_only_its_own_hand_and_dummy():
+    [offer] = offers(PositionRequest(PBN))
+    scene = Sitting(offer.sitting.deal, "HQ", "E").scene()
+    assert [place.seat.name for place in scene.places if place.suits] == ["N", "E"]
+    assert not scene.advised
+    assert Sitting(offer.sitting.deal, "HQ HA").scene().steps["record"] == "HQ"
+
+
+def test_a_port_in_use_gets_a_message():
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(CardsearchError, match="cannot be used"):
+        serve([], taken.getsockname()[1], print)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a process cannot be sent Ctrl-C")
+def test_ctrl_c_in_mid_search_stops_the_server_quietly(serving):
+    with serving("trick-two") as (server, site):
+        query = urlsplit(opened(site, "/").headers["location"]).query
+        stream = opened(site, f"/values?{query}")
+        assert any(b"cards" in line for line in stream)
+        server.send_signal(signal.SIGINT)
+        assert (server.wait(30), server.stderr.read()) == (130, "")
