@@ -56,6 +56,8 @@ def main() -> None:
     parser.add_argument("--time", type=float, default=24, help="seconds a hand")
     options = parser.parse_args()
 
+    if not (options.checkout / "cardsearch").is_dir():
+        parser.error(f"{options.checkout} is not a checkout")
     hands = list(map(json.loads, options.hands.read_text(encoding="utf-8").splitlines()))
     command, pipes = (
         [sys.executable, "-c", _SERVER],

@@ -41,8 +41,8 @@ One takes even the slightest cuts, since the worth of one that allows a safety p
 LAPS = ((1, 1, 0), (4, 1.4, 0), *[(3, 1.4, 0.5)] * 2, *[(6, 2, 1)] * 20)
 """For each time through the starts: the patience, a factor on the layouts, and the whim that varies the ladder."""
 CRIPPLING = 0.25
-"""But for the first, no attempt begins without a cut that is worth so much."""
-LAYOUTS_A_NODE, LEAST_WORTH = 0.04, 0.003
+"""After the first, an attempt's first blocks must have every cut that is worth this much."""
+AFFORDABLE, LEAST_WORTH = 0.04, 0.003
 """The best line waits for finer blocks until the nodes spent, times the best new cut's worth, pay for their layouts."""
 SCRIPTS_LAYOUTS, SCRIPTS_WORTH = 4000, 0.03
 """The start of an attempt with a script."""
@@ -81,7 +81,7 @@ class Contest:
             return 0
         nodes = int(min(ROUNDS[min(next(self._rounds), len(ROUNDS) - 1)], most))
         self._waiting += islice(self._fresh, max(QUEUE * self._entrants - len(self._waiting), 0))
-        entries = [*self._carried, *self._waiting]
+        entries = [*self._carried, *self._waiting] or [each for each in [self._best] if each and each.rungs]
         queues = [queue for first in range(self._entrants) if (queue := entries[first :: self._entrants])]
         begun: list[Attempt] = []
         with closing(runner.map(lambda queue, stop: work_through(queue, nodes, self.chance, stop), queues)) as entrants:
@@ -142,9 +142,13 @@ class Contest:
                 seed = int(rng.integers(1, 1 << 30)) if whim and not plain else 0
                 manner = Manner(self._room, 1 if plain else patience, plain, seed)
                 ladder = cuts.ladder(times * layouts, least, rng, whim)
-                if (ladder[0], manner) not in tried and (not tried or max(cuts.missing(ladder[0])) < CRIPPLING):
+                if (ladder[0], manner) not in tried and (
+                    not tried or max(cuts.worths_lacking(ladder[0]), default=0) < CRIPPLING
+                ):
                     tried.add((ladder[0], manner))
-                    yield Attempt(ladder, manner, hopes={each: sum(cuts.missing(each)) for each in ladder if plain})
+                    yield Attempt(
+                        ladder, manner, hopes={each: sum(cuts.worths_lacking(each)) for each in ladder if plain}
+                    )
 
     def _carry(self, attempts: list[Attempt]) -> None:
         """Those go on that have the best outlook, the best line, or no outlook yet, as far as memory allows."""
@@ -162,8 +166,8 @@ class Contest:
         assert self.cuts
         if not (attempt.rungs and attempt.proof) or attempt.under_way:
             return bool(attempt.rungs)
-        worth = max(*self.cuts.missing(attempt.proof.layouts.blocks), LEAST_WORTH)
-        return attempt.rungs[0].number <= LAYOUTS_A_NODE * worth * self._spent
+        worth = max([LEAST_WORTH, *self.cuts.worths_lacking(attempt.proof.layouts.blocks)])
+        return attempt.rungs[0].number <= AFFORDABLE * worth * self._spent
 
     def _keep(self, attempts: list[Attempt]) -> None:
         for each in attempts:

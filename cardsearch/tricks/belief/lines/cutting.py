@@ -63,10 +63,10 @@ class Cuts:
         lower = self.view.layout.missing & _suit(block).cards & -(1 << block.bit_length())
         return next((worth for cut, worth in self.worth.items() if cut & lower & -lower), 0.0)
 
-    def missing(self, blocks: Blocks) -> list[float]:
-        """The worth of each cut that these blocks lack, and a 0."""
+    def worths_lacking(self, blocks: Blocks) -> list[float]:
+        """The worth of each cut that these blocks lack."""
         tops = sum(block & -block for block in blocks.cards)
-        return [0, *(worth for cut, worth in self.worth.items() if not cut & tops)]
+        return [worth for cut, worth in self.worth.items() if not cut & tops]
 
     def ladder(
         self, layouts: float, least: float, rng: np.random.Generator | None = None, whim: float = 0
