@@ -6,16 +6,18 @@ from itertools import islice
 from typing import NamedTuple
 
 from cardsearch.api.bridge import load
-from cardsearch.core.errors import CardsearchError, located
+from cardsearch.core.errors import CardsearchError, caution, located
 from cardsearch.formats.bridge.added_evidence import with_stated
 from cardsearch.formats.bridge.inline_position import position_on
 from cardsearch.formats.bridge.notation import parse_cards, parse_seat
 from cardsearch.formats.bridge.scenario_file import build_scenario
 from cardsearch.formats.bridge.scenario_writer import write_scenario
+from cardsearch.formats.bridge.shown import write_shown
 from cardsearch.formats.nested import read_toml
 from cardsearch.formats.records.boards import Board
 from cardsearch.formats.request import AddedEvidence, PositionRequest
 from cardsearch.formats.sources import load_deals
+from cardsearch.results.bridge.evidence_text import origins_text
 from cardsearch.results.bridge.position_text import result_symbol
 from cardsearch.results.bridge.table import EVERYONE, TableScene
 from cardsearch.tricks.cards import card_name
@@ -46,7 +48,7 @@ class Sitting:
             record = _played_for(build_scenario(read_toml(self.deal), "the hand"))
             now = replace(record, play=replace(record.play, cards=tuple(parse_cards(self.play))))
             seat = now.play.mover if self.seat in ("", EVERYONE) else parse_seat(self.seat)
-        return TableScene(now, record.play, None if self.seat == EVERYONE else seat)
+        return TableScene(now, record.play, None if self.seat == EVERYONE else seat, bool(self.seat))
 
     def scenario(self) -> Scenario:
         """The position, with the evidence that the user has added."""
@@ -97,7 +99,11 @@ def _of_board(label: str, board: Board) -> Offer:
 
 
 def _sitting(scenario: Scenario, cards: int) -> Sitting:
-    return Sitting(write_scenario(scenario, all_hands=True), " ".join(map(card_name, scenario.play.cards[:cards])))
+    """What hands have shown is kept apart, so that the user can change it."""
+    for sentence in origins_text(scenario.evidence.origins):
+        caution(f"{scenario.source}: {sentence}")
+    deal, play = write_scenario(replace(scenario, shown=()), all_hands=True), scenario.play.cards[:cards]
+    return Sitting(deal, " ".join(map(card_name, play)), shown=write_shown(scenario.shown))
 
 
 def _played_for(scenario: Scenario) -> Scenario:

@@ -139,6 +139,7 @@ def boards(form: Form = Format.TABLE, **options: Any) -> None:
 )
 def serve(**options: Any) -> None:
     """Show the table in a browser: bring a hand, move through its play, and see what each card is worth."""
+    import gc
     import webbrowser
     from threading import Thread
 
@@ -151,6 +152,7 @@ def serve(**options: Any) -> None:
         if options["open"]:  # Some browsers do not return until they are closed.
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
+    gc.set_threshold(10_000)  # `main` puts off collecting garbage, which suits only a short run.
     source = options["source"]
     server.serve([] if source is None else offers(PositionRequest(source)), options["port"], announce)
 

@@ -1,5 +1,6 @@
 """What each address answers."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields
@@ -27,7 +28,7 @@ from cardsearch.results.bridge.table import AUCTION_SEATS, EVERYONE
 from cardsearch.tricks.scenario import Scenario
 from cardsearch.web.address import packed, sitting_in
 from cardsearch.web.pages import address, rendered
-from cardsearch.web.values import streamed
+from cardsearch.web.values import POLL, streamed
 
 BAD_INPUT = 400
 
@@ -66,13 +67,13 @@ def _examples() -> list[Offer]:
 
 
 def _refused(request: Request, error: Exception) -> Response:
-    if request.method == "POST":
+    if request.url.path in ("/bring", "/report"):
         return JSONResponse({"error": str(error)}, BAD_INPUT)
     return HTMLResponse(rendered("refused.html", error=str(error)), BAD_INPUT)
 
 
 async def _bring(request: Request) -> Response:
-    """The body is a file or pasted text, which has a `name`; or else the query has the fields of a position."""
+    """The body is a file or pasted text, which has a `name`; and the query may have the fields of a position."""
     raw = bytearray()
     async for chunk in request.stream():
         raw += chunk[: LARGEST_FILE + 1 - len(raw)]
@@ -105,9 +106,18 @@ def _scenario(request: Request) -> Response:
     return _download("position.toml", position(_position(request), all_hands=True))
 
 
-def _report(stopping: Event, request: Request) -> Response:
-    result = analyze(_position(request), cancel=stopping)
-    return _download("report.html", html_of(report_of(result, Runner(cancel=stopping))))
+async def _report(stopping: Event, request: Request) -> Response:
+    """Its search ends if the browser moves on."""
+    cancel = Event()
+
+    def report() -> str:
+        return html_of(report_of(analyze(_position(request), cancel=cancel), Runner(cancel=cancel)))
+
+    work = asyncio.ensure_future(run_in_threadpool(report))
+    while not (await asyncio.wait([work], timeout=POLL))[0]:
+        if stopping.is_set() or await request.is_disconnected():
+            cancel.set()
+    return _download("report.html", work.result())
 
 
 def _position(request: Request) -> Scenario:

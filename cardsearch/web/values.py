@@ -37,6 +37,9 @@ class _Run:
                 self.news = _news(result, cautions, final=True) | {"done": True}
         except CardsearchError as error:
             self.news = {"error": str(error), "done": True}
+        except Exception:
+            self.news = {"error": "The search failed. The terminal that runs the server says why.", "done": True}
+            raise
         finally:
             self.ended.set()
 

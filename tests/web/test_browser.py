@@ -32,8 +32,10 @@ def test_a_pasted_record_is_played_through_by_keyboard_on_a_phone(site, page):
     page.locator('[data-card="HT"]').press("Enter")
     expect(page.locator("#turn")).to_contain_text("South to play")
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
+    page.locator("#shown").fill("W: 4+ hearts")
     page.get_by_text("Back to the record").click()
     expect(page.locator("#turn")).to_contain_text("East to play")
+    expect(page.locator("#shown")).to_have_value("W: 4+ hearts")
     page.go_back()
     expect(page.locator(".trick")).to_contain_text("♥10")
 
@@ -48,6 +50,9 @@ def test_a_mistake_keeps_what_was_typed_and_a_stopped_server_is_reported(serving
         page.get_by_label("West").fill("QJT.84.J7532.862")
         page.locator("#typed button").click()
         expect(page.locator(".summary")).to_contain_text("♠")
+        with page.expect_download(timeout=60_000) as saved:
+            page.get_by_text("Save as a report").click()
+        assert "What each card is worth" in saved.value.path().read_text(encoding="utf-8")
         server.kill()
         server.wait()
         page.locator('[data-card="SQ"]').click()

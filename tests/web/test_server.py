@@ -5,6 +5,7 @@ import re
 import signal
 import socket
 import sys
+from dataclasses import replace
 from html import unescape
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
@@ -14,7 +15,7 @@ import pytest
 import cardsearch
 from cardsearch.api.table import Sitting, offers
 from cardsearch.core.errors import CardsearchError
-from cardsearch.formats.request import PositionRequest
+from cardsearch.formats.request import Handed, PositionRequest
 from cardsearch.results.page import Table
 from cardsearch.web.address import LONGEST_DEAL, query_of, sitting_in
 from cardsearch.web.server import serve
@@ -112,6 +113,25 @@ def test_a_seat_sees_only_its_own_hand_and_dummy():
     assert [place.seat.name for place in scene.places if place.suits] == ["N", "E"]
     assert not scene.advised
     assert Sitting(offer.sitting.deal, "HQ HA").scene().steps["record"] == "HQ"
+
+
+def test_a_seat_never_sees_a_hand_that_the_source_only_implies_or_that_is_not_yet_down():
+    north, _, south, west = HANDS.split()
+    [offer] = offers(PositionRequest(north=north, south=south, west=west, contract="4S"))
+    assert Sitting(offer.sitting.deal, "HQ H2", "S").scene().choices_tell
+    assert [place.seat.name for place in Sitting(offer.sitting.deal, "", "S").scene().places if place.suits] == ["S"]
+
+
+def test_what_a_hand_has_shown_can_be_replaced():
+    [offer] = offers(
+        PositionRequest(Handed("a", 'contract = "3NT"\nshown = "E: 5+ hearts"\nhands.W = "QJT.84.J7532.862"'))
+    )
+    assert offer.sitting.shown == "E: 5+ hearts"
+    assert len(replace(offer.sitting, shown="E: 0-2 hearts").scenario().shown) == 1
+
+
+def test_a_bare_deal_is_given_a_contract(site):
+    assert "address" in brought(site, f"N:{HANDS}".encode(), name="a", contract="4S", declarer="S")
 
 
 def test_a_port_in_use_gets_a_message():

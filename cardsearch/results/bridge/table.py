@@ -49,6 +49,8 @@ class TableScene:
     """The play as the source has it."""
     viewer: Seat | None
     """None sees every hand that is known."""
+    chosen: bool = False
+    """Whether the user chose the viewer, rather than following whoever is to play."""
 
     @property
     def stakes(self) -> Stakes:
@@ -92,6 +94,11 @@ class TableScene:
             Place(seat, roles.get(seat, ""), self._suits(self._known.held(seat)) if seat in self._in_view else [])
             for seat in Seat
         ]
+
+    @property
+    def choices_tell(self) -> bool:
+        """Whether `hidden_choices` are cards that the mover is known to hold."""
+        return self.mover not in self._known.hidden
 
     @property
     def hidden_choices(self) -> list[tuple[str, list[Face]]]:
@@ -149,10 +156,12 @@ class TableScene:
 
     @cached_property
     def _in_view(self) -> set[Seat]:
-        """A viewer whose own hand is not known sees the hands that are."""
-        table, viewer = self._known, self.viewer
-        seen = Seat if viewer is None or viewer in table.hidden else table.in_view(viewer, self.stakes.dummy)
-        return set(seen) - set(table.hidden)
+        """Whoever follows the play sees all the known hands while an unknown one is to play."""
+        table, viewer, dummy = self._known, self.viewer, self.stakes.dummy
+        if viewer is None or (viewer in table.hidden and not self.chosen):
+            return set(Seat) - set(table.hidden)
+        before_the_lead = table.size == FULL_HAND and not table.play.cards
+        return set([viewer] if before_the_lead else table.in_view(viewer, dummy)) - set(table.hidden)
 
     @cached_property
     def _legal(self) -> Hand:

@@ -9,7 +9,9 @@ export async function ask(address, options) {
   try {
     const response = await fetch(address, options);
     showStopped(false);
-    return response;
+    if (response.status < 500) return response;
+    document.querySelector("main").prepend(fault("The server failed. The terminal that runs it says why."));
+    return null;
   } catch (error) {
     showStopped(error.name !== "AbortError");
     return null;

@@ -2,6 +2,8 @@
 
 import { ask, fault } from "./ask.js";
 
+const restated = (name) => [["name", name], ...new FormData(document.querySelector("#restated"))];
+
 async function bring(form, query, body) {
   const place = form.querySelector(".answer");
   place.textContent = "Reading…";
@@ -17,11 +19,13 @@ async function bring(form, query, body) {
 document.addEventListener("submit", (event) => {
   const form = event.target;
   event.preventDefault();
-  if (form.id === "pasted") bring(form, { name: "the pasted text" }, form.elements.text.value);
-  else bring(form, new FormData(form));
+  if (form.id === "pasted") bring(form, restated("the pasted text"), form.elements.text.value);
+  else if (form.id === "typed") bring(form, new FormData(form));
 });
 
-document.addEventListener("change", ({ target }) => {
+document.addEventListener("change", async ({ target }) => {
   const file = target.files?.[0];
-  if (file) bring(target.form, { name: file.name }, file);
+  if (!file) return;
+  await bring(target.form, restated(file.name), file);
+  target.value = ""; // so that the same file can be chosen again, once it is corrected
 });

@@ -4,6 +4,7 @@ import { ask, fault, showStopped } from "./ask.js";
 
 const one = (selector) => document.querySelector(selector);
 let leaving = new AbortController(); // Closing the stream of values cancels its search.
+const edited = new Set(); // The fields that were changed, and not yet applied.
 
 async function go(address, remember = true) {
   leaving.abort();
@@ -12,6 +13,7 @@ async function go(address, remember = true) {
   if (!text || signal.aborted) return;
   const page = new DOMParser().parseFromString(text, "text/html");
   const focused = document.activeElement.id;
+  for (const id of edited) page.getElementById(id)?.replaceWith(document.getElementById(id));
   if (remember) history.pushState(null, "", address);
   one("main").replaceWith(page.querySelector("main"));
   (document.getElementById(focused) ?? one("#turn"))?.focus({ preventScroll: true });
@@ -52,7 +54,21 @@ function show({ status, count, cards = {}, html, error, done }) {
   return done;
 }
 
+async function saveReport(button) {
+  const label = button.textContent;
+  Object.assign(button, { disabled: true, textContent: "Writing the report…" });
+  const response = await ask(button.dataset.address, { signal: leaving.signal });
+  if (response?.ok) {
+    const href = URL.createObjectURL(await response.blob());
+    Object.assign(document.createElement("a"), { href, download: "report.html" }).click();
+  } else if (response) button.parentElement.after(fault((await response.json()).error));
+  Object.assign(button, { disabled: false, textContent: label });
+}
+
+document.addEventListener("input", (event) => edited.add(event.target.id));
+
 document.addEventListener("click", (event) => {
+  if (event.target.id === "report") saveReport(event.target);
   const link = event.target.closest('a[href^="/table"]');
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
@@ -61,6 +77,7 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();
+  edited.clear();
   go(`/table?${new URLSearchParams(new FormData(event.target))}`);
 });
 
