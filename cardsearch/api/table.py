@@ -20,7 +20,7 @@ from cardsearch.formats.sources import load_deals
 from cardsearch.results.bridge.evidence_text import origins_text
 from cardsearch.results.bridge.position_text import result_symbol
 from cardsearch.results.bridge.table import EVERYONE, TableScene
-from cardsearch.tricks.cards import card_name
+from cardsearch.tricks.cards import card_names
 from cardsearch.tricks.rules import TRICK
 from cardsearch.tricks.scenario import Scenario
 
@@ -103,7 +103,7 @@ def _sitting(scenario: Scenario, cards: int) -> Sitting:
     for sentence in origins_text(scenario.evidence.origins):
         caution(f"{scenario.source}: {sentence}")
     deal, play = write_scenario(replace(scenario, shown=()), all_hands=True), scenario.play.cards[:cards]
-    return Sitting(deal, " ".join(map(card_name, play)), shown=write_shown(scenario.shown))
+    return Sitting(deal, card_names(play), shown=write_shown(scenario.shown))
 
 
 def _played_for(scenario: Scenario) -> Scenario:

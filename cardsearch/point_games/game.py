@@ -13,7 +13,7 @@ from cardsearch.point_games import solver
 from cardsearch.point_games.dealing import Dealer
 from cardsearch.point_games.rules import Table
 from cardsearch.point_games.setting import Setting
-from cardsearch.tricks.cards import PACK, Card, Hand, card_name, cards_in
+from cardsearch.tricks.cards import PACK, Card, Hand, card_name, card_names, cards_in
 
 _CARDS = {card_name(card): card for card in cards_in(PACK)}
 _PILES = ("player 1", "player 2", "player 3", "player 4", "nobody")
@@ -72,8 +72,8 @@ class PointGame:
         """The player's hand as it was dealt, and the cards played: `CJ HT S7: CJ DJ`."""
         if self.mover(state) == CHANCE:
             return ""
-        hand = " ".join(map(card_name, state.table.rules.sorted(state.deal[player])))
-        return f"{hand}: {' '.join(map(card_name, state.played))}"
+        hand = card_names(state.table.rules.sorted(state.deal[player]))
+        return f"{hand}: {card_names(state.played)}"
 
     def sample(self, state: PointState, player: int, rng: np.random.Generator) -> PointState:
         """Any deal that fits the player's hand and the play, each as likely as the next."""

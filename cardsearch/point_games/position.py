@@ -20,7 +20,7 @@ from cardsearch.point_games import solver
 from cardsearch.point_games.dealing import Dealer
 from cardsearch.point_games.setting import Setting
 from cardsearch.point_games.solver import Method
-from cardsearch.tricks.cards import Card, card_name, card_symbol, cards_in
+from cardsearch.tricks.cards import Card, card_name, card_names, card_symbol, cards_in
 
 if TYPE_CHECKING:
     from cardsearch.point_games.belief import Guess
@@ -70,7 +70,7 @@ class _Decision:
     def describe(self, deals: Deals) -> dict[str, list[str]]:
         rules = self.setting.rules
         return {
-            f"player {seat + 1}": [" ".join(map(card_name, rules.sorted(hand))) for hand in deals[:, seat].tolist()]
+            f"player {seat + 1}": [card_names(rules.sorted(hand)) for hand in deals[:, seat].tolist()]
             for seat in rules.seats
         }
 

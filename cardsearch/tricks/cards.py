@@ -120,6 +120,11 @@ def card_name(card: Card) -> str:
     return suit_of(card).name + RANKS[place_of(card)]
 
 
+def card_names(cards: Iterable[Card]) -> str:
+    """Such as `HQ H2 H5`."""
+    return " ".join(map(card_name, cards))
+
+
 def card_symbol(card: Card) -> str:
     """A card as people read it: `♦10`."""
     return suit_of(card).symbol + RANKS[place_of(card)].replace("T", "10")

@@ -4,6 +4,7 @@ import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Mapping
 from dataclasses import asdict, fields
+from functools import lru_cache
 from urllib.parse import urlencode
 
 from cardsearch.api.table import Sitting
@@ -13,7 +14,9 @@ LONGEST_DEAL = 30_000
 """In bytes of a scenario. With more, an address could pass what a browser and the server accept."""
 
 
+@lru_cache(maxsize=1)
 def packed(deal: str) -> str:
+    """Every link of a page has the same deal."""
     if len(raw := deal.encode()) > LONGEST_DEAL:
         raise CardsearchError(
             f"this position takes more than {LONGEST_DEAL:,} bytes to write down, too many for an address. "

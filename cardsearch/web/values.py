@@ -13,7 +13,7 @@ from cardsearch.core.errors import CardsearchError, cautions_kept
 from cardsearch.core.running.runner import Update
 from cardsearch.results.analyze import Analysis
 from cardsearch.results.bridge.table import card_values
-from cardsearch.results.page import REPORT, Diagram, Plot
+from cardsearch.results.page import REPORT, Diagram, Plot, Section
 from cardsearch.results.stages import stage_text
 from cardsearch.web.pages import rendered
 
@@ -53,14 +53,15 @@ class _Run:
 def _news(result: Analysis, cautions: list[str], final: bool) -> dict[str, object]:
     """The table itself stands in for the position's diagram, and plots are left to the report."""
     page = result.page() if final else result.preview()
-    left_out = [Plot | Diagram, *[Plot] * len(page.sections)]
-    sections = [
-        replace(section, blocks=[block for block in section.blocks if not isinstance(block, kinds)])
-        for section, kinds in zip(page.on(REPORT), left_out, strict=False)
-    ]
+    first, *others = page.on(REPORT)
+    sections = [_without(first, Plot, Diagram), *(_without(each, Plot) for each in others)]
     known = None if final else result.evidence
     html = rendered("values.html", summary=page.summary, sections=sections, cautions=cautions, evidence=known)
     return {"cards": {name: each._asdict() for name, each in card_values(result.findings).items()}, "html": html}
+
+
+def _without(section: Section, *kinds: type) -> Section:
+    return replace(section, blocks=[block for block in section.blocks if not isinstance(block, kinds)])
 
 
 async def streamed(sitting: Sitting, stopping: Event) -> AsyncIterator[str]:

@@ -5,7 +5,7 @@ from itertools import permutations, product
 
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.text import plain, quoted
-from cardsearch.tricks.cards import Suit, card_name, cards_in
+from cardsearch.tricks.cards import Suit, card_names, cards_in
 from cardsearch.tricks.evidence import ANY_LENGTH, ANY_POINTS, Constraint
 
 Shape = tuple[int, ...]
@@ -65,8 +65,8 @@ def write_constraint(constraint: Constraint) -> dict[str, str]:
         "hcp": _write_range(constraint.points, ANY_POINTS),
         **{suit.word: _write_range(constraint.lengths[suit], ANY_LENGTH) for suit in Suit},
         "shape": "" if constraint.shapes is None else _write_shapes(constraint.shapes),
-        "has": " ".join(map(card_name, cards_in(constraint.has))),
-        "lacks": " ".join(map(card_name, cards_in(constraint.lacks))),
+        "has": card_names(cards_in(constraint.has)),
+        "lacks": card_names(cards_in(constraint.lacks)),
     }
     return {key: text for key, text in keys.items() if text}
 

@@ -10,7 +10,7 @@ from cardsearch.formats.bridge.auction_text import write_auction
 from cardsearch.formats.bridge.scenario_file import evidence_keys
 from cardsearch.formats.bridge.shown import write_shown
 from cardsearch.formats.records.boards import VULNERABILITIES
-from cardsearch.tricks.cards import Seat, card_name, hand_name
+from cardsearch.tricks.cards import Seat, card_names, hand_name
 from cardsearch.tricks.rules import FULL_HAND, Play
 from cardsearch.tricks.scenario import NO_TARGET, Scenario
 from cardsearch.tricks.scoring import strain_name
@@ -69,7 +69,7 @@ def _play(play: Play) -> Iterator[str]:
     if play.cards:
         yield "play = ["
         for leader, cards in zip(play.leaders, filter(None, (*play.tricks, play.trick)), strict=False):
-            trick = f'"{" ".join(map(card_name, cards))}",'
+            trick = f'"{card_names(cards)}",'
             yield f"    {trick:14}  # {leader.word} leads"
         yield "]"
 

@@ -9,7 +9,18 @@ from cardsearch.results.analyze.advice import average_cell, belief_cell, shows_b
 from cardsearch.results.bridge.position_text import SIDES, contract_line
 from cardsearch.results.page import Cell, is_best
 from cardsearch.tricks.auction import call_symbol
-from cardsearch.tricks.cards import Card, Hand, Seat, Suit, card_name, card_symbol, cards_in, suit_of
+from cardsearch.tricks.cards import (
+    Card,
+    Hand,
+    Seat,
+    Suit,
+    card_name,
+    card_names,
+    card_symbol,
+    cards_in,
+    hand_of,
+    suit_of,
+)
 from cardsearch.tricks.rules import FULL_HAND, TRICK, CardTable, Play
 from cardsearch.tricks.scenario import NO_TARGET, Scenario, with_fourth_hand
 from cardsearch.tricks.view import Stakes
@@ -125,19 +136,13 @@ class TableScene:
         cells = [""] * AUCTION_SEATS.index(auction.dealer) + [call_symbol(call) for call in auction.calls]
         return [cells[start : start + TRICK] for start in range(0, len(cells), TRICK)]
 
-    @property
-    def off_record(self) -> bool:
-        cards = self._known.play.cards
-        return cards[: len(self.record.cards)] != self.record.cards[: len(cards)]
-
-    @property
+    @cached_property
     def steps(self) -> dict[str, str | None]:
-        """The play that each way of moving leads to, where it is possible."""
+        """The play that each way of moving leads to, where it is possible. `record` goes back to where it was left."""
         play, record, count = self._known.play, self.record, len(self._known.play.cards)
-        onwards = not self.off_record and count < len(record.cards)
-        shared = next(
-            (at for at, (one, other) in enumerate(zip(play.cards, record.cards, strict=False)) if one != other), None
-        )
+        pairs = zip(play.cards, record.cards, strict=False)
+        shared = next((at for at, (one, other) in enumerate(pairs) if one != other), None)
+        onwards = shared is None and count < len(record.cards)
         found = {
             "start": play.first(0) if count else None,
             "trick back": play.first((count - 1) // TRICK * TRICK) if count else None,
@@ -146,7 +151,7 @@ class TableScene:
             "next trick": record.first((count // TRICK + 1) * TRICK) if onwards else None,
             "record": None if shared is None else record.first(shared),
         }
-        return {step: None if each is None else _names(each) for step, each in found.items()}
+        return {step: None if each is None else card_names(each.cards) for step, each in found.items()}
 
     @cached_property
     def _known(self) -> CardTable:
@@ -167,11 +172,8 @@ class TableScene:
     def _legal(self) -> Hand:
         """A hand that is not known cannot show out of a suit that no other hand has room for."""
         table = self._known
-        return sum(
-            1 << card
-            for card in cards_in(table.legal if self.mover is not None else 0)
-            if not table.then(card).overflow()
-        )
+        cards = cards_in(table.legal) if self.mover is not None else ()
+        return hand_of(card for card in cards if not table.then(card).overflow())
 
     def _suits(self, hand: Hand) -> list[tuple[str, list[Face]]]:
         play = self._known.play
@@ -202,9 +204,8 @@ def card_values(findings: Findings) -> dict[str, CardValues]:
 def _face(card: Card, play: Play | None) -> Face:
     symbol = card_symbol(card)
     return Face(
-        card_name(card), symbol, f"{symbol[1:]} of {suit_of(card).word}", None if play is None else _names(play)
+        card_name(card),
+        symbol,
+        f"{symbol[1:]} of {suit_of(card).word}",
+        None if play is None else card_names(play.cards),
     )
-
-
-def _names(play: Play) -> str:
-    return " ".join(map(card_name, play.cards))

@@ -9,7 +9,7 @@ from cardsearch.formats.bridge.notation import parse_cards
 from cardsearch.point_games.rules import Rules
 from cardsearch.point_games.setting import Setting
 from cardsearch.results.page import Section, Table
-from cardsearch.tricks.cards import Hand, card_name, card_symbol
+from cardsearch.tricks.cards import Hand, card_name, card_names, card_symbol
 from cardsearch.tricks.evidence import listed
 
 if TYPE_CHECKING:  # These load the compiled search.
@@ -108,7 +108,7 @@ class PointReasonText:
         found, rules = self.found, self.found.setting.rules
         layouts = [
             {
-                "hands": [" ".join(map(card_name, rules.sorted(hand))) for hand in deal[: rules.players]],
+                "hands": [card_names(rules.sorted(hand)) for hand in deal[: rules.players]],
                 "payoff": payoff,
             }
             for deal, payoff in zip(found.deals.tolist(), found.payoffs, strict=True)

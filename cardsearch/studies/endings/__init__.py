@@ -19,7 +19,7 @@ from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.studies import StudyOptions, Tables, gather, interval_columns, mean_of, share_interval
 from cardsearch.studies.endings.sources import cut, example_view, from_top_cards, in_doubt, played_deal, recorded_deals
 from cardsearch.studies.endings.values import ROUNDING, Span, Valuation, prepare as prepare
-from cardsearch.tricks.cards import card_name, hand_name
+from cardsearch.tricks.cards import card_names, hand_name
 from cardsearch.tricks.scenario import Scenario
 from cardsearch.tricks.scoring import strain_name
 
@@ -140,8 +140,8 @@ def row_of(source: str, number: int, valued: Valuation, local: bool) -> dict[str
         "trump": strain_name(play.trump),
         "need": view.stakes.need,
         "leader": play.first_leader.name,
-        "play": " ".join(map(card_name, play.cards)),
-        "tempting": " ".join(map(card_name, valued.tempting)),
+        "play": card_names(play.cards),
+        "tempting": card_names(valued.tempting),
         "finished": all(spans[name].exact for name in ("belief", "cost")),
         "clairvoyant": valued.clairvoyant,
         **{f"{name}_{side}": bound for name, span in spans.items() for side, bound in zip(BOUNDS, span, strict=True)},

@@ -23,7 +23,7 @@ from cardsearch.search.equilibrium.sequence_form import PLAYERS
 from cardsearch.studies.endings.sources import from_top_cards, in_doubt
 from cardsearch.studies.endings.values import Valuation
 from cardsearch.studies.synthetic_trees.tree import Properties, random_tree
-from cardsearch.tricks.cards import Hand, card_name, cards_in, hand_of
+from cardsearch.tricks.cards import Hand, card_names, cards_in, hand_of
 
 Name: TypeAlias = Literal["kuhn", "leduc", "trees", "bridge", "skat"]
 GAMES: tuple[Name, ...] = get_args(Name)
@@ -78,7 +78,7 @@ def _skat_ending(cards: int, rng: np.random.Generator) -> PointScenario:
         dealt = rng.permutation(rules.order)[: 3 * cards].tolist()
         if left := rules.worth(hand_of(dealt)):
             need = int(rng.integers(max(1, TO_WIN + left - SKAT_POINTS), min(left, TO_WIN) + 1))
-            own, unseen = (" ".join(map(card_name, each)) for each in (dealt[:cards], dealt[cards:]))
+            own, unseen = (card_names(each) for each in (dealt[:cards], dealt[cards:]))
             options = {"contract": contract, "hands": [own], "unseen": unseen, "points": TO_WIN - need}
             return build_point_scenario("skat", {"options": options}, "a Skat ending")
 
