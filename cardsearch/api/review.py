@@ -13,7 +13,7 @@ from cardsearch.core.running.stop import Cause
 from cardsearch.formats.bridge.added_evidence import with_explained, with_stated
 from cardsearch.formats.bridge.notation import parse_objective
 from cardsearch.formats.records.boards import MOST_BOARDS, Board
-from cardsearch.formats.request import AddedEvidence, PositionRequest, Source, given
+from cardsearch.formats.request import AddedEvidence, Handed, PositionRequest, Source, given
 from cardsearch.formats.sources import load_deals
 from cardsearch.games.scenario import GameScenario
 from cardsearch.results.result import command_of
@@ -31,7 +31,7 @@ _NO_DEAL = "there is no deal. Give a hand record, or a scenario with four hands 
 
 @dataclass(frozen=True)
 class _Play:
-    source: Source | Scenario
+    source: Source | Handed | Scenario
     _: KW_ONLY
     board: str | int | None = None
     seat: str = "all"

@@ -1,61 +1,33 @@
-"""The table in a browser: the hands that a user brings, and a place in the play of one."""
+"""The hands that a user brings to the table in a browser, and their review."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
+from threading import Event
 from typing import NamedTuple
 
-from cardsearch.api.bridge import load
-from cardsearch.core.errors import CardsearchError, caution, located
+from cardsearch.api.review import review
+from cardsearch.api.sitting import Sitting, seconds_in
+from cardsearch.core.errors import CardsearchError, caution, cautions_kept
+from cardsearch.core.running.runner import Watch
 from cardsearch.formats.bridge.added_evidence import with_stated
 from cardsearch.formats.bridge.inline_position import position_on
-from cardsearch.formats.bridge.notation import parse_cards, parse_seat
-from cardsearch.formats.bridge.scenario_file import build_scenario
 from cardsearch.formats.bridge.scenario_writer import write_scenario
-from cardsearch.formats.bridge.shown import write_shown
-from cardsearch.formats.nested import read_toml
-from cardsearch.formats.records.boards import Board
-from cardsearch.formats.request import AddedEvidence, PositionRequest
+from cardsearch.formats.records.boards import VULNERABILITIES, Board
+from cardsearch.formats.request import AddedEvidence, Handed, PositionRequest
 from cardsearch.formats.sources import load_deals
 from cardsearch.results.bridge.evidence_text import origins_text
 from cardsearch.results.bridge.position_text import result_symbol
-from cardsearch.results.bridge.table import EVERYONE, TableScene
-from cardsearch.tricks.cards import card_names
+from cardsearch.results.review import Review
+from cardsearch.results.review.overview import Error
+from cardsearch.tricks.cards import Seat, card_names, hand_name
 from cardsearch.tricks.rules import TRICK
 from cardsearch.tricks.scenario import Scenario
+from cardsearch.tricks.view import Objective
 
 MOST_OFFERS = 1000
 
 _NOT_A_HAND = "this holds no hand of bridge or whist, which are the games that the table shows."
-
-
-@dataclass(frozen=True)
-class Sitting:
-    """All that says what the table shows. It is text throughout, so that an address can hold it."""
-
-    deal: str
-    """A scenario, with every hand that is known and all of the recorded play."""
-    play: str = ""
-    """The cards played so far, which may leave the record."""
-    seat: str = ""
-    """Whose view: a seat, `EVERYONE`, or by default that of whoever is to play."""
-    shown: str = ""
-    infer: str = ""
-    """`yes` or `no`, to overrule the scenario."""
-
-    def scene(self) -> TableScene:
-        with located("the address"):
-            record = _played_for(build_scenario(read_toml(self.deal), "the hand"))
-            now = replace(record, play=replace(record.play, cards=tuple(parse_cards(self.play))))
-            seat = now.play.mover if self.seat in ("", EVERYONE) else parse_seat(self.seat)
-        return TableScene(now, record.play, None if self.seat == EVERYONE else seat, bool(self.seat))
-
-    def scenario(self) -> Scenario:
-        """The position, with the evidence that the user has added."""
-        infer = {"yes": True, "no": False}.get(self.infer)
-        loaded = load(self.scene().scenario, shown=self.shown or None, infer=infer)
-        assert isinstance(loaded, Scenario)
-        return loaded
 
 
 class Offer(NamedTuple):
@@ -64,49 +36,102 @@ class Offer(NamedTuple):
     label: str
     about: str
     """Its result and its players, or why it cannot be played."""
-    sitting: Sitting | None
+    sitting: Sitting | None = None
+    typed: Mapping[str, str] | None = None
+    """A deal that lacks only a contract, as it would be typed."""
+    players: tuple[str, ...] = ()
+    played: bool = False
+    """Whether any of its play is recorded."""
 
 
-def offers(request: PositionRequest) -> list[Offer]:
-    found = list(islice(_offers(request), MOST_OFFERS + 1))
+class Choices(NamedTuple):
+    """Of what to review, as `review` takes them. An empty one is left out."""
+
+    player: str = ""
+    seat: str = ""
+    objective: str = ""
+    time: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Brought:
+    source: Handed | None
+    """None for a hand that was typed."""
+    offers: list[Offer]
+    cautions: list[str]
+
+    @classmethod
+    def of(cls, sitting: Sitting) -> "Brought":
+        """The hand that is at the table, with its record."""
+        whole = replace(sitting.scenario(), play=sitting.scene().record)
+        offer = Offer("1", whole.title, sitting, played=True)
+        return cls(Handed("the hand", write_scenario(whole, all_hands=True)), [offer], [])
+
+    @property
+    def players(self) -> list[str]:
+        """Those whose play is recorded."""
+        names = {name for offer in self.offers if offer.played for name in offer.players if name}
+        return sorted(names, key=lambda name: (name.casefold(), name))
+
+    def review(self, choices: Choices, watch: Watch, cancel: Event) -> Review:
+        assert self.source
+        return review(
+            self.source,
+            player=choices.player or None,
+            seat=choices.seat or "all",
+            objective=choices.objective or None,
+            time=seconds_in(choices.time),
+            watch=watch,
+            cancel=cancel,
+        )
+
+    def before(self, error: Error, choices: Choices) -> Sitting | None:
+        """The position in which a review found an error, with the objective by which it was one."""
+        record, card = error
+        sitting = next(offer.sitting for offer in self.offers if offer.label == record.label)
+        play = card_names(record.play.cards[: card.after])
+        objective = Objective.TRICKS if card.fault and card.fault.extra_tricks else choices.objective
+        return sitting and replace(sitting, play=play, objective=objective)
+
+
+def brought(request: PositionRequest) -> Brought:
+    with cautions_kept() as cautions:
+        found = list(islice(_offers(request), MOST_OFFERS + 1))
     if len(found) > MOST_OFFERS:
         raise CardsearchError(f"there are more than {MOST_OFFERS:,} boards. Split the file.")
-    if len(found) == 1 and found[0].sitting is None:
+    if len(found) == 1 and not (found[0].sitting or found[0].typed):
         raise CardsearchError(found[0].about)
-    return found
+    return Brought(request.source if isinstance(request.source, Handed) else None, found, cautions)
 
 
 def _offers(request: PositionRequest) -> Iterator[Offer]:
     for label, each in load_deals(request, _NOT_A_HAND):
         if isinstance(each, Scenario):
             finished = len(each.play.cards) == TRICK * each.size
-            yield Offer(label, each.title, _sitting(_played_for(each), 1 if finished else len(each.play.cards)))
+            yield Offer(label, each.title, _sitting(each, 1 if finished else len(each.play.cards)))
         else:
             yield _of_board(label, each)
 
 
 def _of_board(label: str, board: Board) -> Offer:
     """A record opens after the lead, at declarer's first choice."""
+    if any(board.hands) and (board.contract is None or board.declarer is None) and not board.problem:
+        typed = {seat.word.lower(): hand_name(hand) for seat in Seat if (hand := board.hands[seat])}
+        typed |= {"dealer": board.dealer.name} if board.dealer is not None else {}
+        typed |= {"vulnerable": VULNERABILITIES[board.vulnerable]} if board.vulnerable else {}
+        return Offer(label, "", typed=typed)
     try:
         recorded = position_on(board, {}, len(board.play.cards) if board.play else 0)
         sitting = _sitting(with_stated(recorded, AddedEvidence(), board, None), 1)
     except CardsearchError as error:
-        return Offer(label, str(error), None)
-    result = (
-        board.contract and board.declarer is not None and result_symbol(board.contract, [board.declarer], board.result)
-    )
-    return Offer(label, ", ".join(filter(None, [result or "", *board.players])), sitting)
+        return Offer(label, str(error))
+    assert board.contract
+    assert board.declarer is not None
+    about = ", ".join(filter(None, [result_symbol(board.contract, [board.declarer], board.result), *board.players]))
+    return Offer(label, about, sitting, players=board.players, played=bool(recorded.play.cards))
 
 
 def _sitting(scenario: Scenario, cards: int) -> Sitting:
-    """What hands have shown is kept apart, so that the user can change it."""
     for sentence in origins_text(scenario.evidence.origins):
         caution(f"{scenario.source}: {sentence}")
-    deal, play = write_scenario(replace(scenario, shown=()), all_hands=True), scenario.play.cards[:cards]
-    return Sitting(deal, card_names(play), shown=write_shown(scenario.shown))
-
-
-def _played_for(scenario: Scenario) -> Scenario:
-    if scenario.stakes is None:
-        scenario.view()  # It says what is missing.
-    return scenario
+    return Sitting.at(scenario, cards)

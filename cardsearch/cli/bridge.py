@@ -138,13 +138,14 @@ def boards(form: Form = Format.TABLE, **options: Any) -> None:
     option("open", bool, None, "Open the table in the browser.", True),
 )
 def serve(**options: Any) -> None:
-    """Show the table in a browser: bring a hand, move through its play, and see what each card is worth."""
+    """Show the table in a browser: bring a hand, see what each card is worth, review it, and practise it."""
     import gc
     import webbrowser
     from threading import Thread
 
-    from cardsearch.api.table import offers
+    from cardsearch.api.table import brought
     from cardsearch.formats.request import PositionRequest
+    from cardsearch.formats.sources import taken
     from cardsearch.web import server
 
     def announce(address: str) -> None:
@@ -153,8 +154,8 @@ def serve(**options: Any) -> None:
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     gc.set_threshold(10_000)  # `main` puts off collecting garbage, which suits only a short run.
-    source = options["source"]
-    server.serve([] if source is None else offers(PositionRequest(source)), options["port"], announce)
+    given = None if options["source"] is None else brought(PositionRequest(taken(options["source"])))
+    server.serve(given, options["port"], announce)
 
 
 @passing(*POSITION, option("all_hands", bool, None, "Keep the hands that the player cannot see."), *EVIDENCE, *INLINE)

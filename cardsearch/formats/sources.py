@@ -6,6 +6,7 @@ The content tells a file's format.
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from enum import Enum
 from functools import cache
@@ -237,28 +238,31 @@ def read_source(source: Source) -> tuple[str, str]:
     name = "standard input" if path == "-" else brief(path)
     with located(name):
         if Path(path).suffix not in ("", ".toml") or Path(path).name != path:
-            return name, _read_file(path)
+            with _by_format(path if os.path.isfile(path) else ""):  # noqa: PTH113 (never raises)
+                return name, read_text(Path(path))
         cure = f"no such file or example. {suggest(Path(path).stem[:80], [*example_names(), *BUILT_IN])}"
         return name, read_text(None if path == "-" else Path(path), cure)
 
 
-def _read_file(path: str) -> str:
-    try:
-        return read_text(Path(path))
-    except CardsearchError:
-        if os.path.isfile(path):  # noqa: PTH113 (never raises)
-            refuse_unread(path)
-        raise
-
-
 def handed(name: str, raw: bytes) -> Handed:
     """The content of a file that the user has sent."""
-    with located(brief(name)):
-        try:
-            return Handed(name, text_of(raw))
-        except CardsearchError:
-            refuse_unread(name)
-            raise
+    with located(brief(name)), _by_format(name):
+        return Handed(name, text_of(raw))
+
+
+def taken(source: Source) -> Handed:
+    """A source's text, for work that comes back to it after the file may have changed."""
+    return Handed(*read_source(_path(source)))
+
+
+@contextmanager
+def _by_format(path: str) -> Iterator[None]:
+    """A file that cannot be read as text is refused by the name of its format, if that is known."""
+    try:
+        yield
+    except CardsearchError:
+        refuse_unread(path)
+        raise
 
 
 @cache

@@ -20,12 +20,14 @@ _PLAIN = 1e-8, 1e12
 _UNITS = {"tricks": "tricks", "score": "in score", "imps": "IMPs", "points": "points"}
 
 
-def bounds_text(bounds: Bounds, scale: Scale) -> str:
-    """Proved bounds are rounded outwards, so that they stay true."""
+def bounds_text(bounds: Bounds, scale: Scale, brief: bool = False) -> str:
+    """Proved bounds are rounded outwards, so that they stay true. To be `brief`, one end may stand for both."""
     low = bounds.low and _bound(bounds.low, scale, math.floor, +1)
     high = bounds.high and _bound(bounds.high, scale, math.ceil, -1)
     if low and high and math.isfinite(bounds.most - bounds.least):
         return f"{low} to {high}" if low.startswith("-") else f"{low.removesuffix('%')}\N{EN DASH}{high}"
+    if brief and (low or high):
+        return f"≥ {low}" if low else f"≤ {high}"
     return ", ".join(f"at {end} {text}" for end, text in (("least", low), ("most", high)) if text) or UNKNOWN
 
 

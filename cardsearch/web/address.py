@@ -7,7 +7,7 @@ from dataclasses import asdict, fields
 from functools import lru_cache
 from urllib.parse import urlencode
 
-from cardsearch.api.table import Sitting
+from cardsearch.api.sitting import Sitting
 from cardsearch.core.errors import CardsearchError
 
 LONGEST_DEAL = 30_000

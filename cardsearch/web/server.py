@@ -1,16 +1,17 @@
 """Listening on this computer, until Ctrl-C."""
 
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from threading import Event
 from types import FrameType
 
 import uvicorn
 
-from cardsearch.api.table import Offer
+from cardsearch.api.table import Brought
 from cardsearch.core.errors import CardsearchError, whole_number
 from cardsearch.web.app import app_for
 from cardsearch.web.guard import HOST, guarded
+from cardsearch.web.searches import Searches
 
 USUAL_PORT = 5213
 """Where it is free it is used, so that saved addresses work the next time too."""
@@ -27,16 +28,17 @@ class _Server(uvicorn.Server):
         super().handle_exit(sig, frame)
 
 
-def serve(given: Sequence[Offer], port: int | None, announce: Callable[[str], None]) -> None:
+def serve(given: Brought | None, port: int | None, announce: Callable[[str], None]) -> None:
     """`announce` is called with the address, once requests to it will be answered."""
     with _listening(port) as listener:
-        port, stopping = listener.getsockname()[1], Event()
-        app = guarded(app_for(given, stopping), port)
+        port, searches = listener.getsockname()[1], Searches()
+        app = guarded(app_for(given, searches), port)
         announce(f"http://{HOST}:{port}/")
         settings = uvicorn.Config(
             app, lifespan="off", ws="none", log_level="error", proxy_headers=False, timeout_graceful_shutdown=5
         )
-        _Server(settings, stopping).run([listener])
+        with searches.made_ready():
+            _Server(settings, searches.stopping).run([listener])
 
 
 def _listening(port: int | None) -> socket.socket:

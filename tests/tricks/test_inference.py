@@ -9,13 +9,13 @@ import pytest
 from cardsearch import scenario
 from cardsearch.tricks.auction import BIDS, CALLS, Auction
 from cardsearch.tricks.belief.lines.layouts import Blocks, Layouts
-from cardsearch.tricks.cards import PACK, Seat, Suit, cards_in, hand_of
+from cardsearch.tricks.cards import PACK, Seat, Suit, card_name, cards_in, hand_of
 from cardsearch.tricks.dealing import Dealer, likelihood
 from cardsearch.tricks.dealing.demands import Demand
 from cardsearch.tricks.dealing.shapes_first import ShapesFirst
 from cardsearch.tricks.dealing.tally import Tally
 from cardsearch.tricks.evidence import Constraint, Evidence, Inference
-from cardsearch.tricks.inference import leaning_of, rare_calls
+from cardsearch.tricks.inference import expert_lead, leaning_of, rare_calls
 from cardsearch.tricks.inference.network import WEIGHTS
 from cardsearch.tricks.rules import Play
 from cardsearch.tricks.view import Layout
@@ -163,3 +163,12 @@ def test_only_a_call_that_experts_seldom_make_is_rare(auction, rare):
 
 def test_the_weights_are_under_a_megabyte():
     assert WEIGHTS.stat().st_size < 10**6
+
+
+@pytest.mark.parametrize(
+    ("contract", "hand", "lead"),
+    [("3NT", "QJT94.84.J75.862", "SQ"), ("3NT", "84.KQJT5.975.862", "HK"), ("4S", "862.9.J7532.Q864", "H9")],
+)
+def test_the_lead_that_the_model_expects_is_the_textbook_one(contract, hand, lead):
+    leader = scenario(hands={"W": hand}, contract=contract, infer=True)
+    assert card_name(expert_lead(leader.inference, Seat.W, leader.hands[Seat.W])) == lead

@@ -8,15 +8,16 @@ import sys
 from dataclasses import replace
 from html import unescape
 from http.client import HTTPConnection
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 
 import cardsearch
-from cardsearch.api.table import Sitting, offers
+from cardsearch.api.sitting import Sitting
+from cardsearch.api.table import brought as bring
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.request import Handed, PositionRequest
-from cardsearch.results.page import Table
+from cardsearch.results.page import Table, shown
 from cardsearch.web.address import LONGEST_DEAL, query_of, sitting_in
 from cardsearch.web.server import serve
 
@@ -33,6 +34,10 @@ def opened(site, path, body=None, **headers):
     return connection.getresponse()
 
 
+def offers(request):
+    return bring(request).offers
+
+
 def brought(site, text=b"", **query):
     return json.load(opened(site, f"/bring?{urlencode(query)}", text))
 
@@ -42,33 +47,56 @@ def query_for(source):
     return query_of(offer.sitting)
 
 
-def last_news(site, query):
-    return json.loads(opened(site, f"/values?{query}").read().decode().strip().splitlines()[-1])
+def last_news(site, address):
+    return json.loads(opened(site, address, b"").read().decode().strip().splitlines()[-1])
 
 
-@pytest.mark.parametrize("example", ["spade-or-diamond", "defenders-switch"])
-def test_the_page_has_the_figures_of_analyze(site, example):
-    news, result = last_news(site, query_for(example)), cardsearch.analyze(example)
+def text_of(html):
+    return unescape(re.sub("<[^>]*>", "", html))
+
+
+def links(html, path):
+    return [unescape(each) for each in re.findall(f'(?:href|data-search)="({path}\\?[^"]*)"', html)]
+
+
+@pytest.mark.parametrize(
+    ("example", "options"),
+    [
+        ("spade-or-diamond", {}),
+        ("defenders-switch", {"objective": "tricks"}),
+        ("defenders-switch", {"shown": "S: 4 spades"}),
+        (cardsearch.load(north="KJ965.A4.K53.AJT", south="AQT87.K6.A62.K92", auction="1S-6S", play="H2"), {}),
+    ],
+    ids=["ending", "objective", "shown", "line"],
+)
+def test_the_page_has_the_figures_of_analyze(site, example, options, monkeypatch):
+    monkeypatch.undo()  # The server has the usual budget.
+    news = last_news(site, f"/table/values?{query_for(example)}&{urlencode(options)}")
+    result = cardsearch.analyze(example, **options)
     [table] = (each for each in result.preview().sections[0].blocks if isinstance(each, Table))
     assert news["cards"].keys() == set(result.actions.action)
-    assert {each["average"] for each in news["cards"].values()} == {str(row[1]) for row in table.rows}
-    assert result.verdict in unescape(re.sub("<[^>]*>", "", news["html"]))
+    assert {average for average, _ in news["cards"].values()} == {shown(row[1]) for row in table.rows}
+    page = text_of(news["html"]["news"])
+    assert result.verdict in page
+    assert all("".join(map(shown, row)) in page for row in table.rows)
+    assert all(sentence in text_of(news["html"]["known"]) for sentence in result.evidence)
 
 
 def test_a_record_keeps_its_auction_and_play_through_an_address(site):
     query = urlsplit(brought(site, PBN.encode("utf-16"), name="club.pbn")["address"]).query
-    saved = opened(site, f"/scenario?{query}").read().decode()
+    saved = opened(site, f"/table/scenario?{query}").read().decode()
     assert saved == cardsearch.position(PBN, after=1, all_hands=True).replace("the record", "club.pbn")
 
 
 def test_a_position_is_saved_as_a_report(site):
-    assert "A spade or a diamond?" in opened(site, f"/report?{query_for('spade-or-diamond')}").read().decode()
+    assert "A spade or a diamond?" in last_news(site, f"/table/report?{query_for('spade-or-diamond')}")["report"]
 
 
 def test_names_in_a_record_stay_text(site):
-    html = brought(site, (PBN + PBN.replace('"3"', '"4"')).encode(), name="<i>club.pbn")["html"]
+    address = brought(site, (PBN + PBN.replace('"3"', '"4"')).encode(), name="<i>club.pbn")["address"]
+    html = opened(site, address).read().decode()
     assert "&lt;b&gt;Ann" in html
-    assert "<b>" not in html
+    assert "<b>Ann" not in html
     assert "<i>" not in html
 
 
@@ -80,9 +108,22 @@ def test_text_that_names_a_file_opens_none(site, tmp_path, text):
     assert not (tmp_path / "ran").exists()
 
 
-def test_a_typed_mistake_is_named(site):
-    assert "12 cards" in brought(site, west="QJT.84.J7532.86", contract="3NT")["error"]
-    assert "contract" in brought(site, west="QJT.84.J7532.862")["error"]
+@pytest.mark.parametrize(
+    ("typed", "field", "words"),
+    [
+        ({"west": "QJT.84.J7532.86", "contract": "3NT"}, "west", "West has 12 cards"),
+        ({"west": "QJZ.84.J7532.862", "contract": "3NT"}, "west", "'QJZ.84.J7532.862' is not a hand"),
+        ({"west": "QJT.84.J7532.862"}, "contract", "There is no contract"),
+        ({"west": "QJT.84.J7532.862", "auction": "1S 1H"}, "auction", "Call 2: West cannot"),
+        ({"west": "QJT.84.J7532.862", "contract": "3NT", "play": "SA"}, "play", "West plays SA"),
+        ({"west": "QJT.84.J7532.862", "contract": "3NT", "shown": "S: long"}, "shown", ""),
+        ({}, "north", "Give at least one hand"),
+    ],
+)
+def test_a_typed_mistake_is_named_at_its_field(site, typed, field, words):
+    answer = brought(site, **typed)
+    assert (answer["field"], answer["error"][: len(words)]) == (field, words)
+    assert "--" not in answer["error"]
 
 
 @pytest.mark.parametrize(
@@ -131,19 +172,36 @@ def test_what_a_hand_has_shown_can_be_replaced():
 
 
 def test_a_bare_deal_is_given_a_contract(site):
-    assert "address" in brought(site, f"N:{HANDS}".encode(), name="a", contract="4S", declarer="S")
+    typed = dict(parse_qsl(urlsplit(brought(site, f"N:{HANDS}".encode(), name="a")["address"]).query))
+    assert " ".join(typed[seat] for seat in ("north", "east", "south", "west")) == HANDS
+    assert brought(site, **typed, contract="4S")["address"].startswith("/table?")
+
+
+@pytest.mark.parametrize("example", ["spade-or-diamond", "finesse-first", "defenders-switch", PBN], ids="abcd")
+def test_a_position_typed_again_is_the_same(example):
+    [offer] = offers(PositionRequest(example))
+    [again] = offers(PositionRequest(**offer.sitting.typed()))
+    before, after = (each.sitting.scenario() for each in (offer, again))
+    assert (after.hands, after.play, after.stakes, after.auction) == (
+        (before.hands, before.play, before.stakes, before.auction)
+    )
+
+
+def test_a_record_that_the_server_no_longer_has_gets_a_message(site):
+    answer = opened(site, "/boards?record=0")
+    assert (answer.status, "Bring it again" in answer.read().decode()) == (400, True)
 
 
 def test_a_port_in_use_gets_a_message():
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(CardsearchError, match="cannot be used"):
-        serve([], taken.getsockname()[1], print)
+        serve(None, taken.getsockname()[1], print)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a process cannot be sent Ctrl-C")
 def test_ctrl_c_in_mid_search_stops_the_server_quietly(serving):
     with serving("trick-two") as (server, site):
         query = urlsplit(opened(site, "/").headers["location"]).query
-        stream = opened(site, f"/values?{query}")
+        stream = opened(site, f"/table/values?{query}", b"")
         assert any(b"cards" in line for line in stream)
         server.send_signal(signal.SIGINT)
         assert (server.wait(30), server.stderr.read()) == (130, "")

@@ -89,10 +89,10 @@ def average_cell(findings: Findings, action: int) -> Cell:
     return Cell(average, "about " * findings.position.scale.estimated + text, action in averages.best)
 
 
-def belief_cell(findings: Findings, action: int) -> Cell:
+def belief_cell(findings: Findings, action: int, brief: bool = False) -> Cell:
     """`57% (40/70)` where the value is exact, and otherwise what the bounds say."""
     bounds = findings.bounds[action]
-    text = _exact(bounds.least, findings) if bounds.exact else bounds_text(bounds, findings.position.scale)
+    text = _exact(bounds.least, findings) if bounds.exact else bounds_text(bounds, findings.position.scale, brief)
     return Cell(bounds, text, action in (findings.best_in_belief or ()))
 
 

@@ -7,7 +7,7 @@ from cardsearch.tricks.auction import BIDS, Auction, call_symbol
 from cardsearch.tricks.cards import Card, Hand, Seat, Suit, card_symbol, holding_name, suit_of
 from cardsearch.tricks.objectives import target
 from cardsearch.tricks.position import SMALL_ENDING
-from cardsearch.tricks.rules import FULL_HAND, CardTable
+from cardsearch.tricks.rules import FULL_HAND, CardTable, Play
 from cardsearch.tricks.scenario import NO_TARGET
 from cardsearch.tricks.scoring import Contract
 from cardsearch.tricks.view import Stakes, View
@@ -54,9 +54,16 @@ def situation(view: View) -> Iterator[str]:
         if voids := play.voids(seat):
             yield f"{seat.word} has no more {' or '.join(suit.word for suit in sorted(voids))}."
     yield from _tricks(view)
-    turn = f"{view.mover.word} to {'play' if play.trick else 'lead'}."
     trick = [f"{play.leader.after(turn).word} {card_symbol(card)}" for turn, card in enumerate(play.trick)]
-    yield f"This trick: {', '.join(trick)}. {turn}" if trick else turn
+    yield f"This trick: {', '.join(trick)}. " * bool(trick) + turn_text(play)
+
+
+def turn_text(play: Play) -> str:
+    return f"{play.mover.word} to {'play' if play.trick else 'lead'}."
+
+
+def tricks_won_text(play: Play) -> str:
+    return f"Tricks won: {SIDES[0]} {play.won_by(0)}, {SIDES[1]} {play.won_by(1)}."
 
 
 def holding_of(hand: Hand, suit: Suit) -> Holding:
@@ -84,7 +91,7 @@ def compass(hands: Sequence[Hand | None], names: Sequence[str]) -> dict[str, tup
 def _tricks(view: View) -> Iterator[str]:
     side, play = view.mover.side, view.layout.play
     if play.tricks:
-        yield f"Tricks won: {SIDES[0]} {play.won_by(0)}, {SIDES[1]} {play.won_by(1)}."
+        yield tricks_won_text(play)
     if view.stakes.need == NO_TARGET:
         return
     need, left = target(view) - play.won_by(side), view.layout.tricks_left

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from cardsearch.analysis.findings import Findings
 from cardsearch.results.analyze.advice import average_cell, belief_cell, shows_belief
-from cardsearch.results.bridge.position_text import SIDES, contract_line
-from cardsearch.results.page import Cell, is_best
+from cardsearch.results.bridge.position_text import SIDES, contract_line, tricks_won_text, turn_text
+from cardsearch.results.page import shown
 from cardsearch.tricks.auction import call_symbol
 from cardsearch.tricks.cards import (
     Card,
@@ -62,6 +62,8 @@ class TableScene:
     """None sees every hand that is known."""
     chosen: bool = False
     """Whether the user chose the viewer, rather than following whoever is to play."""
+    ended: bool = False
+    """Whether the play stops here, though cards may be left."""
 
     @property
     def stakes(self) -> Stakes:
@@ -74,7 +76,7 @@ class TableScene:
 
     @property
     def mover(self) -> Seat | None:
-        return self._known.play.mover if self._known.tricks_left else None
+        return self._known.play.mover if self._known.tricks_left and not self.ended else None
 
     @property
     def takes_evidence(self) -> bool:
@@ -88,15 +90,21 @@ class TableScene:
         return mover is not None and set(self._known.in_view(mover, self.stakes.dummy)) <= self._in_view
 
     @property
+    def missing_dummy(self) -> Seat | None:
+        """Dummy's seat, once its cards are on the table, if the source does not give them."""
+        dummy = self.stakes.dummy
+        return dummy if dummy in self._known.hidden and self._known.play.cards else None
+
+    @property
+    def reviewable(self) -> bool:
+        return not self._known.hidden and bool(self.record.cards)
+
+    @property
     def status(self) -> str:
         play, stakes = self._known.play, self.stakes
-        turn = (
-            f"{self.mover.word} to {'play' if play.trick else 'lead'}."
-            if self.mover is not None
-            else "The play is over."
-        )
+        turn = "The play is over." if self.mover is None else turn_text(play)
         need = f" {SIDES[stakes.declarer.side]} need {stakes.need} in all." * (stakes.need != NO_TARGET)
-        return f"{turn} Tricks won: {SIDES[0]} {play.won_by(0)}, {SIDES[1]} {play.won_by(1)}.{need}"
+        return f"{turn} {tricks_won_text(play)}{need}"
 
     @property
     def places(self) -> list[Place]:
@@ -181,23 +189,13 @@ class TableScene:
         return [(suit.symbol, [face for card, face in faces.items() if suit_of(card) is suit]) for suit in Suit]
 
 
-class CardValues(NamedTuple):
-    """Short enough to stand on a card."""
-
-    average: str
-    belief: str
-    best_average: bool
-    best_belief: bool
-
-
-def card_values(findings: Findings) -> dict[str, CardValues]:
-    """By each card's name. Of a bracket it gives one end, and says which."""
+def card_values(findings: Findings) -> dict[str, tuple[str, str]]:
+    """By each card's name, its average and its belief value, short enough to stand on it."""
     found = {}
     for action, name in enumerate(findings.position.actions):
         average = average_cell(findings, action)
-        belief = belief_cell(findings, action) if shows_belief(findings) else Cell(None, "")
-        end = str(belief).split(", ")[0].replace("at least", "≥").replace("at most", "≤")
-        found[name] = CardValues(str(average), end, is_best(average), is_best(belief))
+        belief = belief_cell(findings, action, brief=True) if shows_belief(findings) else ""
+        found[name] = shown(average), shown(belief)
     return found
 
 

@@ -29,7 +29,7 @@ from cardsearch.results.page import (
 from cardsearch.results.result import SCHEMA, Columns, Command, Result, columns_of, frame, records
 from cardsearch.results.review import card_words, commentary
 from cardsearch.results.review.board_page import board_page
-from cardsearch.results.review.overview import Error, errors_of, scorecard, tally, worst_points
+from cardsearch.results.review.overview import Digest, Error, errors_of, scorecard, tally, worst_points
 from cardsearch.tricks.cards import Seat, card_name, hand_name
 
 _WHICH_CARD = ("after", "trick", "seat", "card", "verdict", "choice")
@@ -170,6 +170,14 @@ class Review(Result, eq=False):
         return replace(
             whole, sections=sections, frames=lambda: {"cards": self.cards}, command=self.command, seed=self.seed
         )
+
+    def digest(self, shown: int) -> Digest:
+        """For a page that lists so many errors."""
+        several, errors = len(self.boards) > 1, errors_of(self.boards)
+        worst = worst_points(errors, shown, several, self.player is None)
+        boards = [scorecard(self.boards, self.player)] if several else list(self.summaries.values())
+        rest = [*boards, *self.notes, *map(Faint, self._legend())]
+        return Digest(tally(self.boards, self.player), worst, errors[:shown], rest)
 
     @cached_property
     def _in_full(self) -> set[Replay]:

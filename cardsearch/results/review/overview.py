@@ -11,7 +11,7 @@ from cardsearch.formats.records.boards import Board, abridged
 from cardsearch.results.bridge.boards import result_cell, signed
 from cardsearch.results.bridge.position_text import calls_text, contract_symbol
 from cardsearch.results.numbers import counted, figure_text
-from cardsearch.results.page import Cell, Points, Row, Table
+from cardsearch.results.page import Block, Cell, Points, Row, Table
 from cardsearch.results.review import card_words
 from cardsearch.tricks.cards import Seat, card_symbol
 from cardsearch.tricks.objectives import SCALES
@@ -25,6 +25,14 @@ MOST_SEATINGS = 4
 class Error(NamedTuple):
     record: Record
     card: PlayedCard
+
+
+class Digest(NamedTuple):
+    tally: str
+    worst: Points
+    errors: Sequence[Error]
+    """One for each point."""
+    rest: Sequence[Block]
 
 
 def errors_of(replays: Sequence[Replay]) -> list[Error]:

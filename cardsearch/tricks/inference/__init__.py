@@ -8,7 +8,7 @@ import numpy as np
 
 from cardsearch.core.position import Deals, Floats
 from cardsearch.tricks.auction import Call
-from cardsearch.tricks.cards import RANKS, Card, Seat, Suit
+from cardsearch.tricks.cards import RANKS, Card, Hand, Seat, Suit
 from cardsearch.tricks.evidence import Inference
 from cardsearch.tricks.holdings import LENGTH, PACK_POINTS, POINTS, RANKS_HELD, holdings_of
 from cardsearch.tricks.inference.calls import (
@@ -20,7 +20,7 @@ from cardsearch.tricks.inference.calls import (
     chances_of_calls,
     factors_of,
 )
-from cardsearch.tricks.inference.leads import context_of, lead_factors
+from cardsearch.tricks.inference.leads import context_of, lead_factors, likeliest_card
 from cardsearch.tricks.inference.network import fitted
 from cardsearch.tricks.view import Layout
 
@@ -74,13 +74,10 @@ def leaning_of(layout: Layout) -> Leaning | None:
 
 @lru_cache(maxsize=8)
 def _leaning(inference: Inference, hidden: tuple[Seat, ...], leader: Seat, lead: Card | None) -> Leaning | None:
-    auction, factors = inference.auction, Factors.of(np.zeros((len(Seat), FACTORS)))
-    callers = {seat for seat, _, _ in auction.turns()} - inference.overruled if auction else set()
+    auction, callers = inference.auction, _callers(inference)
     if not (seats := tuple(seat for seat in hidden if seat in callers or (seat is leader and lead is not None))):
         return None
-    if auction:
-        factors = factors_of(fitted("calls"), auction, inference.vulnerable, callers)
-    read = np.array([seat in hidden for seat in Seat])
+    factors, read = _factors(inference), np.array([seat in hidden for seat in Seat])
     lengths, points = _softened(factors.lengths) * read[:, None, None], _softened(factors.points) * read[:, None]
     cards = np.zeros((len(Seat), len(Suit), len(RANKS)))
     cards[read, :, :HONOURS] = factors.honours[read]
@@ -89,6 +86,24 @@ def _leaning(inference: Inference, hidden: tuple[Seat, ...], leader: Seat, lead:
         context = context_of(auction, factors, inference.contract, leader)
         holdings[leader] += lead_factors(fitted("suits"), fitted("cards"), context, lengths[leader], lead)
     return Leaning(holdings, points[:, np.minimum(np.arange(PACK_POINTS + 1), STRONGEST)], cards, seats, lead)
+
+
+def expert_lead(inference: Inference, leader: Seat, hand: Hand) -> Card:
+    """The opening lead that the model expects from a hand."""
+    assert inference.contract
+    context = context_of(inference.auction, _factors(inference), inference.contract, leader)
+    return likeliest_card(fitted("suits"), fitted("cards"), context, hand)
+
+
+def _callers(inference: Inference) -> set[Seat]:
+    """The seats whose calls are read."""
+    return {seat for seat, _, _ in inference.auction.turns()} - inference.overruled if inference.auction else set()
+
+
+def _factors(inference: Inference) -> Factors:
+    if inference.auction is None:
+        return Factors.of(np.zeros((len(Seat), FACTORS)))
+    return factors_of(fitted("calls"), inference.auction, inference.vulnerable, _callers(inference))
 
 
 def _softened(logs: Floats) -> Floats:

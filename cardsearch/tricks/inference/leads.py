@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from cardsearch.core.position import Floats
 from cardsearch.tricks.auction import BIDS, DOUBLE, Auction
-from cardsearch.tricks.cards import RANKS, WHOLE_SUIT, Card, Seat, Suit, place_of, suit_of
-from cardsearch.tricks.holdings import LENGTH, RANKS_HELD
+from cardsearch.tricks.cards import RANKS, WHOLE_SUIT, Card, Hand, Seat, Suit, cards_in, place_of, suit_of
+from cardsearch.tricks.holdings import LENGTH, RANKS_HELD, holdings_of
 from cardsearch.tricks.inference.calls import HONOURS, LONGEST, STRONGEST, Factors
 from cardsearch.tricks.inference.network import Network, Rows, one_hot
 from cardsearch.tricks.scoring import Contract
@@ -61,6 +61,15 @@ def card_inputs(holdings: Ints, places: Ints, context: Rows) -> Rows:
     tops = holdings[:, None] >> np.arange(HONOURS + 1) & 1
     counts = [one_hot(places, len(RANKS)), one_hot(above, 6), one_hot(below, 5), one_hot(LENGTH[holdings], LONGEST)]
     return np.hstack([*counts, neighbours, tops, context], dtype=np.float32)
+
+
+def likeliest_card(suits: Network, cards: Network, context: Rows, hand: Hand) -> Card:
+    """The likeliest card of the suit that is likeliest to be led."""
+    held = holdings_of(np.array([hand]))[:, 0]
+    suit = Suit(int(np.where(held, suits(suit_inputs(held, context))[:, 0], -np.inf).argmax()))
+    choices = list(cards_in(hand & suit.cards))
+    rows = np.full(len(choices), suit)
+    return choices[cards(card_inputs(held[rows], np.array(list(map(place_of, choices))), context[rows])).argmax()]
 
 
 def lead_factors(suits: Network, cards: Network, context: Rows, lengths: Floats, lead: Card) -> Floats:

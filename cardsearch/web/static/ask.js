@@ -1,7 +1,9 @@
-// Requests to the server, which may have been stopped.
+// What every page has: requests to a server that may have been stopped, and the way back to this tab's lists.
+
+export const one = (selector) => document.querySelector(selector);
 
 export function showStopped(stopped) {
-  document.querySelector("#stopped").hidden = !stopped;
+  one("#stopped").hidden = !stopped;
 }
 
 // The response, or null if there was none.
@@ -10,7 +12,7 @@ export async function ask(address, options) {
     const response = await fetch(address, options);
     showStopped(false);
     if (response.status < 500) return response;
-    document.querySelector("main").prepend(fault("The server failed. The terminal that runs it says why."));
+    one("main").prepend(fault("The server failed. The terminal that runs it says why."));
     return null;
   } catch (error) {
     showStopped(error.name !== "AbortError");
@@ -20,4 +22,9 @@ export async function ask(address, options) {
 
 export function fault(message) {
   return Object.assign(document.createElement("p"), { className: "fault", role: "alert", textContent: message });
+}
+
+for (const list of ["boards", "review"]) {
+  if (location.pathname === `/${list}`) sessionStorage[list] = location.href;
+  if (sessionStorage[list]) Object.assign(one(`header #${list}`), { href: sessionStorage[list], hidden: false });
 }

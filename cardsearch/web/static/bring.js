@@ -1,31 +1,36 @@
-// The forms that bring a hand. Each stays as it was typed, with the server's answer under it.
+// The forms that bring a hand. Each stays as it was typed, with a message at the field that it is about.
 
-import { ask, fault } from "./ask.js";
-
-const restated = (name) => [["name", name], ...new FormData(document.querySelector("#restated"))];
+import { ask, fault, one } from "./ask.js";
+import "./pads.js";
 
 async function bring(form, query, body) {
   const place = form.querySelector(".answer");
+  form.querySelector(".fault")?.remove();
+  form.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
   place.textContent = "Reading…";
   const response = await ask(`/bring?${new URLSearchParams(query)}`, { method: "POST", body });
   place.replaceChildren();
   if (!response) return;
-  const answer = await response.json();
-  if (answer.address) location.assign(answer.address);
-  else if (answer.error) place.append(fault(answer.error));
-  else place.innerHTML = answer.html;
+  const { address, error, field } = await response.json();
+  if (address) return location.assign(address);
+  const input = field && one(`#${field}`);
+  if (!input) return place.append(fault(error));
+  input.closest("details")?.setAttribute("open", "");
+  input.after(fault(error));
+  input.setAttribute("aria-invalid", "true");
+  input.focus();
 }
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
   event.preventDefault();
-  if (form.id === "pasted") bring(form, restated("the pasted text"), form.elements.text.value);
+  if (form.id === "pasted") bring(form, { name: "the pasted text" }, form.elements.text.value);
   else if (form.id === "typed") bring(form, new FormData(form));
 });
 
 document.addEventListener("change", async ({ target }) => {
   const file = target.files?.[0];
   if (!file) return;
-  await bring(target.form, restated(file.name), file);
+  await bring(target.form, { name: file.name }, file);
   target.value = ""; // so that the same file can be chosen again, once it is corrected
 });

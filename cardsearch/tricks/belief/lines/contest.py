@@ -57,14 +57,19 @@ ALL_WORDS = 150 << 20
 
 
 class Contest:
-    """`deals` are a sample, a block at a time, and `entrants` is the number of tasks in a round."""
+    """`deals` are a sample, a block at a time, and `entrants` is the number of tasks in a round.
 
-    def __init__(self, view: View, deals: Iterator[Deals], seed: int, entrants: int) -> None:
+    The lines of the rounds all begin with `script`.
+    """
+
+    def __init__(
+        self, view: View, deals: Iterator[Deals], seed: int, entrants: int, script: tuple[Card, ...] = ()
+    ) -> None:
         self._view, self._deals, self._seed, self._entrants = view, deals, seed, min(entrants, MOST_ENTRANTS)
-        self._rounds, self._spent = count(), 0
+        self._script, self._rounds, self._spent = script, count(), 0
         self.cuts: Cuts | None = None
         """They are valued as the work begins."""
-        self._fresh: Iterator[Attempt] = self._new_attempts()
+        self._fresh: Iterator[Attempt] | None = None
         self._waiting: list[Attempt] = []
         self._carried: list[Attempt] = []
         self._best: Attempt | None = None
@@ -77,8 +82,9 @@ class Contest:
 
     def next_round(self, runner: Runner, most: float) -> int:
         """Give each entrant at most so many nodes, and return how many that was: 0 if there is nothing left to try."""
-        if not self.value_cuts(runner):
+        if not (self.value_cuts(runner) and self.cuts):
             return 0
+        self._fresh = self._fresh or _new_attempts(self.cuts, self._script, self._room, self._seed)
         nodes = int(min(ROUNDS[min(next(self._rounds), len(ROUNDS) - 1)], most))
         self._waiting += islice(self._fresh, max(QUEUE * self._entrants - len(self._waiting), 0))
         entries = [*self._carried, *self._waiting] or [each for each in [self._best] if each and each.rungs]
@@ -134,22 +140,6 @@ class Contest:
         self.cuts = self.cuts or next(iter(list(runner.map(work, [None]))), None)
         return self.cuts is not None
 
-    def _new_attempts(self) -> Iterator[Attempt]:
-        assert self.cuts
-        cuts, rng, tried = self.cuts, np.random.default_rng([self._seed, 2]), set[tuple[Blocks, Manner]]()
-        for patience, times, whim in LAPS:
-            for layouts, least, plain in STARTS:
-                seed = int(rng.integers(1, 1 << 30)) if whim and not plain else 0
-                manner = Manner(self._room, 1 if plain else patience, plain, seed)
-                ladder = cuts.ladder(times * layouts, least, rng, whim)
-                if (ladder[0], manner) not in tried and (
-                    not tried or max(cuts.worths_lacking(ladder[0]), default=0) < CRIPPLING
-                ):
-                    tried.add((ladder[0], manner))
-                    yield Attempt(
-                        ladder, manner, hopes={each: sum(cuts.worths_lacking(each)) for each in ladder if plain}
-                    )
-
     def _carry(self, attempts: list[Attempt]) -> None:
         """Those go on that have the best outlook, the best line, or no outlook yet, as far as memory allows."""
         begun = [each for each in attempts if each.under_way]
@@ -179,6 +169,22 @@ class Contest:
         for line in sorted([*self.lines, *found], key=lambda line: -round(line.chance, 12)):
             best.setdefault((line.script, line.first), line)
         self.lines = list(best.values())
+
+
+def _new_attempts(cuts: Cuts, script: tuple[Card, ...], room: int, seed: int) -> Iterator[Attempt]:
+    """It does not refer to its contest, whose memory is therefore freed without waiting for the collector."""
+    rng, tried = np.random.default_rng([seed, 2]), set[tuple[Blocks, Manner]]()
+    for patience, times, whim in LAPS:
+        for layouts, least, plain in STARTS:
+            order = int(rng.integers(1, 1 << 30)) if whim and not plain else 0
+            manner = Manner(room, 1 if plain else patience, plain, order)
+            ladder = cuts.ladder(times * layouts, least, rng, whim)
+            if (ladder[0], manner) not in tried and (
+                not tried or max(cuts.worths_lacking(ladder[0]), default=0) < CRIPPLING
+            ):
+                tried.add((ladder[0], manner))
+                hopes = {each: sum(cuts.worths_lacking(each)) for each in ladder if plain}
+                yield Attempt(ladder, manner, script, hopes=hopes)
 
 
 def _line(proof: BlockProof) -> Line:

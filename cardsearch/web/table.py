@@ -1,0 +1,79 @@
+"""One position: its table, its values, and saving it."""
+
+from dataclasses import replace
+from functools import partial
+from threading import Event
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from cardsearch.api.bridge import position
+from cardsearch.api.reports import report_of
+from cardsearch.core.errors import StoppedError, cautions_kept
+from cardsearch.core.running.runner import Runner, Watch
+from cardsearch.report.files import html_of
+from cardsearch.results.analyze import Analysis
+from cardsearch.results.bridge.table import card_values
+from cardsearch.results.page import REPORT, Block, Diagram, Plot, Points, Section
+from cardsearch.web.address import sitting_in
+from cardsearch.web.fields import in_page_words
+from cardsearch.web.pages import page, rendered
+from cardsearch.web.searches import News, searches_of
+
+
+def show(request: Request) -> Response:
+    sitting = sitting_in(request.query_params)
+    with cautions_kept():  # They were shown as the hand was brought.
+        scene = sitting.scene()
+        return page("table.html", sitting=sitting, scene=scene, practice=sitting.as_declarer_knows(scene))
+
+
+def values(request: Request) -> Response:
+    def job(watch: Watch, cancel: Event) -> News:
+        with cautions_kept() as cautions:
+            return _news(_analysis(request, watch, cancel), cautions, final=True)
+
+    return searches_of(request).stream(job, partial(_news, cautions=[], final=False))
+
+
+def scenario(request: Request) -> Response:
+    with cautions_kept():
+        text = position(sitting_in(request.query_params).scenario(), all_hands=True)
+    return Response(text, headers={"Content-Disposition": 'attachment; filename="position.toml"'})
+
+
+def report(request: Request) -> Response:
+    def job(watch: Watch, cancel: Event) -> News:
+        return {"report": html_of(report_of(_analysis(request, watch, cancel), Runner(cancel=cancel)))}
+
+    return searches_of(request).stream(job)
+
+
+def _analysis(request: Request, watch: Watch, cancel: Event) -> Analysis:
+    result = sitting_in(request.query_params).analysis(watch, cancel)
+    if cancel.is_set():
+        raise StoppedError  # Nobody is waiting for its words.
+    return result
+
+
+def _news(result: Analysis, cautions: list[str], final: bool) -> News:
+    """The table itself stands in for the position's diagram, and plots are left to the report."""
+    shown = result.page() if final else result.preview()
+    sections = [_folded(each) for each in shown.on(REPORT)]
+    if final:
+        known = [block for block in shown.on(REPORT)[0].blocks if not isinstance(block, Diagram)]
+    else:
+        known = [Points(result.evidence)] * bool(result.evidence)
+        sections += [(Section("The best line so far", [result.line.text]), [])] if result.line else []
+    parts = {
+        "news": rendered("values.html", summary=shown.summary, sections=sections[final:], cautions=cautions),
+        "known": rendered("known.html", blocks=known),
+    }
+    return {"cards": card_values(result.findings), "html": {name: in_page_words(html) for name, html in parts.items()}}
+
+
+def _folded(section: Section) -> tuple[Section, list[Block]]:
+    """Its examples are kept apart, so that their hands are not taken for the real ones."""
+    blocks: list[Block] = [block for block in section.blocks if not isinstance(block, Plot)]
+    first = next((place for place, block in enumerate(blocks) if isinstance(block, Diagram)), len(blocks))
+    return replace(section, blocks=blocks[:first]), blocks[first:]
