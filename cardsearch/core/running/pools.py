@@ -94,6 +94,20 @@ def _has_threads() -> bool:
         return bool(effective_n_jobs(2) > 1)
 
 
+@cache
+def _threads() -> type:
+    from joblib.parallel import ThreadingBackend
+
+    class Threads(ThreadingBackend):  # type: ignore[misc]
+        def submit(self, func: object, callback: object = None) -> object:
+            """A task may be on its way just as its run is abandoned. The closed pool's refusal is then no fault."""
+            with suppress(ValueError):
+                return super().submit(func, callback)
+            return None
+
+    return Threads
+
+
 def in_threads(
     work: Work[Task, Outcome], tasks: Iterable[Task], workers: int, due: Deadline
 ) -> Generator[Outcome, None, None]:
@@ -109,7 +123,7 @@ def in_threads(
         n_jobs=max(workers, 2),
         pre_dispatch=2 * workers - 1,
         batch_size=1,
-        backend="threading",  # Left to choose, joblib may use no threads: by `parallel_config`, or when nested.
+        backend=_threads()(),  # Left to choose, joblib may use no threads: by `parallel_config`, or when nested.
         return_as="generator",
     )
 

@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import joblib
 import pytest
@@ -158,3 +159,20 @@ def test_processes_are_used_whatever_backend_joblib_is_set_to(monkeypatch):
     monkeypatch.setattr("cardsearch.core.running.runner.SECONDS_BEFORE_PROCESSES", 0)
     with pytest.importorskip("joblib").parallel_config("multiprocessing"):
         assert list(Runner(2).map_python(lambda task, stop: -task, range(4))) == [0, -1, -2, -3]
+
+
+def test_a_run_that_is_closed_while_a_task_is_being_handed_over_ends_quietly(monkeypatch):
+    def slow_submit(backend, *arguments, **keywords):
+        if threading.current_thread() is not caller:
+            handing.set()
+            time.sleep(0.2)
+        return submit(backend, *arguments, **keywords)
+
+    caller, handing, failures = threading.current_thread(), threading.Event(), []
+    submit = joblib.parallel.ThreadingBackend.submit
+    monkeypatch.setattr(joblib.parallel.ThreadingBackend, "submit", slow_submit)
+    monkeypatch.setattr(threading, "excepthook", failures.append)
+    with closing(Runner(2).map(lambda task, _: time.sleep(0.02) or task, itertools.count())) as outcomes:
+        assert next(outcomes) == 0
+        assert handing.wait(5)
+    assert not failures
