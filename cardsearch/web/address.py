@@ -3,7 +3,7 @@
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import fields
 from functools import lru_cache
 from urllib.parse import urlencode
 
@@ -26,7 +26,7 @@ def packed(deal: str) -> str:
 
 
 def query_of(sitting: Sitting) -> str:
-    stated = asdict(sitting) | {"deal": packed(sitting.deal)}
+    stated = vars(sitting) | {"deal": packed(sitting.deal)}
     return urlencode({name: text for name, text in stated.items() if text})
 
 

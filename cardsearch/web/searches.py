@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
@@ -97,6 +99,8 @@ class _Run:
         self.last: News = {}
 
     def work(self) -> None:
+        if sys.platform == "linux":  # There it is of this thread and its workers alone, and pages are drawn first.
+            os.nice(10)
         last: News = {"error": "The search failed. The terminal that runs the server says why."}
         try:
             with suppress(StoppedError), cautions_kept():

@@ -31,6 +31,8 @@ class _Server(uvicorn.Server):
 def serve(given: Brought | None, port: int | None, announce: Callable[[str], None]) -> None:
     """`announce` is called with the address, once requests to it will be answered."""
     with _listening(port) as listener:
+        # An answer is written in parts, and each would wait until the last was acknowledged.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port, searches = listener.getsockname()[1], Searches()
         app = guarded(app_for(given, searches), port)
         announce(f"http://{HOST}:{port}/")

@@ -25,10 +25,10 @@ from cardsearch.tricks.belief.lines.layouts import Bools
 from cardsearch.tricks.belief.lines.line import Line
 from cardsearch.tricks.cards import Card, cards_in
 from cardsearch.tricks.dealing import Dealer
-from cardsearch.tricks.objectives import target
+from cardsearch.tricks.objectives import SCALES, target
 from cardsearch.tricks.position import SMALL_ENDING, TrickPosition
 from cardsearch.tricks.rules import Play
-from cardsearch.tricks.view import Layout, View
+from cardsearch.tricks.view import Layout, Objective, View
 
 NEARLY = 0.9
 """One play is as good as another if the layouts that it gains weigh this share of those that it gives up."""
@@ -97,11 +97,14 @@ class Fitting:
         return np.concatenate(made)[:, 0]
 
     def as_good(self, won: Bools, line: Line) -> bool:
-        """Whether to win these deals is as good as the line. A sample gives the benefit of the doubt to any gain."""
+        """Whether to win these deals is as good as the line.
+
+        Where they are sampled, the lines are seldom exact either, so a play that gains anything may be a little behind.
+        """
         known = self.won_by(line)
         gained, lost = self.weights[won & ~known].sum(), self.weights[known & ~won].sum()
-        doubt = CLOSE * math.sqrt(gained + lost) if gained and not self.enumerated else 0
-        return bool(gained + doubt >= NEARLY * lost)
+        doubt = max(CLOSE * math.sqrt(gained + lost), SCALES[Objective.CONTRACT].margin * len(self.deals))
+        return bool(gained + (doubt if gained and not self.enumerated else 0) >= NEARLY * lost)
 
 
 class Found(NamedTuple):

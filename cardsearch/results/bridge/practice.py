@@ -24,7 +24,7 @@ def scene_of(game: Practice) -> TableScene:
 def waiting_text(game: Practice) -> str:
     """What happens while it is not declarer's turn."""
     if game.over:
-        return "Going over your play"
+        return f"{_result(game)} Going over your play"
     return "Looking for the best line" if game.declarers_turn else "The defenders are playing"
 
 
@@ -38,7 +38,7 @@ def promise_text(game: Practice) -> str:
 
 def outcome(game: Practice) -> tuple[str, list[Block]]:
     """For a game that is closed: the result, and the lesson."""
-    result = "You made it." if game.made else "The contract is down." if game.defeated else "You gave up."
+    result = _result(game)
     if fall := game.fall:
         turn = game.play.turns[fall.where.turn]
         where = f"at trick {turn.trick}, with the {card_symbol(turn.card)}"
@@ -47,13 +47,23 @@ def outcome(game: Practice) -> tuple[str, list[Block]]:
     if not (game.promise and (line := game.promise.line)):
         return result, [promise_text(game)] if game.promise else []
     assert game.deal is not None
-    if not game.defeated:
+    if game.slip is not None:
+        luck = f"The defenders punished {_card_at(game, game.slip)}, but a second search finds that it was no error."
+    elif not game.defeated:
         luck = "The defenders found no card of yours to punish."
     elif line.line.proof.wins(game.deal[np.newaxis])[0]:
         luck = "That was bad luck. Your line was about as good as the one below, which wins on other layouts."
     else:
         luck = "That was bad luck. The line below does not cover this layout either."
     return f"{result} {luck}", _told("The best line found", line)
+
+
+def _result(game: Practice) -> str:
+    return "You made it." if game.made else "The contract is down." if game.defeated else "You gave up."
+
+
+def _card_at(game: Practice, turn: int) -> str:
+    return f"the {card_symbol(game.play.cards[turn])} at trick {game.play.turns[turn].trick}"
 
 
 def _contrast(game: Practice, fall: Fall) -> Iterator[str]:
@@ -64,8 +74,7 @@ def _contrast(game: Practice, fall: Fall) -> Iterator[str]:
     if not fall.proved:
         yield f"No line as good was found after the {played}, though there may be one."
     if game.slip is not None and game.slip != fall.where.turn:
-        slip = game.play.turns[game.slip]
-        yield f"The defenders fixed their cards once you played the {card_symbol(slip.card)} at trick {slip.trick}."
+        yield f"The defenders fixed their cards once you played {_card_at(game, game.slip)}."
 
 
 def _makes(chance: Bounds) -> str:

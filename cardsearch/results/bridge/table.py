@@ -125,7 +125,7 @@ class TableScene:
         hidden = self.mover is not None and self.mover not in self._in_view
         return [(suit, faces) for suit, faces in self._suits(self._legal) if faces] if hidden else []
 
-    @property
+    @cached_property
     def tricks(self) -> list[TrickRow]:
         """Choosing a card of one goes back to just before it."""
         play = self._known.play

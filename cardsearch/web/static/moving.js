@@ -55,10 +55,10 @@ function show({ status, count, cards = {}, html = {}, error, done }) {
   one("#status").hidden = Boolean(done);
   if (status) {
     one("#status span").textContent = status;
-    if (count[1]) Object.assign(one("#status progress"), { max: count[1], value: count[0] });
-    else one("#status progress").removeAttribute("value");
+    // A bar with no end is animated, which takes time from the search.
+    Object.assign(one("#status progress"), { hidden: !count[1], max: count[1] || 1, value: count[0] });
   }
-  if (error) one("#news").replaceChildren(fault(error));
+  if (error) (one("#known:has(+ form:focus-within)") ?? one("#news")).replaceChildren(fault(error));
   const focused = one("#news a:focus")?.href;
   for (const [id, part] of Object.entries(html)) one(`#${id}`).innerHTML = part;
   if (focused) [...one("#news").querySelectorAll("a")].find((link) => link.href === focused)?.focus();
