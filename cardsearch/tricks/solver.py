@@ -49,6 +49,11 @@ def search_state(trump: Suit | None, stop: StopFlag | None = None) -> Iterator["
         _idle_states.append(state)
 
 
+def free_idle_states(kept: int) -> None:
+    """Searches that overlap leave more memories behind than one run needs."""
+    del _idle_states[:-kept]
+
+
 def _borrowed(trump: Suit | None, stop: StopFlag | None) -> "State":
     try:
         state = _idle_states.pop()

@@ -19,7 +19,7 @@ from cardsearch.web.address import sitting_in
 from cardsearch.web.pages import address, page
 from cardsearch.web.searches import News, searches_of
 
-MOST_GAMES, MOST_PROMISES = 32, 8
+MOST_GAMES, MOST_PROMISES = 16, 4
 
 
 @dataclass

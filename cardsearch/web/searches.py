@@ -109,6 +109,7 @@ class _Run:
             last = {"error": in_page_words(str(error))}
         finally:
             self.last = last | {"done": True}
+            solver.free_idle_states(Runner().workers)
 
     def _watch(self, update: Update) -> None:
         self.latest, self.result = update, self.result if update.result is None else update.result
