@@ -57,16 +57,17 @@ def _analysis(request: Request, watch: Watch, cancel: Event) -> Analysis:
 
 
 def _news(result: Analysis, cautions: list[str], final: bool) -> News:
-    """The table itself stands in for the position's diagram, and plots are left to the report."""
-    shown = result.page() if final else result.preview()
-    sections = [_folded(each) for each in shown.on(REPORT)]
+    """The table stands in for the position's diagram. Its cards carry the values, so the line comes before those."""
     if final:
-        known = [block for block in shown.on(REPORT)[0].blocks if not isinstance(block, Diagram)]
+        shown = result.page()
+        situation, worth, *told, trust = shown.on(REPORT)
+        known = [block for block in situation.blocks if not isinstance(block, Diagram)]
+        sections = [*told, worth, trust]
     else:
-        known = [Points(result.evidence)] * bool(result.evidence)
-        sections += [(Section("The best line so far", [result.line.text]), [])] if result.line else []
+        shown, known = result.preview(), [Points(result.evidence)] * bool(result.evidence)
+        sections = [*([Section("The best line so far", [result.line.text])] if result.line else []), *shown.on(REPORT)]
     parts = {
-        "news": rendered("values.html", summary=shown.summary, sections=sections[final:], cautions=cautions),
+        "news": rendered("values.html", summary=shown.summary, sections=map(_folded, sections), cautions=cautions),
         "known": rendered("known.html", blocks=known),
     }
     return {"cards": card_values(result.findings), "html": {name: in_page_words(html) for name, html in parts.items()}}
