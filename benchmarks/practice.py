@@ -14,6 +14,7 @@ import numpy as np
 from benchmarks.inference import scenario_of
 from benchmarks.tables import read_tables
 from cardsearch.analysis.practice import Practice
+from cardsearch.api.practice import Game
 from cardsearch.api.sitting import Sitting
 from cardsearch.core.running.runner import Runner
 from cardsearch.tricks.belief.lines.line import best_on_average
@@ -45,7 +46,7 @@ def main() -> None:
     tables = [table for table in read_tables(options.file) if table.lead is not None]
     games, waits, chances = {name: [] for name in DECLARERS}, {name: {} for name in DECLARERS}, []
     for number in rng.choice(len(tables), options.contracts, replace=False):
-        start = Sitting.at(scenario_of(tables[number], 1, infer=True), 1).practice()
+        start = Game(Sitting.at(scenario_of(tables[number], 1, infer=True), 1)).now
         if (promise := start.advanced(Runner(), rng).promise).line:
             chances.append(promise.chance.least)
             for (name, choose), count in zip(DECLARERS.items(), options.games, strict=True):
@@ -56,7 +57,7 @@ def main() -> None:
         error = np.sqrt(made.var(axis=1, ddof=1).sum() / made.shape[1]) / len(chances)
         falls = [game.fall for game in each if game.fall]
         print(f"By {name}: made {made.mean():.1%} ± {100 * error:.1f} of {len(each)} games.", end=" ")
-        print(f"Punished in {sum(game.slip is not None for game in each)};", end=" ")
+        print(f"Punished in {sum(game.standing.slip is not None for game in each)};", end=" ")
         print(f"a card was blamed in {len(falls)}, with proof in {sum(fall.proved for fall in falls)}.")
         for stage, seconds in waits[name].items():
             median, high, most = np.percentile(seconds, [50, 95, 100])

@@ -8,7 +8,7 @@ from cardsearch.analysis.practice import Practice
 from cardsearch.api.analyze import analyze
 from cardsearch.api.bridge import load
 from cardsearch.api.request import of_tricks, seconds_limit, with_objective
-from cardsearch.core.errors import CardsearchError, located
+from cardsearch.core.errors import located
 from cardsearch.core.running.runner import Watch
 from cardsearch.formats.bridge.notation import parse_cards, parse_seat
 from cardsearch.formats.bridge.scenario_file import build_scenario
@@ -61,7 +61,7 @@ class Sitting:
         return analyze(self.scenario(), time=seconds_in(self.time), all_objectives=None, watch=watch, cancel=cancel)
 
     def typed(self) -> dict[str, str]:
-        """The position as it would be typed. That leaves out a title, and any evidence but what was shown."""
+        """The position as it would be typed. That leaves out its title, its objective, and most kinds of evidence."""
         keys = read_toml(self.deal)
         keys |= {parse_seat(seat).word.lower(): hand for seat, hand in keys.get("hands", {}).items()}
         keys |= {"play": self.play, "shown": self.shown}
@@ -83,22 +83,6 @@ class Sitting:
         if Practice(bare).over:
             return None
         return replace(Sitting.at(bare, len(play.cards)), shown=self.shown, infer=self.infer)
-
-    def practice(self) -> Practice:
-        if (own := self.as_declarer_knows(self.scene())) is None:
-            raise CardsearchError(
-                "this position cannot be practised. That needs declarer's hand, dummy's, and a contract that is "
-                "not yet made or defeated."
-            )
-        return Practice(own.scenario())
-
-    def replay_of(self, game: Practice) -> "Sitting":
-        """A practice of this position with its hands face up, where the chance fell or else where it began."""
-        if not game.closed or game.deal is None:
-            raise CardsearchError("the hands are shown only once a practice is over. Go back, and play it out.")
-        start = len((game.promise.view.layout.play if game.promise else game.play).cards)
-        whole = replace(game.scenario, hands=tuple(game.deal.tolist()), unseen=0)
-        return replace(Sitting.at(whole, game.fall.where.turn if game.fall else start), seat=EVERYONE)
 
 
 TYPED = (*(each.name for each in fields(InlinePosition)), "shown")

@@ -119,7 +119,7 @@ def _of_board(label: str, board: Board) -> Offer:
         typed = {seat.word.lower(): hand_name(hand) for seat in Seat if (hand := board.hands[seat])}
         typed |= {"dealer": board.dealer.name} if board.dealer is not None else {}
         typed |= {"vulnerable": VULNERABILITIES[board.vulnerable]} if board.vulnerable else {}
-        return Offer(label, "", typed=typed)
+        return Offer(label, "was passed out." if board.passed_out else "has no contract.", typed=typed)
     try:
         recorded = position_on(board, {}, len(board.play.cards) if board.play else 0)
         sitting = _sitting(with_stated(recorded, AddedEvidence(), board, None), 1)
@@ -127,7 +127,8 @@ def _of_board(label: str, board: Board) -> Offer:
         return Offer(label, str(error))
     assert board.contract
     assert board.declarer is not None
-    about = ", ".join(filter(None, [result_symbol(board.contract, [board.declarer], board.result), *board.players]))
+    players = (f"{seat.word} {name}" for seat, name in zip(Seat, board.players, strict=True) if name)
+    about = ", ".join([result_symbol(board.contract, [board.declarer], board.result), *players])
     return Offer(label, about, sitting, players=board.players, played=bool(recorded.play.cards))
 
 

@@ -56,7 +56,7 @@ _NO_BOARDS = "this is a scenario, which has no boards."
 _NO_DEALS = "this is a Dealer script, which holds no deals. `cardsearch deal` deals some from it."
 _UNKNOWN = (
     "this is in no format that cardsearch reads. Give PBN, LIN, RBN, a hand-viewer link, a deal such as "
-    "N:AKQ.xxx..., a Dealer script, an EFG file, or a scenario in TOML."
+    "N:AKQ.xxx..., {}or a scenario in TOML."
 )
 
 _DEALER = re.compile(
@@ -252,7 +252,9 @@ def handed(name: str, raw: bytes) -> Handed:
 
 def taken(source: Source) -> Handed:
     """A source's text, for work that comes back to it after the file may have changed."""
-    return Handed(*read_source(_path(source)))
+    if _names_a_game(path := _path(source)):
+        raise CardsearchError(f"{brief(path)}: {_OTHER_GAME}")
+    return Handed(*read_source(path))
 
 
 @contextmanager
@@ -281,6 +283,10 @@ def _is_example(path: str) -> bool:
     return path in example_names() and not Path(path).is_file()
 
 
+def _names_a_game(path: str) -> bool:
+    return is_game_name(path) and not _is_example(path) and not os.path.isfile(path)  # noqa: PTH113 (never raises)
+
+
 def _is_hand_record(text: str) -> bool:
     """A scenario's title may quote a link, or a line of a record."""
     return (is_record(text) or (mentions_deals(text) and not _is_script(text))) and not is_toml(text)
@@ -307,7 +313,7 @@ def _open(source: object, decisions: bool = False) -> _Content:
     """A source's text and kind. It is read once, as a pipe must be. A decision is refused unless it is wanted."""
     if isinstance(source, Handed):
         path, name, text = source.name, brief(source.name), source.text
-    elif is_game_name(path := _path(source)) and not _is_example(path) and not os.path.isfile(path):  # noqa: PTH113
+    elif _names_a_game(path := _path(source)):
         return _Content(path, brief(path), _Kind.GAME, keys={"game": path})
     else:
         name, text = read_source(path)
@@ -318,7 +324,7 @@ def _open(source: object, decisions: bool = False) -> _Content:
             raise CardsearchError(f"name the game's class too, as in {name}:MyGame.")
         if _is_script(text) and not path.lower().endswith(".toml"):
             return _Content(path, name, _Kind.SCRIPT, text)
-        keys = _keys(path, text)
+        keys = _keys(path, text, "" if isinstance(source, Handed) else "a Dealer script, an EFG file, ")
         if game_named(keys) != "decision":
             return _Content(path, name, _Kind.GAME if is_game_scenario(keys) else _Kind.BRIDGE, keys=keys)
         if not decisions:
@@ -326,7 +332,7 @@ def _open(source: object, decisions: bool = False) -> _Content:
     return _Content(path, name, _Kind.DECISION, keys=keys)
 
 
-def _keys(path: str, text: str) -> dict[str, Any]:
+def _keys(path: str, text: str, other_formats: str) -> dict[str, Any]:
     """Only text that was meant as a scenario is told that it is not valid TOML."""
     try:
         return read_toml(text)
@@ -334,7 +340,7 @@ def _keys(path: str, text: str) -> dict[str, Any]:
         refuse_unread(path, text)
         if path.lower().endswith(".toml") or "=" in text or _SCENARIO.search(text) or text.lstrip().startswith("#"):
             raise
-    raise CardsearchError(_UNKNOWN)
+    raise CardsearchError(_UNKNOWN.format(other_formats))
 
 
 def _actions(name: str, after: After | None) -> int | None:

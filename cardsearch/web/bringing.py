@@ -1,7 +1,8 @@
 """Bringing a hand, and the records that were brought. A whole record is too long for an address, so it is kept."""
 
 from contextlib import suppress
-from functools import cache, lru_cache
+from dataclasses import replace
+from functools import cache
 from hashlib import sha256
 
 from starlette.concurrency import run_in_threadpool
@@ -16,11 +17,12 @@ from cardsearch.formats.request import Handed, PositionRequest
 from cardsearch.formats.sources import handed
 from cardsearch.formats.text import LARGEST_FILE
 from cardsearch.tricks.auction import BIDS, CALLS, PASS, call_symbol
-from cardsearch.tricks.cards import PACK, card_name, card_symbol, cards_in
+from cardsearch.tricks.cards import PACK, Seat, card_name, card_symbol, cards_in
 from cardsearch.web.fields import at_its_field, in_page_words
 from cardsearch.web.pages import address, page, typing
+from cardsearch.web.shelf import Shelf
 
-MOST_RECORDS = 16
+_records = Shelf[Brought]()
 
 _CARDS = {card_name(card): card_symbol(card) for card in cards_in(PACK)}
 _CALLS = {call: call_symbol(call) if call in BIDS else call for call in CALLS} | {PASS: "Pass"}
@@ -48,15 +50,9 @@ def boards(request: Request) -> Response:
 
 
 def kept(key: str) -> Brought:
-    for found in _shelf(key):
+    if found := _records.get(key):
         return found
     raise CardsearchError("the server no longer has this record. Bring it again, and this address will work.")
-
-
-@lru_cache(maxsize=MOST_RECORDS)
-def _shelf(key: str) -> list[Brought]:
-    """The place of one record, which is empty until that is brought."""
-    return []
 
 
 def _typed(request: Request) -> dict[str, str]:
@@ -64,19 +60,32 @@ def _typed(request: Request) -> dict[str, str]:
 
 
 def _of_fields(typed: dict[str, str]) -> dict[str, str]:
-    if not typed:
-        return {"error": "Give at least one hand, and the auction or the contract.", "field": "north"}
+    if typed.keys().isdisjoint(seat.word.lower() for seat in Seat):
+        return {"error": "Give at least one hand.", "field": "north"}
+    if typed.keys().isdisjoint(("auction", "contract", "trump")):
+        return {
+            "error": "Give the contract, such as 4S, or the auction. For an ending, give trumps.",
+            "field": "contract",
+        }
     try:
-        return {"address": _opening(brought(PositionRequest(**typed)))}  # type: ignore[arg-type]
+        return _answer(brought(PositionRequest(**typed)))  # type: ignore[arg-type]
     except CardsearchError as error:
         return at_its_field(str(error))
 
 
 def _of_text(name: str, raw: bytes) -> dict[str, str]:
     try:
-        return {"address": _opening(brought(PositionRequest(handed(name, raw))))}
+        return _answer(brought(PositionRequest(handed(name, raw))))
     except CardsearchError as error:
         return {"error": in_page_words(str(error))}
+
+
+def _answer(found: Brought) -> dict[str, str]:
+    """The cautions on one hand are shown at the form, where it can still be corrected."""
+    if len(found.offers) > 1:
+        return {"address": _opening(found)}
+    caution = "\n".join(at_its_field(each)["error"] for each in found.cautions)
+    return {"address": _opening(replace(found, cautions=[])), "caution": caution}
 
 
 def _opening(found: Brought) -> str:
@@ -86,8 +95,7 @@ def _opening(found: Brought) -> str:
         return address("/table", first.sitting)
     if first.typed and not (others or found.cautions):
         return typing(dict(first.typed))
-    key = sha256(ascii(found.source or found.offers).encode()).hexdigest()[:16]
-    _shelf(key)[:] = [found]
+    _records.keep(key := sha256(ascii(found.source).encode()).hexdigest()[:16], found)
     return f"/boards?record={key}"
 
 

@@ -1,24 +1,28 @@
 """The review of a record, or of the hand that is at the table."""
 
-from functools import lru_cache, partial
+from functools import partial
 from threading import Event
 
 from starlette.requests import Request
 from starlette.responses import Response
 
 from cardsearch.api.table import Brought, Choices
-from cardsearch.core.errors import StoppedError, cautions_kept
-from cardsearch.core.running.runner import Watch
+from cardsearch.core.errors import cautions_kept
+from cardsearch.core.running.runner import Runner, Watch
 from cardsearch.results.review import Review
 from cardsearch.web.address import sitting_in
 from cardsearch.web.bringing import kept
 from cardsearch.web.fields import in_page_words
 from cardsearch.web.pages import page, rendered
 from cardsearch.web.searches import News, searches_of
+from cardsearch.web.shelf import Shelf
 
-MOST_ERRORS, MOST_REVIEWS = 100, 16
+MOST_ERRORS = 100
 
 _SUBJECT = ("record", "deal", "shown", "infer")
+
+_finished = Shelf[News]()
+"""The last news of reviews, so that coming back to one from a position takes no time."""
 
 
 def show(request: Request) -> Response:
@@ -28,23 +32,16 @@ def show(request: Request) -> Response:
 
 def errors(request: Request) -> Response:
     subject, choices = _asked(request)
-    brought, finished = _brought(subject), _finished(tuple(subject.items()), choices)
+    brought, key = _brought(subject), (*subject.items(), choices)
 
     def job(watch: Watch, cancel: Event) -> News:
-        if not finished:
-            result = brought.review(choices, watch, cancel)
-            if cancel.is_set():
-                raise StoppedError
-            finished.update(_news(brought, choices, result, final=True))
-        return finished
+        if news := _finished.get(key):
+            return news
+        result = brought.review(choices, watch, cancel)
+        Runner(cancel=cancel).raise_if_stopped()
+        return _finished.keep(key, _news(brought, choices, result, final=True))
 
     return searches_of(request).stream(job, partial(_news, brought, choices))
-
-
-@lru_cache(maxsize=MOST_REVIEWS)
-def _finished(subject: tuple[tuple[str, str], ...], choices: Choices) -> News:
-    """The place of a review's last news, so that coming back to it from a position takes no time."""
-    return {}
 
 
 def _asked(request: Request) -> tuple[dict[str, str], Choices]:

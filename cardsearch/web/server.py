@@ -1,5 +1,7 @@
 """Listening on this computer, until Ctrl-C."""
 
+import ctypes
+import platform
 import socket
 from collections.abc import Callable
 from threading import Event
@@ -17,6 +19,10 @@ USUAL_PORT = 5213
 """Where it is free it is used, so that saved addresses work the next time too."""
 
 
+_M_ARENA_MAX = -8
+"""Left to itself, glibc gives each search's threads new heaps, and every heap keeps what it has once used."""
+
+
 class _Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, stopping: Event) -> None:
         super().__init__(config)
@@ -30,6 +36,8 @@ class _Server(uvicorn.Server):
 
 def serve(given: Brought | None, port: int | None, announce: Callable[[str], None]) -> None:
     """`announce` is called with the address, once requests to it will be answered."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)
     with _listening(port) as listener:
         # An answer is written in parts, and each would wait until the last was acknowledged.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

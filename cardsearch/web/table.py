@@ -1,5 +1,6 @@
 """One position: its table, its values, and saving it."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from threading import Event
@@ -9,7 +10,7 @@ from starlette.responses import Response
 
 from cardsearch.api.bridge import position
 from cardsearch.api.reports import report_of
-from cardsearch.core.errors import StoppedError, cautions_kept
+from cardsearch.core.errors import cautions_kept
 from cardsearch.core.running.runner import Runner, Watch
 from cardsearch.report.files import html_of
 from cardsearch.results.analyze import Analysis
@@ -38,21 +39,26 @@ def values(request: Request) -> Response:
 
 def scenario(request: Request) -> Response:
     with cautions_kept():
-        text = position(sitting_in(request.query_params).scenario(), all_hands=True)
-    return Response(text, headers={"Content-Disposition": 'attachment; filename="position.toml"'})
+        text = position(saved := sitting_in(request.query_params).scenario(), all_hands=True)
+    return Response(text, headers={"Content-Disposition": f'attachment; filename="{_stem(saved.title)}.toml"'})
 
 
 def report(request: Request) -> Response:
     def job(watch: Watch, cancel: Event) -> News:
-        return {"report": html_of(report_of(_analysis(request, watch, cancel), Runner(cancel=cancel)))}
+        result = _analysis(request, watch, cancel)
+        return {"report": html_of(report_of(result, Runner(cancel=cancel))), "name": f"{_stem(result.title)}.html"}
 
     return searches_of(request).stream(job)
 
 
+def _stem(title: str) -> str:
+    """A file's name, of characters that are safe in a header."""
+    return "-".join(re.findall("[a-z0-9]+", title.lower()[:60])) or "position"
+
+
 def _analysis(request: Request, watch: Watch, cancel: Event) -> Analysis:
     result = sitting_in(request.query_params).analysis(watch, cancel)
-    if cancel.is_set():
-        raise StoppedError  # Nobody is waiting for its words.
+    Runner(cancel=cancel).raise_if_stopped()  # Nobody is waiting for its words.
     return result
 
 
@@ -74,7 +80,9 @@ def _news(result: Analysis, cautions: list[str], final: bool) -> News:
 
 
 def _folded(section: Section) -> tuple[Section, list[Block]]:
-    """Its examples are kept apart, so that their hands are not taken for the real ones."""
+    """The example of a line is kept apart, so that its hands are not taken for the real ones."""
     blocks: list[Block] = [block for block in section.blocks if not isinstance(block, Plot)]
-    first = next((place for place, block in enumerate(blocks) if isinstance(block, Diagram)), len(blocks))
+    first = next(
+        (place for place, block in enumerate(blocks) if isinstance(block, Diagram) and section.run_in), len(blocks)
+    )
     return replace(section, blocks=blocks[:first]), blocks[first:]

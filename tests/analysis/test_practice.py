@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import cardsearch
-from cardsearch.analysis.practice import Practice, comparing
+from cardsearch.analysis.practice import Practice, comparing, defence
 from cardsearch.analysis.practice.comparing import departure
 from cardsearch.core.errors import CardsearchError, StoppedError
 from cardsearch.core.running.runner import Runner
 from cardsearch.formats.bridge.notation import parse_cards
-from cardsearch.results.bridge.practice import outcome, promise_text
-from cardsearch.tricks.cards import Seat, card_name, cards_in, low_first
+from cardsearch.results.bridge.practice import outcome, promise_text, rules_text
+from cardsearch.tricks.cards import Seat, card_name, cards_in, hand_of, low_first
 from cardsearch.tricks.dealing import likelihood
 from cardsearch.tricks.scenario import misplays
 
@@ -50,7 +50,7 @@ def preferring(names):
 def test_the_best_line_makes_as_often_as_its_chance_says(example, chance):
     played = list(games(cardsearch.load(example), by_the_line, 150))
     assert played[0].promise.chance.least == pytest.approx(chance)
-    assert all(game.slip is None for game in played)
+    assert all(game.standing.slip is None for game in played)
     assert np.mean([game.made for game in played]) == pytest.approx(chance, abs=0.1)
     assert "bad luck" in outcome(next(game for game in played if not game.made))[0]
 
@@ -65,7 +65,7 @@ def test_a_two_way_finesse_has_its_real_odds_whichever_way_it_is_taken(cards):
         return next((card for card in wanted if card in legal and card not in game.play.cards), legal[0])
 
     played = list(games(cardsearch.load(**TWO_WAY), finesse, 40))
-    assert all(game.slip is None for game in played)
+    assert all(game.standing.slip is None for game in played)
     assert 10 <= sum(game.made for game in played) <= 30
 
 
@@ -73,17 +73,18 @@ def test_playing_from_the_top_always_meets_the_bad_break_that_the_duck_guards_ag
     for game in games(cardsearch.load("safety-play"), preferring("SA SK SQ"), 5):
         assert game.defeated
         assert (game.fall.where.turn, card_name(game.fall.where.better)[1] in "43") == (2, True)
-        assert game.promise.line.line.proof.wins(game.deal[None])[0]
+        assert game.promise.line.line.proof.wins(game.standing.deal[None])[0]
 
 
 def test_the_blame_goes_to_the_card_that_left_a_guess_and_not_to_the_guess():
     game = next(each for each in games(cardsearch.load("spade-or-diamond"), preferring("DT"), 20) if each.fall)
     fall = game.fall
     assert (fall.where.turn, fall.proved, fall.after.exact) == (0, True, True)
-    assert (fall.before.value, fall.after.least) == pytest.approx((40 / 70, 25 / 70))
+    assert (fall.before.least, fall.after.least) == pytest.approx((40 / 70, 25 / 70))
     result, lesson = outcome(game)
     assert result == "The contract is down. The chance fell at trick 1, with the ♦10."
-    assert "with the ♦10 it makes 36%." in lesson[0]
+    assert "the contract makes 57%; with the ♦10 it makes 36%." in lesson[0]
+    assert lesson[1].startswith("The better line begins at trick 1, with the ♠")
 
 
 def test_no_guess_in_clubs_works_where_a_throw_in_is_certain(monkeypatch):
@@ -93,16 +94,54 @@ def test_no_guess_in_clubs_works_where_a_throw_in_is_certain(monkeypatch):
         [game] = games(cardsearch.load(**THROW_IN, play=ELIMINATED), preferring(cards), 1)
         assert promise_text(game) == "The best line is certain."
         assert game.defeated
-        assert (game.fall.where.turn, game.fall.before.value) == (24, 1)
+        assert (game.fall.where.turn, game.fall.before.least) == (24, 1)
         assert game.fall.after.least < 0.7
 
 
 def test_the_search_of_a_long_deal_finds_the_same_fall_as_that_of_an_ending_but_does_not_prove_it(monkeypatch):
-    monkeypatch.setattr(comparing, "MOST_BELIEF_DEALS", 0)
+    monkeypatch.setattr(comparing, "EXACT_DEALS", 0)
     game = next(each for each in games(cardsearch.load("spade-or-diamond"), preferring("DT"), 20) if each.fall)
-    assert (game.fall.where.turn, game.fall.before.value) == (0, pytest.approx(40 / 70))
+    assert (game.fall.where.turn, game.fall.before.least) == (0, pytest.approx(40 / 70))
     assert (game.fall.after.least, game.fall.after.most) == pytest.approx((25 / 70, 45 / 70))
     assert "probably" in outcome(game)[0]
+
+
+def test_a_guess_that_double_dummy_cannot_see_is_an_error_at_once_in_a_small_ending():
+    played = list(games(cardsearch.load("finesse-or-exit"), preferring("S3 SK S2 SJ"), 10))
+    assert all(game.defeated for game in played)
+    assert {(game.fall.where.turn, card_name(game.fall.where.better)) for game in played} == {(0, "H3")}
+
+
+def test_a_certain_contract_that_the_defenders_have_handed_over_must_not_be_thrown_away():
+    ending = cardsearch.load(north="K8.9.A.", south="9..KQT.", unseen="AJT.KQJ8.J.", trump="S", need=2, leader="E")
+    rng, cards = np.random.default_rng(0), parse_cards("DJ DQ SA DA HJ H9 H8 DK")
+    game = Practice(ending).then(cards[0]).advanced(Runner(1), rng)
+    for card in cards[1:]:
+        game = game.then(card)
+    game = game.given_up().advanced(Runner(1), rng)
+    assert (game.fall.where.turn, card_name(game.fall.where.better), game.fall.before.least) == (7, "S9", 1)
+
+
+def test_east_west_declare_and_stated_evidence_holds():
+    ending = {"trump": "NT", "need": 3, "leader": "W", "east": "KT2...", "west": "AJ3...", "unseen": "Q98765..."}
+    for game in games(cardsearch.load(**ending, declarer="W", where="hascard(north, QS)"), by_the_line, 5):
+        assert game.made
+        assert game.standing.deal[Seat.N] >> parse_cards("SQ")[0] & 1
+
+
+def test_a_hopeless_contract_is_called_so():
+    ending = cardsearch.load(north="32...", south="54...", unseen="AKQJ...", trump="NT", need=1, leader="S")
+    [game] = games(ending, preferring(""), 1)
+    assert outcome(game) == ("The contract is down.", ["Against the best defence the contract cannot be made."])
+    assert "stay where they are" in rules_text(game)
+
+
+def test_defenders_cash_the_setting_trick():
+    ending = cardsearch.load(north="43.A..", south="65.K..", unseen="AKQ2.32..", trump="NT", need=3, leader="W")
+    deal = np.array([ending.hands[Seat.N], hand_of(parse_cards("SK SQ H3")), ending.hands[Seat.S], 0])
+    deal[Seat.W] = ending.unseen - deal[Seat.E]
+    card = defence.reply(ending.layout(), ending.stakes, deal[None], np.random.default_rng(0)).card
+    assert card_name(card) == "SA"
 
 
 def test_an_equal_card_keeps_to_a_line():
@@ -116,15 +155,15 @@ def test_an_equal_card_keeps_to_a_line():
 
 
 @pytest.mark.parametrize("example", ["spade-or-diamond", "discovery-play", "finesse-first", "safety-play"])
-def test_after_any_play_the_deal_fits_every_card_and_a_slip_goes_down(example):
+def test_after_any_play_the_deal_fits_every_card_and_a_deal_that_is_fixed_goes_down(example):
     rng = np.random.default_rng(1)
     played = list(
         games(cardsearch.load(example), lambda game: int(rng.choice(list(cards_in(game.scenario.view().legal)))), 6)
     )
     for game in played:
-        assert not list(misplays(game.deal.tolist(), 0, game.play))
-        assert likelihood(game.promise.view.layout, game.deal[None])[0] > 0
-        assert game.defeated or game.slip is None
+        assert not list(misplays(game.standing.deal.tolist(), 0, game.play))
+        assert likelihood(game.promise.view.layout, game.standing.deal[None])[0] > 0
+        assert game.defeated or game.standing.fixed is None
         assert outcome(game)[0].startswith("You made it." if game.made else "The contract is down.")
     assert any(game.fall for game in played)
 

@@ -70,6 +70,9 @@ def test_a_mistake_keeps_what_was_entered_and_a_stopped_server_is_reported(servi
         server.wait()
         page.locator('[data-card="S2"]').click()
         expect(page.locator("#stopped")).to_be_visible()
+        with page.expect_event("requestfailed"):
+            page.get_by_text("Change the hands").click()
+        expect(page.locator(".felt")).to_be_visible()
 
 
 def test_two_tabs_keep_their_own_positions_and_one_saves_a_report(site, page):

@@ -42,7 +42,8 @@ def cards_offered(html):
 
 
 def test_no_hidden_card_is_sent_before_it_is_played(site):
-    game, heard, pages = begun(site, query_of(Sitting(ENDING))), [], []
+    bare = Sitting(ENDING).as_declarer_knows(Sitting(ENDING).scene())
+    game, heard, pages = begun(site, query_of(bare)), [], []
     while choices := cards_offered(to_declarers_turn(site, game, heard)):
         assert opened(site, game.replace("/practice", "/practice/hands")).status == 400
         pages, heard = [*pages, *heard], [opened(site, choices[0], b"").read().decode()]
@@ -50,6 +51,7 @@ def test_no_hidden_card_is_sent_before_it_is_played(site):
     hands, cards = scene.scenario.hands, scene.record.cards
     for page in pages:
         count = len(re.findall(r"[♠♥♦♣]", text_of(page.partition("The tricks")[2])))
+        assert {sitting_at(each) for each in links(page, "/[a-z/]+") if "deal=" in each} <= {sitting_at(game)}
         for card in set(cards_in(hands[Seat.E] | hands[Seat.W])) - set(cards[:count]):
             assert card_symbol(card) not in text_of(page)
             assert f'"{card_name(card)}"' not in page
@@ -68,6 +70,7 @@ def test_two_games_do_not_disturb_each_other_and_a_stale_card_is_not_played(site
     first, *_, last = cards_offered(to_declarers_turn(site, one, []))
     before = to_declarers_turn(site, other, [])
     assert "West to play" in opened(site, first, b"").read().decode()
+    assert "That card was not played" not in opened(site, first, b"").read().decode()
     assert "That card was not played" in opened(site, last, b"").read().decode()
     assert opened(site, other).read().decode() == before
     assert "You gave up." in opened(site, other, b"").read().decode() + to_declarers_turn(site, other, [])

@@ -17,9 +17,11 @@ from cardsearch.api.sitting import Sitting
 from cardsearch.api.table import brought as bring
 from cardsearch.core.errors import CardsearchError
 from cardsearch.formats.request import Handed, PositionRequest
+from cardsearch.formats.sources import taken
 from cardsearch.results.page import Table, shown
 from cardsearch.web.address import LONGEST_DEAL, query_of, sitting_in
 from cardsearch.web.server import serve
+from cardsearch.web.shelf import MOST_KEPT, Shelf
 
 HANDS = "K742.A62.952.K63 T6.T875.KJ84.JT7 AQJ85.K4.A73.Q92 93.QJ93.QT6.A854"
 PBN = f"""[Board "3"]\n[North "<b>Ann</b>"]\n[Dealer "S"]\n[Deal "N:{HANDS}"]\n[Declarer "S"]\n[Contract "4S"]
@@ -113,7 +115,7 @@ def test_text_that_names_a_file_opens_none(site, tmp_path, text):
     [
         ({"west": "QJT.84.J7532.86", "contract": "3NT"}, "west", "West has 12 cards"),
         ({"west": "QJZ.84.J7532.862", "contract": "3NT"}, "west", "'QJZ.84.J7532.862' is not a hand"),
-        ({"west": "QJT.84.J7532.862"}, "contract", "There is no contract"),
+        ({"west": "QJT.84.J7532.862"}, "contract", "Give the contract"),
         ({"west": "QJT.84.J7532.862", "auction": "1S 1H"}, "auction", "Call 2: West cannot"),
         ({"west": "QJT.84.J7532.862", "contract": "3NT", "play": "SA"}, "play", "West plays SA"),
         ({"west": "QJT.84.J7532.862", "contract": "3NT", "shown": "S: long"}, "shown", ""),
@@ -192,9 +194,35 @@ def test_a_record_that_the_server_no_longer_has_gets_a_message(site):
     assert (answer.status, "Bring it again" in answer.read().decode()) == (400, True)
 
 
+def test_stale_addresses_do_not_push_out_a_record_and_only_the_latest_are_kept():
+    shelf = Shelf()
+    for number in range(MOST_KEPT + 1):
+        shelf.keep(number, str(number))
+        assert (shelf.get(0), shelf.get(-1 - number)) == ("0", None)
+    assert (shelf.get(1), len(shelf.values())) == (None, MOST_KEPT)
+
+
+def test_a_caution_on_a_typed_hand_is_shown_at_the_form(site):
+    answer = brought(site, north="K42.K96.KQ8.J754", south="A53.AQ32.A94.AK3", auction="1NT 3NT")
+    assert answer["caution"]
+    assert answer["address"].startswith("/table?")
+
+
+def test_the_end_of_the_play_shows_the_score_and_the_hands_as_they_were():
+    ending = 'contract = "4S"\nneed = 1\nleader = "S"\nunseen = "A2..."\n[hands]\nN = "3..."\nS = "K..."'
+    scene = Sitting(ending, "SK SA S3 S2", "S").scene()
+    assert scene.status == "The play is over: 4♠ by S -1, which scores -50 for North-South."
+    assert [place.suits[0][1][0].name for place in scene.places] == ["S3", "S2", "SK", "SA"]
+
+
+def test_a_game_that_the_table_does_not_show_is_refused_by_name():
+    with pytest.raises(CardsearchError, match="not bridge or whist"):
+        taken("kuhn")
+
+
 def test_a_port_in_use_gets_a_message():
-    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(CardsearchError, match="cannot be used"):
-        serve(None, taken.getsockname()[1], print)
+    with socket.create_server(("127.0.0.1", 0)) as other, pytest.raises(CardsearchError, match="cannot be used"):
+        serve(None, other.getsockname()[1], print)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a process cannot be sent Ctrl-C")

@@ -8,15 +8,15 @@ import numpy as np
 
 from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.analysis.practice import defence
-from cardsearch.analysis.practice.comparing import Fitting, departure, drawn, line_from
+from cardsearch.analysis.practice.comparing import drawn, line_from
 from cardsearch.analysis.practice.fall import Fall, fall_of
-from cardsearch.core.errors import CardsearchError, StoppedError
+from cardsearch.analysis.practice.weighing import Standing, weighed
+from cardsearch.core.errors import CardsearchError
 from cardsearch.core.figures import Bounds
 from cardsearch.core.position import Deals
 from cardsearch.core.running.runner import Runner
 from cardsearch.tricks import solver
 from cardsearch.tricks.belief.lines.account import Account
-from cardsearch.tricks.belief.lines.line import Line
 from cardsearch.tricks.cards import Card
 from cardsearch.tricks.evidence import Inference
 from cardsearch.tricks.inference import expert_lead
@@ -48,14 +48,9 @@ class Practice:
     scenario: Scenario
     """All that declarer knows: it has neither defender's hand."""
     promise: Promise | None = None
-    deal: Deals | None = None
-    """The secret. It fits the play, and may yet be exchanged for another that does."""
-    line: Line | None = None
-    """What declarer is held to: the promised line, or a later one of declarer's own that is as good."""
+    standing: Standing | None = None
     weighed: int = 0
-    """Declarer's cards among the first so many have been set against that line."""
-    slip: int | None = None
-    """How many cards came before the one that was punished."""
+    """Declarer's cards among the first so many have been weighed."""
     conceded: bool = False
     fall: Fall | None = None
     closed: bool = False
@@ -90,6 +85,9 @@ class Practice:
         """A card that breaks the rules is refused."""
         return replace(self, scenario=replace(self.scenario, play=self.play.then(card)))
 
+    def given_up(self) -> "Practice":
+        return self if self.over else replace(self, conceded=True)
+
     def advanced(self, runner: Runner, rng: np.random.Generator, promise: Promise | None = None) -> "Practice":
         """One step that is not declarer's. `promise` is an earlier game's, and saves the search if it applies.
 
@@ -101,8 +99,8 @@ class Practice:
         if self.declarers_turn:
             view = self._view(len(self.play.cards))
             promise = promise if promise and promise.view == view else _promised(view, runner, rng)
-            line, weighed = promise.line.line if promise.line else None, len(self.play.cards)
-            return replace(self, promise=promise, line=line, deal=self._fresh_deal(rng), weighed=weighed)
+            standing = Standing(self._fresh_deal(rng), promise.line.line if promise.line else None)
+            return replace(self, promise=promise, standing=standing, weighed=len(self.play.cards))
         return self._with_cards_weighed(runner, rng)._defended(rng) if self.promise else self._opened(rng)
 
     @property
@@ -123,54 +121,34 @@ class Practice:
         """A defender's card before declarer's first. The deal is drawn again afterwards, given that card."""
         deal, stakes, leader = self._fresh_deal(rng), self.stakes, self.play.mover
         if self.play.cards or self.scenario.size < FULL_HAND or not stakes.contract:
-            card = defence.reply(self._layout, deal[np.newaxis], rng).card
+            card = defence.reply(self._layout, stakes, deal[np.newaxis], rng).card
         else:
             inference = self.scenario.inference or Inference(None, stakes.contract)
             card = expert_lead(inference, leader, int(deal[leader]))
-        return replace(self.then(card), deal=deal)
+        return replace(self.then(card), standing=Standing(deal, None))
 
     def _defended(self, rng: np.random.Generator) -> "Practice":
-        """Where a line wins every deal, no choice among them can be unfair."""
-        assert self.deal is not None
-        deals = self.deal[np.newaxis]
-        if self.line and self.line.chance == 1 and self.slip is None:
+        assert self.standing
+        standing, deals = self.standing, self.standing.deal[np.newaxis]
+        if standing.free and standing.line:
             with suppress(CardsearchError):  # The play may have made the deals too rare to find.
-                deals = np.vstack([deals, drawn(self._layout, FREE_DEALS, rng)])
-        deal, card = defence.reply(self._layout, deals, rng)
-        return replace(self.then(card), deal=deal)
+                others = drawn(self._layout, 8 * FREE_DEALS, rng)
+                deals = np.vstack([deals, others[standing.line.proof.wins(others)][:FREE_DEALS]])
+        deal, card = defence.reply(self._layout, self.stakes, deals, rng)
+        return replace(self.then(card), standing=replace(standing, deal=deal))
 
     def _with_cards_weighed(self, runner: Runner, rng: np.random.Generator) -> "Practice":
-        game = self
+        standing = self.standing
         for turn in self.play.turns[self.weighed :]:
-            if turn.seat.side == self.stakes.declarer.side and game.slip is None:
+            if standing and standing.line and turn.seat.side == self.stakes.declarer.side:
                 with suppress(CardsearchError):  # as in `_defended`
-                    game = game._weighing(turn.number, runner, rng)
-        return replace(game, weighed=len(self.play.cards))
-
-    def _weighing(self, turn: int, runner: Runner, rng: np.random.Generator) -> "Practice":
-        """A card that loses deals which the line wins must begin a line as good. If not, the cards lie as in one."""
-        line, view, card = self.line, self._view(turn), self.play.cards[turn]
-        if line is None or len(view.layout.equals) == 1 or not departure(line, self.play.first(turn + 1)):
-            return self
-        assert self.deal is not None
-        fitting = Fitting.of(view, self.deal, rng)
-        few = fitting.solvable
-        made = few.made_after(card, runner)
-        if not (lost := few.won_by(line) & ~made).any():
-            return self
-
-        def as_good(other: Line) -> bool:
-            return fitting.as_good(fitting.won_by(other), line)
-
-        if few.as_good(made, line) and (found := line_from(view, card, as_good, runner, rng).line) and as_good(found):
-            return replace(self, line=found)
-        weights = few.weights * lost
-        return replace(self, slip=turn, deal=rng.choice(few.deals, p=weights / weights.sum()))
+                    standing = weighed(standing, self._view(turn.number), turn.card, runner, rng)
+        return replace(self, standing=standing, weighed=len(self.play.cards))
 
     def _closed(self, runner: Runner, rng: np.random.Generator) -> "Practice":
-        fall = None
-        if self.slip is not None and self.line and self.deal is not None:
-            fall = fall_of(self.line, self.play, self.slip, self.deal, runner, rng)
+        fall, standing = None, self.standing
+        if standing and standing.line and standing.slip is not None:
+            fall = fall_of(standing.line, self.play, standing.slip, standing.deal, runner, rng)
         if told := fall.line if fall else self.promise and self.promise.line:
             told.prepare()
         return replace(self, fall=fall, closed=True)
@@ -180,8 +158,7 @@ def _promised(view: View, runner: Runner, rng: np.random.Generator) -> Promise:
     """Where the search of an ending is cut short, that for a long deal may do better."""
     position = TrickPosition(view)
     findings = analyze_position(position, runner, belief_seconds=ENDING_SECONDS if position.small else math.inf)
-    if runner.stopped:
-        raise StoppedError
+    runner.raise_if_stopped()
     lines = [findings.line.line] if isinstance(findings.line, Account) else []
     exact = findings.certain or all(each.most <= findings.floor + position.scale.tolerance for each in findings.bounds)
     if position.small and not exact:

@@ -10,9 +10,6 @@ import numpy as np
 
 from cardsearch.analysis.breakdown import mean_of
 from cardsearch.analysis.pipeline import analyze_position
-from cardsearch.analysis.pricing import BELIEF_SECONDS
-from cardsearch.analysis.replay import MOST_BELIEF_DEALS
-from cardsearch.core.errors import StoppedError
 from cardsearch.core.figures import Figure
 from cardsearch.core.position import Deals, Floats
 from cardsearch.core.running.runner import Runner
@@ -33,11 +30,17 @@ from cardsearch.tricks.view import Layout, Objective, View
 NEARLY = 0.9
 """One play is as good as another if the layouts that it gains weigh this share of those that it gives up."""
 
+SURE = 3
+"""A gap of so many standard errors is taken as real."""
+
 COMPARED, SOLVED, BATCH = 4000, 400, 50
 """Lines are compared on so many deals. Of a sample, so many are solved double dummy, in batches."""
 
 MOST_BLOCKS = 200
 """Of the dealer's. Rare deals make a smaller sample, and not a longer wait."""
+
+EXACT_DEALS, EXACT_SECONDS = 924, 2.0
+"""An ending is solved exactly if it has no more deals than six cards a hand can give, and that takes no longer."""
 
 NODES = 6_000_000
 """For each entrant, to find a line as good as a known one."""
@@ -83,17 +86,19 @@ class Fitting:
         return self if self.enumerated else Fitting(self.view, self.deals[:SOLVED], self.weights[:SOLVED], False)
 
     def share(self, chosen: Bools) -> Figure:
-        return Figure.measured(*mean_of(chosen.astype(np.float64), self.weights, 1, self.enumerated))
+        """A sample's first deal was not drawn at random, and is left out."""
+        first = 0 if self.enumerated or len(self.deals) == 1 else 1
+        return Figure.measured(*mean_of(chosen[first:].astype(np.float64), self.weights[first:], 1, self.enumerated))
 
-    def won_by(self, line: Line) -> Bools:
-        return line.proof.wins(self.deals)
+    def won_by(self, line: Line | None) -> Bools:
+        return line.proof.wins(self.deals) if line else np.zeros(len(self.deals), np.bool_)
 
     def made_after(self, card: Card, runner: Runner) -> Bools:
         """The deals in which the contract can still be made, double dummy."""
         play, need = self.view.layout.play, target(self.view)
         batches = np.array_split(self.deals, -(-len(self.deals) // BATCH))
         made = list(runner.map(lambda deals, stop: solver.card_makes(deals, play, need, stop, 1 << card), batches))
-        _check(runner)
+        runner.raise_if_stopped()
         return np.concatenate(made)[:, 0]
 
     def as_good(self, won: Bools, line: Line) -> bool:
@@ -106,6 +111,13 @@ class Fitting:
         doubt = max(CLOSE * math.sqrt(gained + lost), SCALES[Objective.CONTRACT].margin * len(self.deals))
         return bool(gained + (doubt if gained and not self.enumerated else 0) >= NEARLY * lost)
 
+    def surely_worse(self, won: Bools, line: Line) -> bool:
+        """Whether luck in the sample could not explain it. Against a certain line, one deal is proof."""
+        known = self.won_by(line)
+        gained, lost = int(np.sum(won & ~known)), int(np.sum(known & ~won))
+        clear = self.enumerated or line.chance == 1 or lost - gained > SURE * math.sqrt(lost + gained)
+        return bool(clear) and not self.as_good(won, line)
+
 
 class Found(NamedTuple):
     line: Line | None
@@ -113,23 +125,33 @@ class Found(NamedTuple):
     """Whether there is known to be none better."""
 
 
+def exact_lines(view: View, runner: Runner) -> dict[Card, Line] | None:
+    """The best line after each card that has one, the best first. None unless that is quickly known."""
+    if view.layout.tricks_left > SMALL_ENDING or not 0 < ((position := TrickPosition(view)).count or 0) <= EXACT_DEALS:
+        return None
+    findings, cards = (
+        analyze_position(position, runner.quietly(), belief_seconds=EXACT_SECONDS),
+        list(cards_in(view.legal)),
+    )
+    runner.raise_if_stopped()
+    if not (findings.belief and all(each.exact for each in findings.bounds)):
+        return None
+    lines = {cards[action]: each.line for action, each in findings.belief.lines.items() if isinstance(each, Account)}
+    return dict(sorted(lines.items(), key=lambda each: -round(each[1].chance, 12)))
+
+
 def line_from(
     view: View, first: Card | None, enough: Callable[[Line], bool], runner: Runner, rng: np.random.Generator
 ) -> Found:
     """The best line found, which begins with `first` if that is given. The search ends at one that is `enough`."""
+    if (lines := exact_lines(view, runner)) is not None:
+        return Found(next(iter(lines.values()), None) if first is None else lines.get(first), True)
     position, script = TrickPosition(view), () if first is None else (first,)
-    if position.count is not None and position.count <= MOST_BELIEF_DEALS and view.layout.tricks_left <= SMALL_ENDING:
-        findings = analyze_position(position, runner.quietly(), belief_seconds=BELIEF_SECONDS)
-        _check(runner)
-        if findings.belief and all(each.exact for each in findings.bounds):
-            action = findings.line_action if first is None else list(cards_in(view.legal)).index(first)
-            account = None if action is None else findings.belief.lines.get(action)
-            return Found(account.line if isinstance(account, Account) else None, True)
     seed, nodes = _seed(rng), NODES
     contest = Contest(view, position.sample(seed), seed, ENTRANTS, script)
     while nodes > 0 and not any(map(enough, contest.lines[:1])):
         nodes -= contest.next_round(runner, nodes) or NODES
-    _check(runner)
+    runner.raise_if_stopped()
     return Found(next(iter(contest.lines), None), contest.chance == 1)
 
 
@@ -152,8 +174,3 @@ def departure(line: Line, play: Play) -> Departure | None:
             real[card], real[own], card = real[own], real[card], own
         table = table.then(card)
     return None
-
-
-def _check(runner: Runner) -> None:
-    if runner.stopped:
-        raise StoppedError

@@ -1,4 +1,4 @@
-"""The defenders' cards in practice. They take every trick that they can, and otherwise give little away."""
+"""The defenders' cards in practice. They beat the contract if they can, and otherwise give little away."""
 
 from typing import NamedTuple
 
@@ -7,9 +7,9 @@ import numpy as np
 from cardsearch.core.position import Deals
 from cardsearch.tricks.cards import Card, cards_in, place_of, points_of, suit_of
 from cardsearch.tricks.dealing.weighing import LOWEST_HONOUR
-from cardsearch.tricks.rules import CardTable
+from cardsearch.tricks.rules import TRICK, CardTable, legal_cards, winning_turn
 from cardsearch.tricks.solver import card_tricks
-from cardsearch.tricks.view import Layout
+from cardsearch.tricks.view import Layout, Stakes
 
 
 class Reply(NamedTuple):
@@ -29,12 +29,12 @@ class _Telling(NamedTuple):
     height: int
 
 
-def reply(layout: Layout, deals: Deals, rng: np.random.Generator) -> Reply:
+def reply(layout: Layout, stakes: Stakes, deals: Deals, rng: np.random.Generator) -> Reply:
     """The mover's card, and the one of `deals` that it is played from.
 
     That is the deal in which the defenders take most tricks, and then can hide most. Of equals it is the first.
     """
-    choices = [(*_best(layout, deal), number) for number, deal in enumerate(deals)]
+    choices = [(*_best(layout, stakes, deal), number) for number, deal in enumerate(deals)]
     _, _, card, number = min(choices, key=lambda each: (-each[0], each[1].shows_out, each[1].honour))
     equals = next(run for run in CardTable.face_up(deals[number], layout.play).equals if card in run)
     # Restricted choice takes it that a defender picks at random among touching honours.
@@ -42,11 +42,23 @@ def reply(layout: Layout, deals: Deals, rng: np.random.Generator) -> Reply:
     return Reply(deals[number], int(rng.choice(honours)) if honours and layout.play.trick else card)
 
 
-def _best(layout: Layout, deal: Deals) -> tuple[int, _Telling, Card]:
-    cards = list(cards_in(CardTable.face_up(deal, layout.play).legal))
-    tricks = card_tricks(deal[np.newaxis], layout.play)[0].tolist()
-    best = (card for card, taken in zip(cards, tricks, strict=True) if taken == max(tricks))
-    return max(tricks), *min((_telling(layout, card), card) for card in best)
+def _best(layout: Layout, stakes: Stakes, deal: Deals) -> tuple[int, _Telling, Card]:
+    """Defenders who can beat the contract cash their tricks, and play for no more."""
+    cards, enough = list(cards_in(CardTable.face_up(deal, layout.play).legal)), layout.size - stakes.need + 1
+    tricks = card_tricks(deal[np.newaxis], layout.play)[0].clip(max=enough).tolist()
+    best = [card for card, taken in zip(cards, tricks, strict=True) if taken == max(tricks)]
+    winners = [card for card in best if max(tricks) == enough and _takes_the_trick(layout, card)]
+    return max(tricks), *min((_telling(layout, card), card) for card in winners or best)
+
+
+def _takes_the_trick(layout: Layout, card: Card) -> bool:
+    """Whether it wins, from the other side, whatever declarer and dummy have still to play."""
+    play = layout.play
+    if not play.would_head(card) or (play.trick and play.winning.seat is play.mover.partner):
+        return False
+    trick, later = (*play.trick, card), range(1, TRICK - len(play.trick), 2)
+    replies = (reply for turns in later for reply in cards_in(legal_cards(layout.held(play.mover.after(turns)), trick)))
+    return all(winning_turn((*trick, reply), play.trump) < len(trick) for reply in replies)
 
 
 def _telling(layout: Layout, card: Card) -> _Telling:

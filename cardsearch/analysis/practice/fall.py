@@ -23,7 +23,7 @@ class Fall:
     where: Departure
     line: Account
     """Declarer kept to it until that card."""
-    before: Figure
+    before: Bounds
     """That line's chance."""
     after: Bounds
     proved: bool
@@ -31,9 +31,10 @@ class Fall:
 
 
 def fall_of(line: Line, play: Play, slip: int, deal: Deals, runner: Runner, rng: np.random.Generator) -> Fall | None:
-    """`line` wins `deal`, which the card after `slip` others lost. None if declarer's way was as good after all.
+    """`line` wins `deal`, and by the card after `slip` others declarer had fallen behind it.
 
-    It bisects for the last decision from which some line is as good as that one, and if possible wins the deal too.
+    None if declarer's way proves as good after all. It bisects for the last decision from which some line is
+    as good as that one, and if possible wins the deal too.
     """
     known, view = line, line.view
 
@@ -46,7 +47,7 @@ def fall_of(line: Line, play: Play, slip: int, deal: Deals, runner: Runner, rng:
     turns = [turn.number for turn in play.turns[: slip + 1] if turn.seat in view.controlled]
     turns = [turn for turn in turns if len(at(turn).layout.equals) > 1]
     while left := departure(line, play.first(slip + 1)):
-        later = [turn for turn in turns if turn > left.turn]
+        later = [turn for turn in turns if turn >= left.turn and turn > len(line.view.layout.play.cards)]
         turn, first = (later[len(later) // 2], None) if later else (left.turn, play.cards[left.turn])
         fitting = Fitting.of(at(turn), deal, rng)
         found = line_from(at(turn), first, enough := partial(serves, fitting, not later), runner, rng)
@@ -55,10 +56,11 @@ def fall_of(line: Line, play: Play, slip: int, deal: Deals, runner: Runner, rng:
         elif first is None:
             turns = turns[: turns.index(turn)]
         else:
-            few, counted = fitting.solvable, line.view == fitting.view or line.chance == 1
+            few, here = fitting.solvable, line.view == fitting.view
             made = few.made_after(first, runner)
-            before = Figure(line.chance) if counted else fitting.share(fitting.won_by(line))
-            proved = found.exact or not few.as_good(made, known)
+            chance = Figure(line.chance) if here or line.chance == 1 else fitting.share(fitting.won_by(line))
+            before = Bounds(chance, chance if line.chance == 1 or (here and found.exact) else None)
+            proved = found.exact or few.surely_worse(made, known)
             return Fall(left, Account(line), before, _bounds(found, few.share(made)), proved)
     return None
 

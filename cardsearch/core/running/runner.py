@@ -11,6 +11,7 @@ from itertools import chain
 from threading import Event
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias
 
+from cardsearch.core.errors import StoppedError
 from cardsearch.core.running.pools import in_processes, in_threads
 from cardsearch.core.running.stop import Cause as Cause, Deadline as Deadline, Outcome, StopFlag as StopFlag, Task, Work
 
@@ -75,6 +76,11 @@ class Runner:
     @property
     def stopped(self) -> Cause | None:
         return self.due.cause
+
+    def raise_if_stopped(self) -> None:
+        """For work of which a part is of no use."""
+        if self.stopped:
+            raise StoppedError
 
     def within(self, seconds: float | None) -> "Runner":
         """The same workers, with at most `seconds` from now. None sets no further limit."""

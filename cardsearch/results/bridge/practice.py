@@ -10,7 +10,7 @@ from cardsearch.core.figures import Bounds
 from cardsearch.results.bridge.line_text import LineText
 from cardsearch.results.bridge.table import TableScene
 from cardsearch.results.numbers import bounds_text, chance_text
-from cardsearch.results.page import TERMINAL, Block, Page
+from cardsearch.results.page import Block, Points
 from cardsearch.tricks.belief.lines.account import Account
 from cardsearch.tricks.cards import card_symbol
 from cardsearch.tricks.objectives import SCALES
@@ -31,9 +31,20 @@ def waiting_text(game: Practice) -> str:
 def promise_text(game: Practice) -> str:
     if game.promise is None:
         return ""
-    if game.promise.line is None:
-        return "No line was found that makes against every defence, so the cards stay as they were dealt."
-    return f"The best line{' found' * (not game.promise.chance.exact)} {_makes(game.promise.chance)}."
+    if game.promise.line:
+        return f"The best line{' found' * (not game.promise.chance.exact)} {_makes(game.promise.chance)}."
+    if game.promise.chance.exact:
+        return "Against the best defence the contract cannot be made."
+    return "No line was found that is sure to make on any layout."
+
+
+def rules_text(game: Practice) -> str:
+    if game.promise and not game.promise.line:
+        return "The defenders' cards have been dealt afresh, and will stay where they are."
+    return (
+        "The defenders' cards are dealt afresh, and are not yet fixed. If your line is worse than the best, "
+        "the cards will be placed to beat it. If it is as good, you have the real odds."
+    )
 
 
 def outcome(game: Practice) -> tuple[str, list[Block]]:
@@ -42,20 +53,21 @@ def outcome(game: Practice) -> tuple[str, list[Block]]:
     if fall := game.fall:
         turn = game.play.turns[fall.where.turn]
         where = f"at trick {turn.trick}, with the {card_symbol(turn.card)}"
-        blame = f"The chance {'probably ' * (not fall.proved)}fell {where}."
-        return f"{result} {blame}", [" ".join(_contrast(game, fall)), *_told("The better line", fall.line)]
-    if not (game.promise and (line := game.promise.line)):
+        blame = f"{'Even so, the' if game.made else 'The'} chance {'probably ' * (not fall.proved)}fell {where}."
+        followed = len(fall.line.line.view.layout.play.cards) < turn.number
+        name = "The line that you had kept to until then" if followed else "The better line"
+        return f"{result} {blame}", [" ".join(_contrast(game, fall)), *_told(name, fall.line)]
+    if not (game.promise and game.standing and (line := game.promise.line)):
         return result, [promise_text(game)] if game.promise else []
-    assert game.deal is not None
-    if game.slip is not None:
-        luck = f"The defenders punished {_card_at(game, game.slip)}, but a second search finds that it was no error."
+    if (slip := game.standing.slip) is not None:
+        luck = f"The defenders punished {_card_at(game, slip)}, but a second search finds that it was no error."
     elif not game.defeated:
-        luck = "The defenders found no card of yours to punish."
-    elif line.line.proof.wins(game.deal[np.newaxis])[0]:
+        luck = "The defenders found no card of yours to punish." * game.made
+    elif line.line.proof.wins(game.standing.deal[np.newaxis])[0]:
         luck = "That was bad luck. Your line was about as good as the one below, which wins on other layouts."
     else:
         luck = "That was bad luck. The line below does not cover this layout either."
-    return f"{result} {luck}", _told("The best line found", line)
+    return f"{result} {luck}".rstrip(), [promise_text(game), *_told("The line", line)]
 
 
 def _result(game: Practice) -> str:
@@ -68,22 +80,24 @@ def _card_at(game: Practice, turn: int) -> str:
 
 def _contrast(game: Practice, fall: Fall) -> Iterator[str]:
     played, better = (card_symbol(card) for card in (game.play.cards[fall.where.turn], fall.where.better))
-    exact = fall.before.value == 1 and fall.before.proved
-    before = _makes(Bounds(fall.before, fall.before if exact else None))
-    yield f"With the {better} the contract {before}; with the {played} it {_makes(fall.after)}."
+    yield f"With the {better} the contract {_makes(fall.before)}; with the {played} it {_makes(fall.after)}."
     if not fall.proved:
         yield f"No line as good was found after the {played}, though there may be one."
-    if game.slip is not None and game.slip != fall.where.turn:
-        yield f"The defenders fixed their cards once you played {_card_at(game, game.slip)}."
+    if game.standing and (fixed := game.standing.fixed) is not None and fixed != fall.where.turn:
+        yield f"The defenders fixed their cards once you played {_card_at(game, fixed)}."
 
 
 def _makes(chance: Bounds) -> str:
     if chance.low and chance.exact:
         return {0.0: "cannot be made", 1.0: "is certain"}.get(chance.least, f"makes {chance_text(chance.low)}")
+    if chance.high and not chance.high.value:
+        return "fails in every deal that was tried"
     return f"makes {bounds_text(chance, SCALES[Objective.CONTRACT])}"
 
 
-def _told(name: str, line: Account) -> list[Block]:
-    """A terminal's form has no example deal, which could be taken for the one just played."""
-    heading = f"{name}, from trick {line.line.view.layout.play.trick_number}"
-    return [block for section in Page([LineText(line).section(heading)]).on(TERMINAL) for block in section.blocks]
+def _told(name: str, account: Account) -> list[Block]:
+    """It has no example deal, which could be taken for the one just played."""
+    line, words = account.line, LineText(account)
+    start = f"{name} begins at trick {line.view.layout.play.trick_number}, with the {card_symbol(line.first)}."
+    kinds = words.makes_when
+    return [f"{start} {words.text}", " ".join(kinds) if line.chance == 1 else Points(kinds, "Where it works:")]

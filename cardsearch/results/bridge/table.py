@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardsearch.analysis.findings import Findings
 from cardsearch.results.analyze.advice import average_cell, belief_cell, shows_belief
-from cardsearch.results.bridge.position_text import SIDES, contract_line, tricks_won_text, turn_text
+from cardsearch.results.bridge.position_text import SIDES, contract_line, result_symbol, tricks_won_text, turn_text
 from cardsearch.results.page import shown
 from cardsearch.tricks.auction import call_symbol
 from cardsearch.tricks.cards import (
@@ -100,19 +100,34 @@ class TableScene:
         return not self._known.hidden and bool(self.record.cards)
 
     @property
+    def decided(self) -> bool:
+        """Whether the contract is already made or defeated."""
+        need, table = self.stakes.need, self._known
+        return need != NO_TARGET and not 0 < need - table.play.won_by(self.stakes.declarer.side) <= table.tricks_left
+
+    @property
     def status(self) -> str:
         play, stakes = self._known.play, self.stakes
+        if not self._known.tricks_left and stakes.contract and stakes.need != NO_TARGET:
+            side = stakes.declarer.side
+            tricks = play.won_by(side) + stakes.contract.tricks - stakes.need
+            score = stakes.contract.score(tricks, side in stakes.vulnerable)
+            result = result_symbol(stakes.contract, [stakes.declarer], tricks)
+            return f"The play is over: {result}, which scores {score:+} for {SIDES[side]}."
         turn = "The play is over." if self.mover is None else turn_text(play)
         need = f" {SIDES[stakes.declarer.side]} need {stakes.need} in all." * (stakes.need != NO_TARGET)
         return f"{turn} {tricks_won_text(play)}{need}"
 
     @property
     def places(self) -> list[Place]:
+        """Once every card has been played, the hands are shown as they were dealt."""
         roles = {} if self.stakes.whist else {self.stakes.declarer: "declarer", self.stakes.dummy: "dummy"}
-        return [
-            Place(seat, roles.get(seat, ""), self._suits(self._known.held(seat)) if seat in self._in_view else [])
-            for seat in Seat
-        ]
+        table = self._known
+        if table.tricks_left:
+            hands = {seat: table.held(seat) for seat in self._in_view}
+        else:
+            hands = {seat: table.play.played_by(seat) for seat in Seat}
+        return [Place(seat, roles.get(seat, ""), self._suits(hands[seat]) if seat in hands else []) for seat in Seat]
 
     @property
     def choices_tell(self) -> bool:
@@ -157,6 +172,7 @@ class TableScene:
             "back": play.undo() if count else None,
             "next": record.first(count + 1) if onwards else None,
             "next trick": record.first((count // TRICK + 1) * TRICK) if onwards else None,
+            "end": record if onwards else None,
             "record": None if shared is None else record.first(shared),
         }
         return {step: None if each is None else card_names(each.cards) for step, each in found.items()}

@@ -15,6 +15,7 @@ from cardsearch.results.page import (
     PROMPT,
     REPORT,
     TERMINAL,
+    Block,
     Faint,
     Frame,
     Only,
@@ -175,9 +176,9 @@ class Review(Result, eq=False):
         """For a page that lists so many errors."""
         several, errors = len(self.boards) > 1, errors_of(self.boards)
         worst = worst_points(errors, shown, several, self.player is None)
-        boards = [scorecard(self.boards, self.player)] if several else list(self.summaries.values())
-        rest = [*boards, *self.notes, *map(Faint, self._legend())]
-        return Digest(tally(self.boards, self.player), worst, errors[:shown], rest)
+        boards = [scorecard(self.boards, self.player)] if several else []
+        rest: list[Block] = [*boards, *map(Faint, (*self._notes_on(self.boards), *self._legend()))]
+        return Digest(tally(self.boards, self.player), self.omissions, worst, errors[:shown], rest)
 
     @cached_property
     def _in_full(self) -> set[Replay]:

@@ -29,6 +29,7 @@ class Error(NamedTuple):
 
 class Digest(NamedTuple):
     tally: str
+    omissions: Sequence[str]
     worst: Points
     errors: Sequence[Error]
     """One for each point."""

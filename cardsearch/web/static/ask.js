@@ -24,6 +24,14 @@ export function fault(message) {
   return Object.assign(document.createElement("p"), { className: "fault", role: "alert", textContent: message });
 }
 
+// Following a link to a stopped server would lose this page. The other scripts have had their turn by now.
+addEventListener("click", async (event) => {
+  const link = event.target.closest("a[href^='/'], header a");
+  if (!link || link.target || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (await ask("/page.css", { method: "HEAD" })) location[link.id === "again" ? "replace" : "assign"](link.href);
+});
+
 for (const list of ["boards", "review"]) {
   if (location.pathname === `/${list}`) sessionStorage[list] = location.href;
   if (sessionStorage[list]) Object.assign(one(`header #${list}`), { href: sessionStorage[list], hidden: false });

@@ -11,7 +11,11 @@ async function bring(form, query, body) {
   const response = await ask(`/bring?${new URLSearchParams(query)}`, { method: "POST", body });
   place.replaceChildren();
   if (!response) return;
-  const { address, error, field } = await response.json();
+  const { address, caution, error, field } = await response.json();
+  if (caution) {
+    const link = Object.assign(document.createElement("a"), { href: address, textContent: "Open it as it is" });
+    return place.append(Object.assign(fault(caution), { className: "caution" }), link);
+  }
   if (address) return location.assign(address);
   const input = field && one(`#${field}`);
   if (!input) return place.append(fault(error));

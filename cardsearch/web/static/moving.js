@@ -15,6 +15,7 @@ async function go(address, { method = "GET", remember = false } = {}) {
   const page = new DOMParser().parseFromString(text, "text/html");
   const focused = document.activeElement.id;
   for (const id of edited) page.getElementById(id)?.replaceWith(document.getElementById(id));
+  if (method === "GET" && one("#behind")) page.querySelector("h1").after(one("#behind"));
   if (remember) history.pushState(null, "", address);
   one("main").replaceWith(page.querySelector("main"));
   (one("#outcome") ?? document.getElementById(focused) ?? one("#turn"))?.focus({ preventScroll: !one("#outcome") });
@@ -70,11 +71,11 @@ function show({ status, count, cards = {}, html = {}, error, done }) {
 async function saveReport(button) {
   const label = button.textContent;
   Object.assign(button, { disabled: true, textContent: "Writing the report…" });
-  for await (const { report, error } of newsOf(button.dataset.search, leaving.signal)) {
+  for await (const { report, name, error } of newsOf(button.dataset.search, leaving.signal)) {
     if (error) button.parentElement.after(fault(error));
     if (!report) continue;
     const href = URL.createObjectURL(new Blob([report], { type: "text/html" }));
-    Object.assign(document.createElement("a"), { href, download: "report.html" }).click();
+    Object.assign(document.createElement("a"), { href, download: name }).click();
   }
   Object.assign(button, { disabled: false, textContent: label });
 }

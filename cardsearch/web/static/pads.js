@@ -2,7 +2,8 @@
 
 import { fault, one } from "./ask.js";
 
-const SEATS = ["north", "south", "west", "east"];
+const SEATS = ["north", "south", "west", "east", "unseen"];
+const FULL_HAND = 13;
 const buttons = [...document.querySelectorAll(".pack button")];
 const PACK = buttons.map((button) => button.dataset.card);
 const SUITS = [...new Set(PACK.map(([suit]) => suit))];
@@ -33,7 +34,10 @@ function give(card, target) {
   for (const seat of SEATS.filter((each) => held(each)?.includes(card))) {
     hold(seat, held(seat).filter((each) => each !== card));
   }
-  if (!own.includes(card)) hold(target, [...own, card]);
+  if (own.includes(card)) return;
+  hold(target, [...own, card]);
+  if (target === "unseen") one("#unseen").closest("details").open = true;
+  else if (own.length + 1 === FULL_HAND) aim(SEATS.slice(0, 4).find((seat) => held(seat)?.length === 0) ?? "play");
 }
 
 function mark() {
