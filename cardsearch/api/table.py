@@ -17,7 +17,7 @@ from cardsearch.formats.records.boards import VULNERABILITIES, Board
 from cardsearch.formats.request import AddedEvidence, Handed, PositionRequest
 from cardsearch.formats.sources import load_deals
 from cardsearch.results.bridge.evidence_text import origins_text
-from cardsearch.results.bridge.position_text import result_symbol
+from cardsearch.results.bridge.position_text import result_symbol, seating_text
 from cardsearch.results.review import Review
 from cardsearch.results.review.overview import Error
 from cardsearch.tricks.cards import Seat, card_names, hand_name
@@ -127,8 +127,7 @@ def _of_board(label: str, board: Board) -> Offer:
         return Offer(label, str(error))
     assert board.contract
     assert board.declarer is not None
-    players = (f"{seat.word} {name}" for seat, name in zip(Seat, board.players, strict=True) if name)
-    about = ", ".join([result_symbol(board.contract, [board.declarer], board.result), *players])
+    about = f"{result_symbol(board.contract, [board.declarer], board.result)}. {seating_text(board.players)}"
     return Offer(label, about, sitting, players=board.players, played=bool(recorded.play.cards))
 
 

@@ -186,7 +186,9 @@ def _by_line(findings: Findings, play: Sequence[int], tempting: Sequence[int]) -
         line = f"the best line found after it makes {proved(tempting)}" if found else "the search did not settle it"
         guess = ", so it may leave you a guess" * (findings.certain and found)
         average = average_cell(findings, tempting[0])
-        yield f"{_names(findings, tempting)} is {rank}, at {average}, but {line}{guess}."
+        level = found and proved(tempting) == proved(play)
+        contrast = "and the best line found after it is less than a point behind" if level else f"but {line}{guess}"
+        yield f"{_names(findings, tempting)} is {rank}, at {average}, {contrast}."
     if not findings.certain and (open_ := [each for each in others if each not in tied and findings.may_reach(each)]):
         yield f"A longer search might find as good a line, or better, after {_names(findings, open_)}."
 

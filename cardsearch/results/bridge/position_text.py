@@ -32,6 +32,10 @@ def calls_text(auction: Auction) -> str:
     return f"{auction.dealer.name}: {calls.rstrip(' P') or 'all pass'}"
 
 
+def seating_text(players: Sequence[str]) -> str:
+    return ", ".join(f"{seat.word} {players[seat]}" for seat in Seat if players[seat])
+
+
 def vulnerable_text(sides: Iterable[int]) -> str:
     return ("nobody", *SIDES, "both sides")[sum(1 << side for side in sides)] + " vulnerable"
 

@@ -9,7 +9,7 @@ from cardsearch.analysis.replay import PlayedCard, Record, Replay
 from cardsearch.core.figures import Figure
 from cardsearch.formats.records.boards import Board, abridged
 from cardsearch.results.bridge.boards import result_cell, signed
-from cardsearch.results.bridge.position_text import calls_text, contract_symbol
+from cardsearch.results.bridge.position_text import calls_text, contract_symbol, seating_text
 from cardsearch.results.numbers import counted, figure_text
 from cardsearch.results.page import Block, Cell, Points, Row, Table
 from cardsearch.results.review import card_words
@@ -106,7 +106,7 @@ def scorecard(replays: Sequence[Replay], player: str | None) -> Table:
 def table_lines(board: Board | None) -> Iterator[str]:
     """What the record says beside the cards."""
     if board and any(board.players):
-        yield f"Players: {_seating(board.players)}."
+        yield f"Players: {seating_text(board.players)}."
     if board and board.auction:
         yield f"Auction: {calls_text(board.auction)}."
     if board and (here := board.score) is not None:
@@ -122,8 +122,4 @@ def _seatings(boards: Sequence[Board]) -> Iterator[str]:
         if any(players):
             labels = [each.label for each in alike]
             where = "Players" if len(labels) == len(boards) else f"On {abridged(labels)}"
-            yield f"{where}: {_seating(players)}."
-
-
-def _seating(players: Sequence[str]) -> str:
-    return ", ".join(f"{seat.word} {players[seat]}" for seat in Seat if players[seat])
+            yield f"{where}: {seating_text(players)}."
