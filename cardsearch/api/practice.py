@@ -20,8 +20,8 @@ class Game:
     def __init__(self, sitting: Sitting, earlier: Sequence["Game"] = ()) -> None:
         if (own := sitting.as_declarer_knows(sitting.scene())) is None:
             raise CardsearchError(
-                "this position cannot be practised. That needs declarer's hand, dummy's, and a contract that is "
-                "not yet made or defeated."
+                "this position cannot be practised. That needs a hand of bridge with declarer's cards, dummy's, "
+                "and a contract that is not yet made or defeated."
             )
         self.sitting, self.now, self._lock = sitting, Practice(own.scenario()), Lock()
         promises = (each.now.promise for each in reversed(earlier) if each.sitting == sitting)

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from threading import Event
 
-from cardsearch.analysis.practice import Practice
 from cardsearch.api.analyze import analyze
 from cardsearch.api.bridge import load
 from cardsearch.api.request import of_tricks, seconds_limit, with_objective
@@ -19,6 +18,7 @@ from cardsearch.formats.request import InlinePosition
 from cardsearch.results.analyze import Analysis
 from cardsearch.results.bridge.table import EVERYONE, TableScene
 from cardsearch.tricks.cards import Seat, card_names
+from cardsearch.tricks.dealing import Dealer
 from cardsearch.tricks.scenario import NO_TARGET, Scenario, with_fourth_hand
 
 
@@ -56,6 +56,12 @@ class Sitting:
         loaded = load(self.scene().scenario, shown=self.shown or None, infer={"yes": True, "no": False}.get(self.infer))
         return of_tricks(with_objective(loaded, self.objective or None), "serve")
 
+    def check_evidence(self) -> None:
+        """Refuse what was shown if no deal fits it."""
+        if self.shown and (scene := self.scene()).mover is not None and scene.takes_evidence:
+            with located("--shown"):
+                Dealer(self.scenario().layout())
+
     def analysis(self, watch: Watch | None, cancel: Event) -> Analysis:
         """As on the command line."""
         return analyze(self.scenario(), time=seconds_in(self.time), all_objectives=None, watch=watch, cancel=cancel)
@@ -80,7 +86,7 @@ class Sitting:
         unseen = now.unseen + sum(filter(None, now.hands)) - sum(filter(None, hands))
         play = now.play if now.play.cards or now.play.mover.side == side else scene.record.first(1)
         bare = replace(now, hands=hands, unseen=unseen, play=play)
-        if Practice(bare).over:
+        if bare.made is not None:
             return None
         return replace(Sitting.at(bare, len(play.cards)), shown=self.shown, infer=self.infer)
 

@@ -17,7 +17,7 @@ from cardsearch.api.analyze import analyze
 from cardsearch.api.reports import report_of
 from cardsearch.api.request import out_folder, takes
 from cardsearch.api.running import ClusterSource, Progress, Running, cancellable, runner_for
-from cardsearch.core.errors import CardsearchError, StoppedError, suggest, whole_number
+from cardsearch.core.errors import CardsearchError, suggest, whole_number
 from cardsearch.core.running.runner import Runner, Watch
 from cardsearch.formats.sources import example_text
 from cardsearch.formats.writing import write_files
@@ -123,8 +123,7 @@ def _run(name: str, options: StudyOptions, seed: int, runner: Runner, command: C
     with cancellable(runner, f"the study {name} had finished"):
         runner.prepare(_design(name).prepare)
         tables = _design(name).run(options, seed, runner.reporting(lambda _: None))
-        if runner.stopped:
-            raise StoppedError
+        runner.raise_if_stopped()
     page = import_module(f"cardsearch.results.studies.{name.replace('-', '_')}").describe(tables, options)
     return StudyResult(name, seed, options.model_dump(), replace(page, command=command, seed=seed))
 

@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from cardsearch.core.errors import CardsearchError, StoppedError, located
+from cardsearch.core.errors import CardsearchError, located
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.formats.text import quoted
 from cardsearch.games.guarded import guarded_call
@@ -105,8 +105,7 @@ Player: TypeAlias = Random | Peeking | Honest
 def player_for(policy: Policy, arena: Arena, runner: Runner, steady: bool = False) -> Player:
     """`steady` is as for a function. Raises `CardsearchError` where the policy does not apply to the game."""
     name, kind = policy.name, policy.kind
-    if runner.stopped:
-        raise StoppedError
+    runner.raise_if_stopped()
     if callable(kind):
         return ByFunction(name, kind, steady)
     if kind == "random":

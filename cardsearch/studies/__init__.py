@@ -52,8 +52,7 @@ def gather(runner: Runner, stage: str, work: Work[Task, Outcome], tasks: Sequenc
         for _, outcome in finished:
             outcomes.append(outcome)
             runner.progress(stage, len(outcomes), len(tasks))
-    if runner.stopped:
-        raise StoppedError
+    runner.raise_if_stopped()
     return outcomes
 
 

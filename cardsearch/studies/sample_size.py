@@ -12,7 +12,6 @@ from pandas import DataFrame
 from pydantic import Field
 
 from cardsearch.analysis.sampling import Batch, Draw, solve_batches
-from cardsearch.core.errors import StoppedError
 from cardsearch.core.position import Floats
 from cardsearch.core.running.runner import Runner, StopFlag
 from cardsearch.core.statistics import standard_error
@@ -65,8 +64,7 @@ def run(options: Options, seed: int, runner: Runner) -> Tables:
 
     def samples(truth: Truth, *stream: int) -> Iterator[tuple[int, dict[str, Any]]]:
         for deals in sample_sizes(options.most_deals):
-            if runner.stopped:
-                raise StoppedError
+            runner.raise_if_stopped()
             rng = np.random.default_rng([seed, *stream, deals])
             yield deals, resample(truth.made, truth.weights, truth.belief, deals, options.repeats, rng)
 

@@ -71,6 +71,14 @@ class Scenario:
         """Cards a hand before `play`."""
         return self._table.size
 
+    @property
+    def made(self) -> bool | None:
+        """Whether declarer's side gets the tricks that it needs, once the play has decided that."""
+        if self.stakes is None or self.stakes.need == NO_TARGET:
+            return None
+        short = self.stakes.need - self.play.won_by(self.stakes.declarer.side)
+        return None if 0 < short <= self._table.tricks_left else short <= 0
+
     def given(self, more: Evidence) -> "Scenario":
         return replace(self, evidence=self.evidence & more)
 

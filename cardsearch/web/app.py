@@ -9,6 +9,7 @@ from starlette.staticfiles import StaticFiles
 from cardsearch.api.table import Brought
 from cardsearch.core.errors import CardsearchError
 from cardsearch.web import bringing, practice, review, table
+from cardsearch.web.fields import as_sentence
 from cardsearch.web.pages import rendered
 from cardsearch.web.searches import Searches
 
@@ -39,4 +40,4 @@ def app_for(given: Brought | None, searches: Searches) -> Starlette:
 
 
 def _refused(request: Request, error: Exception) -> Response:
-    return HTMLResponse(rendered("refused.html", error=str(error)), BAD_INPUT)
+    return HTMLResponse(rendered("refused.html", error=as_sentence(str(error))), BAD_INPUT)

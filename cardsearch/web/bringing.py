@@ -64,11 +64,14 @@ def _of_fields(typed: dict[str, str]) -> dict[str, str]:
         return {"error": "Give at least one hand.", "field": "north"}
     if typed.keys().isdisjoint(("auction", "contract", "trump")):
         return {
-            "error": "Give the contract, such as 4S, or the auction. For an ending, give trumps.",
+            "error": "Give the contract, such as 4S, or the auction. For an ending, give the trump and the need.",
             "field": "contract",
         }
     try:
-        return _answer(brought(PositionRequest(**typed)))  # type: ignore[arg-type]
+        found = brought(PositionRequest(**typed))  # type: ignore[arg-type]
+        if sitting := found.offers[0].sitting:
+            sitting.check_evidence()
+        return _answer(found)
     except CardsearchError as error:
         return at_its_field(str(error))
 

@@ -15,10 +15,14 @@ def in_page_words(text: str) -> str:
     return _OPTION.sub(lambda option: f"“{option[1].capitalize()}”", text)
 
 
+def as_sentence(message: str) -> str:
+    return in_page_words(message[:1].upper() + message[1:])
+
+
 def at_its_field(message: str) -> dict[str, str]:
     """A message on a typed position, and the field that it is about: the one that it begins with, or names first."""
     place = _PLACE.match(message)
     assert place
     rest, named = message[place.end() :], _FIELD.search(message)
     field = Seat[place["seat"]].word if place["seat"] else named[1] if named else ""
-    return {"error": in_page_words(rest[:1].upper() + rest[1:]), "field": field.lower()}
+    return {"error": as_sentence(rest), "field": field.lower()}

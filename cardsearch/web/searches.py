@@ -19,7 +19,7 @@ from cardsearch.core.errors import CardsearchError, StoppedError, cautions_kept
 from cardsearch.core.running.runner import Runner, Update, Watch
 from cardsearch.results.stages import stage_text
 from cardsearch.tricks import solver
-from cardsearch.web.fields import in_page_words
+from cardsearch.web.fields import as_sentence
 
 News: TypeAlias = dict[str, object]
 Job: TypeAlias = Callable[[Watch, Event], News]
@@ -106,7 +106,7 @@ class _Run:
             with suppress(StoppedError), cautions_kept():
                 last = self._job(self._watch, self.cancel)
         except CardsearchError as error:
-            last = {"error": in_page_words(str(error))}
+            last = {"error": as_sentence(str(error))}
         finally:
             self.last = last | {"done": True}
             solver.free_idle_states(Runner().workers)

@@ -1,5 +1,6 @@
 """Defenders who punish a wrong line, and are fair to a right one."""
 
+from dataclasses import replace
 from threading import Event
 
 import numpy as np
@@ -120,6 +121,18 @@ def test_a_certain_contract_that_the_defenders_have_handed_over_must_not_be_thro
         game = game.then(card)
     game = game.given_up().advanced(Runner(1), rng)
     assert (game.fall.where.turn, card_name(game.fall.where.better), game.fall.before.least) == (7, "S9", 1)
+
+
+def test_a_slight_error_is_not_shown_as_two_equal_chances():
+    ending = cardsearch.load(north="3.J9.Q4.", south="T7..8.A3", unseen="A852.T7.K2.82", trump="S", need=3, leader="S")
+    [game] = games(ending, preferring("CA"), 1)
+    assert "makes 27%; with the ♣A a little less." in outcome(game)[1][0]
+
+
+def test_a_slip_that_a_second_search_clears_is_not_called_bad_luck():
+    [game] = games(cardsearch.load("spade-or-diamond"), by_the_line, 1)
+    cleared = replace(game, standing=replace(game.standing, slip=0), closed=False)
+    assert "no error" in outcome(cleared.advanced(Runner(1), np.random.default_rng(0)))[0]
 
 
 def test_east_west_declare_and_stated_evidence_holds():

@@ -119,6 +119,7 @@ def test_text_that_names_a_file_opens_none(site, tmp_path, text):
         ({"west": "QJT.84.J7532.862", "auction": "1S 1H"}, "auction", "Call 2: West cannot"),
         ({"west": "QJT.84.J7532.862", "contract": "3NT", "play": "SA"}, "play", "West plays SA"),
         ({"west": "QJT.84.J7532.862", "contract": "3NT", "shown": "S: long"}, "shown", ""),
+        ({"west": "QJT.84.J7532.862", "contract": "3NT", "shown": "E: 37 hcp"}, "shown", ""),
         ({}, "north", "Give at least one hand"),
     ],
 )
@@ -213,6 +214,13 @@ def test_the_end_of_the_play_shows_the_score_and_the_hands_as_they_were():
     scene = Sitting(ending, "SK SA S3 S2", "S").scene()
     assert scene.status == "The play is over: 4♠ by S -1, which scores -50 for North-South."
     assert [place.suits[0][1][0].name for place in scene.places] == ["S3", "S2", "SK", "SA"]
+
+
+def test_whist_has_values_but_no_practice(site):
+    whist = 'game = "whist"\ntrump = "S"\nneed = 1\nleader = "S"\nunseen = "KQJ.432.."\nhands.S = "A.A.."'
+    query = query_for(Handed("a", whist))
+    assert last_news(site, f"/table/values?{query}")["cards"].keys() == {"SA", "HA"}
+    assert not links(opened(site, f"/table?{query}").read().decode(), "/practice")
 
 
 def test_a_game_that_the_table_does_not_show_is_refused_by_name():

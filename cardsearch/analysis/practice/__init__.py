@@ -10,7 +10,7 @@ from cardsearch.analysis.pipeline import analyze_position
 from cardsearch.analysis.practice import defence
 from cardsearch.analysis.practice.comparing import drawn, line_from
 from cardsearch.analysis.practice.fall import Fall, fall_of
-from cardsearch.analysis.practice.weighing import Standing, weighed
+from cardsearch.analysis.practice.weighing import Standing, after_card
 from cardsearch.core.errors import CardsearchError
 from cardsearch.core.figures import Bounds
 from cardsearch.core.position import Deals
@@ -67,11 +67,11 @@ class Practice:
 
     @property
     def made(self) -> bool:
-        return self.play.won_by(self.stakes.declarer.side) >= self.stakes.need
+        return self.scenario.made is True
 
     @property
     def defeated(self) -> bool:
-        return self.play.won_by(1 - self.stakes.declarer.side) > self.scenario.size - self.stakes.need
+        return self.scenario.made is False
 
     @property
     def over(self) -> bool:
@@ -140,9 +140,9 @@ class Practice:
     def _with_cards_weighed(self, runner: Runner, rng: np.random.Generator) -> "Practice":
         standing = self.standing
         for turn in self.play.turns[self.weighed :]:
-            if standing and standing.line and turn.seat.side == self.stakes.declarer.side:
+            if standing and self.promise and turn.seat.side == self.stakes.declarer.side:
                 with suppress(CardsearchError):  # as in `_defended`
-                    standing = weighed(standing, self._view(turn.number), turn.card, runner, rng)
+                    standing = after_card(standing, self._view(turn.number), turn.card, runner, rng)
         return replace(self, standing=standing, weighed=len(self.play.cards))
 
     def _closed(self, runner: Runner, rng: np.random.Generator) -> "Practice":

@@ -144,8 +144,6 @@ def line_from(
     view: View, first: Card | None, enough: Callable[[Line], bool], runner: Runner, rng: np.random.Generator
 ) -> Found:
     """The best line found, which begins with `first` if that is given. The search ends at one that is `enough`."""
-    if (lines := exact_lines(view, runner)) is not None:
-        return Found(next(iter(lines.values()), None) if first is None else lines.get(first), True)
     position, script = TrickPosition(view), () if first is None else (first,)
     seed, nodes = _seed(rng), NODES
     contest = Contest(view, position.sample(seed), seed, ENTRANTS, script)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from cardsearch.analysis.practice.comparing import Departure, Fitting, Found, departure, line_from
+from cardsearch.analysis.practice.comparing import Departure, Fitting, Found, departure, exact_lines, line_from
 from cardsearch.core.figures import Bounds, Figure
 from cardsearch.core.position import Deals
 from cardsearch.core.running.runner import Runner
@@ -50,7 +50,11 @@ def fall_of(line: Line, play: Play, slip: int, deal: Deals, runner: Runner, rng:
         later = [turn for turn in turns if turn >= left.turn and turn > len(line.view.layout.play.cards)]
         turn, first = (later[len(later) // 2], None) if later else (left.turn, play.cards[left.turn])
         fitting = Fitting.of(at(turn), deal, rng)
-        found = line_from(at(turn), first, enough := partial(serves, fitting, not later), runner, rng)
+        enough = partial(serves, fitting, not later)
+        if (lines := exact_lines(at(turn), runner)) is None:
+            found = line_from(at(turn), first, enough, runner, rng)
+        else:
+            found = Found(next(iter(lines.values()), None) if first is None else lines.get(first), True)
         if found.line and enough(found.line):
             line = found.line
         elif first is None:
@@ -60,7 +64,7 @@ def fall_of(line: Line, play: Play, slip: int, deal: Deals, runner: Runner, rng:
             made = few.made_after(first, runner)
             chance = Figure(line.chance) if here or line.chance == 1 else fitting.share(fitting.won_by(line))
             before = Bounds(chance, chance if line.chance == 1 or (here and found.exact) else None)
-            proved = found.exact or few.surely_worse(made, known)
+            proved = found.exact or few.surely_worse(made, known) or few.surely_worse(made, line)
             return Fall(left, Account(line), before, _bounds(found, few.share(made)), proved)
     return None
 

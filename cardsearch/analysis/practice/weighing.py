@@ -32,7 +32,7 @@ class Standing:
         return self.line is not None and self.fixed is None and (self.slip is not None or self.line.chance == 1)
 
 
-def weighed(standing: Standing, view: View, card: Card, runner: Runner, rng: np.random.Generator) -> Standing:
+def after_card(standing: Standing, view: View, card: Card, runner: Runner, rng: np.random.Generator) -> Standing:
     """The standing after a card. In a small ending each is valued exactly; elsewhere, only one that loses a deal."""
     line, play = standing.line, view.layout.play
     if line is None or standing.fixed is not None or len(view.layout.equals) == 1:
@@ -42,9 +42,8 @@ def weighed(standing: Standing, view: View, card: Card, runner: Runner, rng: np.
     fitting, turn = Fitting.of(view, standing.deal, rng), len(play.cards)
     if standing.slip is None and (lines := exact_lines(view, runner)) is not None:
         standing = _by_exact_lines(standing, fitting, lines.get(card), next(iter(lines.values()), None), rng)
-        if standing.slip is None:
+        if standing.slip is None or (line := standing.line) is None:
             return standing
-    line = standing.line or line
     few = fitting.solvable
     made = few.made_after(card, runner)
     if not (lost := few.won_by(line) & ~made).any():

@@ -6,7 +6,7 @@ import numpy as np
 
 from cardsearch.analysis.practice import Practice
 from cardsearch.analysis.practice.fall import Fall
-from cardsearch.core.figures import Bounds
+from cardsearch.core.figures import Bounds, Figure
 from cardsearch.results.bridge.line_text import LineText
 from cardsearch.results.bridge.table import TableScene
 from cardsearch.results.numbers import bounds_text, chance_text
@@ -64,7 +64,7 @@ def outcome(game: Practice) -> tuple[str, list[Block]]:
     elif not game.defeated:
         luck = "The defenders found no card of yours to punish." * game.made
     elif line.line.proof.wins(game.standing.deal[np.newaxis])[0]:
-        luck = "That was bad luck. Your line was about as good as the one below, which wins on other layouts."
+        luck = "That was bad luck. The line below would have made here, but yours was about as good."
     else:
         luck = "That was bad luck. The line below does not cover this layout either."
     return f"{result} {luck}".rstrip(), [promise_text(game), *_told("The line", line)]
@@ -80,7 +80,10 @@ def _card_at(game: Practice, turn: int) -> str:
 
 def _contrast(game: Practice, fall: Fall) -> Iterator[str]:
     played, better = (card_symbol(card) for card in (game.play.cards[fall.where.turn], fall.where.better))
-    yield f"With the {better} the contract {_makes(fall.before)}; with the {played} it {_makes(fall.after)}."
+    before, after = fall.before.low, fall.after.low
+    close = before and after and chance_text(Figure(before.value)) == chance_text(Figure(after.value))
+    worse = "a little less" if close else f"it {_makes(fall.after)}"
+    yield f"On what you knew by then, with the {better} the contract {_makes(fall.before)}; with the {played} {worse}."
     if not fall.proved:
         yield f"No line as good was found after the {played}, though there may be one."
     if game.standing and (fixed := game.standing.fixed) is not None and fixed != fall.where.turn:

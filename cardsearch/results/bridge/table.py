@@ -100,12 +100,6 @@ class TableScene:
         return not self._known.hidden and bool(self.record.cards)
 
     @property
-    def decided(self) -> bool:
-        """Whether the contract is already made or defeated."""
-        need, table = self.stakes.need, self._known
-        return need != NO_TARGET and not 0 < need - table.play.won_by(self.stakes.declarer.side) <= table.tricks_left
-
-    @property
     def status(self) -> str:
         play, stakes = self._known.play, self.stakes
         if not self._known.tricks_left and stakes.contract and stakes.need != NO_TARGET:
