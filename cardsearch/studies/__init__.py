@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 from pandas import DataFrame
 from pydantic import BaseModel, ConfigDict
 
-from cardsearch.core.errors import StoppedError
 from cardsearch.core.running.runner import Runner
 from cardsearch.core.running.stop import Outcome, Task, Work
 
