@@ -71,11 +71,9 @@ class Fitting:
 
     @classmethod
     def of(cls, view: View, deal: Deals, rng: np.random.Generator) -> "Fitting":
-        """A sample begins with `deal`, which must fit."""
-        dealer = Dealer(view.layout)
-        if dealer.count is not None and dealer.count <= (
-            COMPARED if view.layout.tricks_left <= SMALL_ENDING else SOLVED
-        ):
+        """They are listed if all are quick to solve. A sample begins with `deal`, which must fit."""
+        dealer, most = Dealer(view.layout), COMPARED if view.layout.tricks_left <= SMALL_ENDING else SOLVED
+        if dealer.count is not None and dealer.count <= most:
             return cls(view, deals := dealer.every_deal(), dealer.weigh(deals), True)
         deals = np.vstack([deal, _drawn(dealer, COMPARED, rng)])
         return cls(view, deals, np.ones(len(deals)), False)
@@ -129,13 +127,11 @@ def exact_lines(view: View, runner: Runner) -> dict[Card, Line] | None:
     """The best line after each card that has one, the best first. None unless that is quickly known."""
     if view.layout.tricks_left > SMALL_ENDING or not 0 < ((position := TrickPosition(view)).count or 0) <= EXACT_DEALS:
         return None
-    findings, cards = (
-        analyze_position(position, runner.quietly(), belief_seconds=EXACT_SECONDS),
-        list(cards_in(view.legal)),
-    )
+    findings = analyze_position(position, runner.quietly(), belief_seconds=EXACT_SECONDS)
     runner.raise_if_stopped()
     if not (findings.belief and all(each.exact for each in findings.bounds)):
         return None
+    cards = list(cards_in(view.legal))
     lines = {cards[action]: each.line for action, each in findings.belief.lines.items() if isinstance(each, Account)}
     return dict(sorted(lines.items(), key=lambda each: -round(each[1].chance, 12)))
 
