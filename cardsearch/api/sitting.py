@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from threading import Event
 
 from cardsearch.api.analyze import analyze
@@ -46,7 +47,7 @@ class Sitting:
 
     def scene(self) -> TableScene:
         with located("the address"):
-            record = played_for(build_scenario(read_toml(self.deal), "the hand"))
+            record = _record(self.deal)
             now = replace(record, play=replace(record.play, cards=tuple(parse_cards(self.play))))
             seat = now.play.mover if self.seat in ("", EVERYONE) else parse_seat(self.seat)
         return TableScene(now, record.play, None if self.seat == EVERYONE else seat, bool(self.seat))
@@ -93,6 +94,12 @@ class Sitting:
 
 TYPED = (*(each.name for each in fields(InlinePosition)), "shown")
 """The names under which a position can be typed."""
+
+
+@lru_cache(maxsize=4)
+def _record(deal: str) -> Scenario:
+    """Every position of a board has the same."""
+    return played_for(build_scenario(read_toml(deal), "the hand"))
 
 
 def seconds_in(text: str) -> float | None:

@@ -3,6 +3,7 @@
 import { ask, fault, one, showStopped } from "./ask.js";
 
 const PACE = 600; // The least time for a defender's card, in milliseconds, so that each can be seen.
+const FRAME = 20; // A new search waits so long, for the table to be painted first.
 
 let leaving = new AbortController(); // Closing a search's stream cancels the search.
 const edited = new Set(); // The fields that were changed, and not yet applied.
@@ -19,7 +20,7 @@ async function go(address, { method = "GET", remember = false } = {}) {
   if (remember) history.pushState(null, "", address);
   one("main").replaceWith(page.querySelector("main"));
   (one("#outcome") ?? document.getElementById(focused) ?? one("#turn"))?.focus({ preventScroll: !one("#outcome") });
-  follow(signal);
+  setTimeout(() => signal.aborted || follow(signal), FRAME);
 }
 
 // Each piece of news, until the last. A request that was refused gives its message.
