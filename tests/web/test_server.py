@@ -8,6 +8,7 @@ import sys
 from dataclasses import replace
 from html import unescape
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
@@ -142,6 +143,15 @@ def test_another_site_is_refused(site, headers):
 def test_a_damaged_address_gets_a_message(site, change):
     answer = opened(site, f"/table?{query_for('spade-or-diamond')}&{change}")
     assert (answer.status, "address" in answer.read().decode()) == (400, True)
+
+
+def test_a_bookmark_from_a_release_still_opens(site):
+    """The file is never changed."""
+    address = Path(__file__).with_name("bookmark.txt").read_text().strip()
+    page = text_of(opened(site, address).read().decode())
+    assert "A spade or a diamond?" in page
+    assert "North to play" in page
+    assert sitting_in(dict(parse_qsl(urlsplit(address).query))).scenario().objective == "tricks"
 
 
 def test_an_address_holds_a_deal_up_to_its_limit():
