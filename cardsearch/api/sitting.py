@@ -18,9 +18,9 @@ from cardsearch.formats.nested import read_toml
 from cardsearch.formats.request import InlinePosition
 from cardsearch.results.analyze import Analysis
 from cardsearch.results.bridge.table import EVERYONE, TableScene
-from cardsearch.tricks.cards import Seat, card_names
+from cardsearch.tricks.cards import card_names
 from cardsearch.tricks.dealing import Dealer
-from cardsearch.tricks.scenario import NO_TARGET, Scenario, with_fourth_hand
+from cardsearch.tricks.scenario import NO_TARGET, Scenario
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Sitting:
     @classmethod
     def at(cls, scenario: Scenario, cards: int) -> "Sitting":
         """After so many cards of its play. What hands have shown is kept apart, so that the user can change it."""
-        deal = write_scenario(replace(played_for(scenario), shown=()), all_hands=True)
+        deal = write_scenario(replace(_played_for(scenario), shown=()), all_hands=True)
         return cls(deal, card_names(scenario.play.cards[:cards]), shown=write_shown(scenario.shown))
 
     def scene(self) -> TableScene:
@@ -80,13 +80,12 @@ class Sitting:
         `scene` is its own.
         """
         now, stakes = scene.scenario, scene.stakes
-        known, side = with_fourth_hand(now.hands, now.unseen), stakes.declarer.side
-        if stakes.whist or stakes.need == NO_TARGET or None in known[side::2]:
+        table, side = scene.known, stakes.declarer.side
+        if stakes.whist or stakes.need == NO_TARGET or None in table.hands[side::2]:
             return None
-        hands = tuple(hand if seat.side == side else None for seat, hand in zip(Seat, known, strict=True))
-        unseen = now.unseen + sum(filter(None, now.hands)) - sum(filter(None, hands))
+        seen = table.seen_by(stakes.declarer, stakes.dummy)
         play = now.play if now.play.cards or now.play.mover.side == side else scene.record.first(1)
-        bare = replace(now, hands=hands, unseen=unseen, play=play)
+        bare = replace(now, hands=seen.hands, unseen=seen.unseen, play=play)
         if bare.made is not None:
             return None
         return replace(Sitting.at(bare, len(play.cards)), shown=self.shown, infer=self.infer)
@@ -99,7 +98,7 @@ TYPED = (*(each.name for each in fields(InlinePosition)), "shown")
 @lru_cache(maxsize=4)
 def _record(deal: str) -> Scenario:
     """Every position of a board has the same."""
-    return played_for(build_scenario(read_toml(deal), "the hand"))
+    return _played_for(build_scenario(read_toml(deal), "the hand"))
 
 
 def seconds_in(text: str) -> float | None:
@@ -108,7 +107,7 @@ def seconds_in(text: str) -> float | None:
     return seconds_limit(text or None)
 
 
-def played_for(scenario: Scenario) -> Scenario:
+def _played_for(scenario: Scenario) -> Scenario:
     """The scenario, if it has a contract or trumps."""
     if scenario.stakes is None:
         scenario.view()  # It says what is missing.

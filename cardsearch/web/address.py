@@ -1,4 +1,4 @@
-"""A sitting as the query of an address. The server keeps nothing, so tabs cannot disturb each other."""
+"""A sitting as the query of an address. The server keeps no position, so tabs cannot disturb each other's."""
 
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode

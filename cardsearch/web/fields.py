@@ -6,7 +6,7 @@ from cardsearch.api.sitting import TYPED
 from cardsearch.tricks.cards import Seat
 
 _OPTION = re.compile(rf"(?<![^\s>])--(?:no-)?({'|'.join((*TYPED, 'infer', 'objective', 'time', 'player', 'seat'))})\b")
-_PLACE = re.compile(r"(?:the position: )?(?:(?:hands\.(?P<seat>[NESW])|(?:--)?(?P<key>[a-z]+)): )?")
+_PLACE = re.compile(r"(?:the position: )?(?:(?:hands\.(?P<seat>[NESW])|(?:--)?[a-z]+): )?")
 _FIELD = re.compile(rf"\b({'|'.join(TYPED)})\b", re.IGNORECASE)
 
 

@@ -162,7 +162,7 @@ def _promised(view: View, runner: Runner, rng: np.random.Generator) -> Promise:
     lines = [findings.line.line] if isinstance(findings.line, Account) else []
     exact = findings.certain or all(each.most <= findings.floor + position.scale.tolerance for each in findings.bounds)
     if position.small and not exact:
-        lines += filter(None, [line_from(view, None, lambda line: line.chance == 1, runner, rng).line])
+        lines += filter(None, [line_from(view, None, lambda line: line.chance == 1, runner, rng)])
     best = max(lines, key=lambda line: line.chance, default=None)
     if best is None or not best.chance:
         return Promise(view, None, Bounds.between(0, 0 if exact else None))

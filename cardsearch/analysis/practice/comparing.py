@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +36,7 @@ COMPARED, SOLVED, BATCH = 4000, 400, 50
 """Lines are compared on so many deals. Of a sample, so many are solved double dummy, in batches."""
 
 MOST_BLOCKS = 200
-"""Of the dealer's. Rare deals make a smaller sample, and not a longer wait."""
+"""Of the dealer's, for one sample."""
 
 EXACT_DEALS, EXACT_SECONDS = 924, 2.0
 """An ending is solved exactly if it has no more deals than six cards a hand can give, and that takes no longer."""
@@ -48,12 +47,7 @@ NODES = 6_000_000
 
 def drawn(layout: Layout, most: int, rng: np.random.Generator) -> Deals:
     """At most so many deals that fit, each as often as it is likely."""
-    return _drawn(Dealer(layout), most, rng)
-
-
-def _drawn(dealer: Dealer, most: int, rng: np.random.Generator) -> Deals:
-    deals = chain.from_iterable(islice(dealer.sample(_seed(rng)), MOST_BLOCKS))
-    return np.array(list(islice(deals, most)), np.int64).reshape(-1, 4)
+    return Dealer(layout).first_deals(_seed(rng), most, MOST_BLOCKS)
 
 
 def _seed(rng: np.random.Generator) -> int:
@@ -75,7 +69,7 @@ class Fitting:
         dealer, most = Dealer(view.layout), COMPARED if view.layout.tricks_left <= SMALL_ENDING else SOLVED
         if dealer.count is not None and dealer.count <= most:
             return cls(view, deals := dealer.every_deal(), dealer.weigh(deals), True)
-        deals = np.vstack([deal, _drawn(dealer, COMPARED, rng)])
+        deals = np.vstack([deal, dealer.first_deals(_seed(rng), COMPARED, MOST_BLOCKS)])
         return cls(view, deals, np.ones(len(deals)), False)
 
     @property
@@ -117,12 +111,6 @@ class Fitting:
         return bool(clear) and not self.as_good(won, line)
 
 
-class Found(NamedTuple):
-    line: Line | None
-    exact: bool
-    """Whether there is known to be none better."""
-
-
 def exact_lines(view: View, runner: Runner) -> dict[Card, Line] | None:
     """The best line after each card that has one, the best first. None unless that is quickly known."""
     if view.layout.tricks_left > SMALL_ENDING or not 0 < ((position := TrickPosition(view)).count or 0) <= EXACT_DEALS:
@@ -138,7 +126,7 @@ def exact_lines(view: View, runner: Runner) -> dict[Card, Line] | None:
 
 def line_from(
     view: View, first: Card | None, enough: Callable[[Line], bool], runner: Runner, rng: np.random.Generator
-) -> Found:
+) -> Line | None:
     """The best line found, which begins with `first` if that is given. The search ends at one that is `enough`."""
     position, script = TrickPosition(view), () if first is None else (first,)
     seed, nodes = _seed(rng), NODES
@@ -146,7 +134,7 @@ def line_from(
     while nodes > 0 and not any(map(enough, contest.lines[:1])):
         nodes -= contest.next_round(runner, nodes) or NODES
     runner.raise_if_stopped()
-    return Found(next(iter(contest.lines), None), contest.chance == 1)
+    return next(iter(contest.lines), None)
 
 
 class Departure(NamedTuple):

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from cardsearch.analysis.practice.comparing import Departure, Fitting, Found, departure, exact_lines, line_from
+from cardsearch.analysis.practice.comparing import Departure, Fitting, departure, exact_lines, line_from
 from cardsearch.core.figures import Bounds, Figure
 from cardsearch.core.position import Deals
 from cardsearch.core.running.runner import Runner
@@ -54,24 +54,24 @@ def fall_of(line: Line, play: Play, slip: int, deal: Deals, runner: Runner, rng:
         if (lines := exact_lines(at(turn), runner)) is None:
             found = line_from(at(turn), first, enough, runner, rng)
         else:
-            found = Found(next(iter(lines.values()), None) if first is None else lines.get(first), True)
-        if found.line and enough(found.line):
-            line = found.line
+            found = next(iter(lines.values()), None) if first is None else lines.get(first)
+        if found and enough(found):
+            line = found
         elif first is None:
             turns = turns[: turns.index(turn)]
         else:
-            few, here = fitting.solvable, line.view == fitting.view
+            few, here, exact = fitting.solvable, line.view == fitting.view, lines is not None
             made = few.made_after(first, runner)
             chance = Figure(line.chance) if here or line.chance == 1 else fitting.share(fitting.won_by(line))
-            before = Bounds(chance, chance if line.chance == 1 or (here and found.exact) else None)
-            proved = found.exact or few.surely_worse(made, known) or few.surely_worse(made, line)
-            return Fall(left, Account(line), before, _bounds(found, few.share(made)), proved)
+            before = Bounds(chance, chance if line.chance == 1 or (here and exact) else None)
+            proved = exact or few.surely_worse(made, known) or few.surely_worse(made, line)
+            return Fall(left, Account(line), before, _bounds(found, exact, few.share(made)), proved)
     return None
 
 
-def _bounds(found: Found, double_dummy: Figure) -> Bounds:
-    low = found.line.chance if found.line else 0.0
-    if found.exact or (double_dummy.proved and double_dummy.value <= low + SCALES[Objective.CONTRACT].tolerance):
+def _bounds(found: Line | None, exact: bool, double_dummy: Figure) -> Bounds:
+    low = found.chance if found else 0.0
+    if exact or (double_dummy.proved and double_dummy.value <= low + SCALES[Objective.CONTRACT].tolerance):
         return Bounds.between(low, low)
     high = replace(double_dummy, value=max(double_dummy.value, low))
     return Bounds(Figure(low) if low else None, None if low and high.value == 1 else high)

@@ -53,7 +53,7 @@ def after_card(standing: Standing, view: View, card: Card, runner: Runner, rng: 
         return fitting.as_good(fitting.won_by(other), line)
 
     if standing.slip is None and few.as_good(made, line):
-        found = line_from(view, card, as_good, runner, rng).line
+        found = line_from(view, card, as_good, runner, rng)
         if found and as_good(found):
             return replace(standing, line=found)
     return Standing(_one_of(few, lost, rng), line, turn if standing.slip is None else standing.slip, turn)

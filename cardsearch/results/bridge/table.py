@@ -76,7 +76,7 @@ class TableScene:
 
     @property
     def mover(self) -> Seat | None:
-        return self._known.play.mover if self._known.tricks_left and not self.ended else None
+        return self.known.play.mover if self.known.tricks_left and not self.ended else None
 
     @property
     def takes_evidence(self) -> bool:
@@ -87,22 +87,22 @@ class TableScene:
     def advised(self) -> bool:
         """Whether to value the cards. Values would give away the hands that the mover sees."""
         mover = self.mover
-        return mover is not None and set(self._known.in_view(mover, self.stakes.dummy)) <= self._in_view
+        return mover is not None and set(self.known.in_view(mover, self.stakes.dummy)) <= self._in_view
 
     @property
     def missing_dummy(self) -> Seat | None:
         """Dummy's seat, once its cards are on the table, if the source does not give them."""
         dummy = self.stakes.dummy
-        return dummy if dummy in self._known.hidden and self._known.play.cards else None
+        return dummy if dummy in self.known.hidden and self.known.play.cards else None
 
     @property
     def reviewable(self) -> bool:
-        return not self._known.hidden and bool(self.record.cards)
+        return not self.known.hidden and bool(self.record.cards)
 
     @property
     def status(self) -> str:
-        play, stakes = self._known.play, self.stakes
-        if not self._known.tricks_left and stakes.contract and stakes.need != NO_TARGET:
+        play, stakes = self.known.play, self.stakes
+        if not self.known.tricks_left and stakes.contract and stakes.need != NO_TARGET:
             side = stakes.declarer.side
             tricks = play.won_by(side) + stakes.contract.tricks - stakes.need
             score = stakes.contract.score(tricks, side in stakes.vulnerable)
@@ -116,7 +116,7 @@ class TableScene:
     def places(self) -> list[Place]:
         """Once every card has been played, the hands are shown as they were dealt."""
         roles = {} if self.stakes.whist else {self.stakes.declarer: "declarer", self.stakes.dummy: "dummy"}
-        table = self._known
+        table = self.known
         if table.tricks_left:
             hands = {seat: table.held(seat) for seat in self._in_view}
         else:
@@ -126,7 +126,7 @@ class TableScene:
     @property
     def choices_tell(self) -> bool:
         """Whether `hidden_choices` are cards that the mover is known to hold."""
-        return self.mover not in self._known.hidden
+        return self.mover not in self.known.hidden
 
     @property
     def hidden_choices(self) -> list[tuple[str, list[Face]]]:
@@ -137,7 +137,7 @@ class TableScene:
     @cached_property
     def tricks(self) -> list[TrickRow]:
         """Choosing a card of one goes back to just before it."""
-        play = self._known.play
+        play = self.known.play
         rows = [
             TrickRow(each, {}, winner) for each, winner in zip(play.leaders, (*play.leaders[1:], None), strict=True)
         ]
@@ -156,7 +156,7 @@ class TableScene:
     @cached_property
     def steps(self) -> dict[str, str | None]:
         """The play that each way of moving leads to, where it is possible. `record` goes back to where it was left."""
-        play, record, count = self._known.play, self.record, len(self._known.play.cards)
+        play, record, count = self.known.play, self.record, len(self.known.play.cards)
         pairs = zip(play.cards, record.cards, strict=False)
         shared = next((at for at, (one, other) in enumerate(pairs) if one != other), None)
         onwards = shared is None and count < len(record.cards)
@@ -172,7 +172,8 @@ class TableScene:
         return {step: None if each is None else card_names(each.cards) for step, each in found.items()}
 
     @cached_property
-    def _known(self) -> CardTable:
+    def known(self) -> CardTable:
+        """The table with every hand that the source gives or implies, whoever is looking."""
         scenario = self.scenario
         hands = with_fourth_hand(scenario.hands, scenario.unseen)
         return CardTable(hands, scenario.unseen if None in hands else 0, scenario.play)
@@ -180,7 +181,7 @@ class TableScene:
     @cached_property
     def _in_view(self) -> set[Seat]:
         """Whoever follows the play sees all the known hands while an unknown one is to play."""
-        table, viewer, dummy = self._known, self.viewer, self.stakes.dummy
+        table, viewer, dummy = self.known, self.viewer, self.stakes.dummy
         if viewer is None or (viewer in table.hidden and not self.chosen):
             return set(Seat) - set(table.hidden)
         before_the_lead = table.size == FULL_HAND and not table.play.cards
@@ -189,12 +190,12 @@ class TableScene:
     @cached_property
     def _legal(self) -> Hand:
         """A hand that is not known cannot show out of a suit that no other hand has room for."""
-        table = self._known
+        table = self.known
         cards = cards_in(table.legal) if self.mover is not None else ()
         return hand_of(card for card in cards if not table.then(card).overflow())
 
     def _suits(self, hand: Hand) -> list[tuple[str, list[Face]]]:
-        play = self._known.play
+        play = self.known.play
         faces = {card: _face(card, play.then(card) if self._legal >> card & 1 else None) for card in cards_in(hand)}
         return [(suit.symbol, [face for card, face in faces.items() if suit_of(card) is suit]) for suit in Suit]
 

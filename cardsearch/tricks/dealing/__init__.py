@@ -104,6 +104,11 @@ class Dealer:
         tries = BLOCK if self._tries_a_deal < 4 else 4 * BLOCK
         return (self._draw(np.random.default_rng([seed, block]), tries) for block in count())
 
+    def first_deals(self, seed: int, most: int, blocks: int) -> Ints:
+        """The start of a sample, from at most so many blocks. Rare deals make it shorter, and not slower."""
+        deals = chain.from_iterable(islice(self.sample(seed), blocks))
+        return np.array(list(islice(deals, most)), np.int64).reshape(-1, 4)
+
     def tally(self) -> Tally | None:
         """The tally of every deal, where they can be counted or listed."""
         if self._listed:
@@ -118,8 +123,7 @@ class Dealer:
         """Of the hands on which something is inferred. There are none where deals are too slow to find."""
         if self._leaning is None:
             return ()
-        sample = chain.from_iterable(islice(self.sample(0), PORTRAIT_BLOCKS))
-        deals = np.array(list(islice(sample, PORTRAIT_DEALS[-1])))
+        deals = self.first_deals(0, PORTRAIT_DEALS[-1], PORTRAIT_BLOCKS)
         return tuple(portrait_of(seat, deals) for seat in self._leaning.seats if len(deals) >= PORTRAIT_DEALS[0])
 
     def reach(self, tries: int = MOST_TRIES) -> int:
